@@ -1,0 +1,99 @@
+"""Arguments, printing and exit codes. Commands import the heavy libraries only when they run."""
+
+import logging
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from corpus_stats.errors import CorpusStatsError
+from corpus_stats.messages import log
+from corpus_stats.version import VERSION
+
+#: Each is a module of this package with a `command`: a function, or a Typer of subcommands.
+COMMANDS = (
+    "run",
+    "join",
+    "compare",
+    "sql",
+    "export",
+    "list",
+    "remove",
+    "schedule",
+    "generate",
+    "train",
+    "predict",
+    "experiment",
+    "score",
+    "task",
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"corpus-stats {VERSION}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Which shortcuts does a sentence-pair corpus teach, and which models learned them?
+
+    Start with `corpus-stats run --open` for a demo, or `corpus-stats run FILE` for your corpus.
+    """
+
+
+def application() -> typer.Typer:
+    app = typer.Typer(
+        name="corpus-stats",
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name in COMMANDS:
+        if not find_spec(f"{__name__}.{name}"):
+            continue
+        command = import_module(f"{__name__}.{name}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+class _ToStderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        # Looked up each time: a progress bar swaps sys.stderr to print above itself.
+        print(prefix + record.getMessage(), file=sys.stderr, flush=True)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Exit with 0 on success, 1 when a gate is crossed, and 2 on a user's mistake."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    handler, level = _ToStderr(), log.level
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        application()(arguments, prog_name="corpus-stats")
+    except CorpusStatsError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
+        log.propagate = True

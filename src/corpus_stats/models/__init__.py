@@ -1,0 +1,1 @@
+"""Pairs to predictions. Torch is imported only on use."""

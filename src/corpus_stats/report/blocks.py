@@ -1,0 +1,110 @@
+"""What a page is made of. Every string here is text, never markup: the template escapes it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+import polars as pl
+
+if TYPE_CHECKING:
+    import altair as alt
+
+#: Pieces of a text, each with the class of its highlight ("a", "b" or "c") or None.
+Marked = Sequence[tuple[str, str | None]]
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    style: Literal["plain", "note", "warning", "copyable"] = "plain"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A verdict: a few words in a badge, a subject, and a sentence with the counts."""
+
+    badge: str
+    subject: str
+    sentence: str
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Findings:
+    title: str
+    items: Sequence[Finding]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A chart. Give it `width="container"`, or facet it with columns that the page may reflow."""
+
+    title: str
+    chart: "alt.TopLevelMixin"
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """A frame whose column names are its headings.
+
+    Integers get thousands separators, floats two decimals, and NULL shows as `missing`.
+    `formats` overrides that by column, with a format spec such as ".1%".
+    """
+
+    title: str
+    frame: pl.DataFrame
+    caption: str = ""
+    sql: str = ""
+    formats: Mapping[str, str] = field(default_factory=dict)
+    missing: str = "undefined"
+    searchable: bool = False
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Example:
+    """A pair with its evidence marked. `sides` is (caption, text) for each of its sentences."""
+
+    tags: Sequence[str]
+    sides: Sequence[tuple[str, Marked]]
+
+
+@dataclass(frozen=True)
+class Examples:
+    title: str
+    items: Sequence[Example]
+    caption: str = ""
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Links:
+    """(text, relative address, remark) for each link."""
+
+    items: Sequence[tuple[str, str, str]]
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Blocks side by side on a wide screen, and one above another on a phone."""
+
+    items: Sequence["Block"]
+
+
+Block = Text | Findings | Figure | Table | Examples | Links | Columns
+
+
+@dataclass(frozen=True)
+class Section:
+    """Left out of the page when it has no blocks, as are empty tables and lists."""
+
+    title: str
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    subtitle: str
+    sections: Sequence[Section]

@@ -1,0 +1,1 @@
+"""Content keys, atomic writes, manifests and the one DuckDB gateway."""

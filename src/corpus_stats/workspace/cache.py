@@ -1,0 +1,148 @@
+"""Stages: functions that fill a folder, which is then kept under a key made of their inputs."""
+
+import dataclasses
+import hashlib
+import json
+import shutil
+import uuid
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Concatenate, Generic, ParamSpec
+
+from pydantic import BaseModel
+
+from corpus_stats.errors import CorpusStatsError
+from corpus_stats.messages import log
+from corpus_stats.workspace.files import File, sync
+
+P = ParamSpec("P")
+Facts = dict[str, Any]
+_RECORD = "stage.json"
+
+
+@dataclass(frozen=True)
+class Output:
+    """What a stage left: its files by name without suffix, and the facts that it returned."""
+
+    files: dict[str, File]
+    facts: Facts
+    reused: bool = dataclasses.field(default=False, compare=False)
+
+    def __getitem__(self, name: str) -> File:
+        return self.files[name]
+
+    def cache_key(self) -> dict[str, File]:
+        return self.files
+
+
+def _plain(value: object) -> object:
+    if hasattr(value, "cache_key"):
+        return value.cache_key()
+    if isinstance(value, BaseModel):
+        return dict(value)
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if isinstance(value, Mapping):
+        return dict(value)
+    # Paths land here on purpose: a key made from one would outlive an edit of the file.
+    raise TypeError(f"A {type(value).__name__} cannot be part of a key; wrap a path in File.")
+
+
+def content_key(*values: object) -> str:
+    """A hash of JSON values, settings, dataclasses and objects with a `cache_key` method."""
+    text = json.dumps(values, default=_plain, sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+class Stage(Generic[P]):
+    """A cached function. Calling it runs nothing: it gives a Job, for a runner to run anywhere."""
+
+    def __init__(self, function: Callable[Concatenate[Path, P], Facts | None], version: int):
+        self.function, self.version = function, version
+        self.name: str = function.__name__
+        self.__module__, self.__doc__ = function.__module__, function.__doc__
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> "Job":
+        return Job(self, args, kwargs)
+
+    def __reduce__(self) -> str:
+        # Pickled by name, so that a worker imports the stage from its own copy of the package.
+        return self.name
+
+
+def stage(version: int) -> Callable[[Callable[Concatenate[Path, P], Facts | None]], Stage[P]]:
+    """Make `function(folder, ...)` a stage. Raise `version` whenever its output would change."""
+    return lambda function: Stage(function, version)
+
+
+@dataclass(frozen=True)
+class Job:
+    """A stage with its arguments."""
+
+    stage: Stage[...]
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+
+    @property
+    def key(self) -> str:
+        return content_key(self.stage.name, self.stage.version, self.args, self.kwargs)
+
+    def run(self, workspace: Path) -> Output:
+        """The kept output if it is whole, else a new one."""
+        folder = workspace / "cache" / f"{self.stage.name}-{self.key}"
+        if kept := _kept(folder):
+            return kept
+        draft = folder.with_name(f"tmp-{uuid.uuid4().hex}")
+        try:
+            draft.mkdir(parents=True)
+            facts = self.stage.function(draft, *self.args, **self.kwargs) or {}
+            return _publish(draft, folder, facts)
+        except Exception as error:
+            # Polars, Arrow and DuckDB each wrap the system's error in a class of their own.
+            if isinstance(error, PermissionError) or "No space left" in str(error):
+                reason = getattr(error, "strerror", None) or "No space left on device"
+                raise CorpusStatsError(
+                    f"Cannot write to the workspace {workspace}: {reason}. Earlier results are "
+                    "kept, and `corpus-stats remove --old` frees space."
+                ) from None
+            raise
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def _output(folder: Path, record: str, reused: bool) -> Output:
+    parsed = json.loads(record)
+    files = {Path(name).stem: File(folder / name, hash_) for name, hash_ in parsed["files"].items()}
+    if content_key(parsed["files"], parsed["facts"]) != parsed["check"]:
+        raise ValueError("the record was altered")
+    return Output(files, parsed["facts"], reused)
+
+
+def _kept(folder: Path) -> Output | None:
+    try:
+        output = _output(folder, (folder / _RECORD).read_text(encoding="utf-8"), reused=True)
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+    return output if all(file.intact() for file in output.files.values()) else None
+
+
+def _publish(draft: Path, folder: Path, facts: Facts) -> Output:
+    files = {path.name: File.at(path).sha256 for path in sorted(draft.iterdir())}
+    facts = json.loads(json.dumps(facts))
+    record = json.dumps({"files": files, "facts": facts, "check": content_key(files, facts)})
+    (draft / _RECORD).write_text(record, encoding="utf-8")
+    for path in draft.iterdir():
+        sync(path)
+    try:
+        draft.rename(folder)
+    except OSError:
+        if not folder.exists():
+            raise
+        if theirs := _kept(folder):  # Another run finished the same job first.
+            return theirs
+        log.warning("The cached files in %s were damaged, and have been rebuilt.", folder.name)
+        # File by file, record last: a reader may hold the names of the undamaged ones.
+        for name in [*files, _RECORD]:
+            (draft / name).replace(folder / name)
+    return _output(folder, record, reused=False)

@@ -1,0 +1,83 @@
+"""A corpus's manifest: the one file that says which cached files are its current result."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+FORMAT = 1
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Entry(Record):
+    """One Parquet file of one stored table. A table's shards are listed in row order."""
+
+    table: str
+    split: str
+    model: str | None = None
+    #: Relative to the workspace, with forward slashes.
+    path: str
+    sha256: str
+    #: Size and modification time when the hash was taken, so that readers rarely take it again.
+    stamp: tuple[int, int]
+
+
+class Input(Record):
+    """A file that was read, and how."""
+
+    name: str
+    sha256: str
+    #: What was detected or given, in words: format, encoding, separator, quoting, header, columns.
+    how: dict[str, str] = {}
+
+
+class SplitInfo(Record):
+    name: str
+    rows: int
+    labelled: int
+    scored: int
+    #: The file's own name for each role it has: pair_id, premise, hypothesis, label, score, split.
+    columns: dict[str, str] = {}
+    #: All the file's columns, in its order.
+    column_order: list[str] = []
+    #: The distinct ISO 639-3 (premise, hypothesis) languages, where the file states them.
+    language_pairs: list[tuple[str, str]] = []
+    #: Rows left out under --skip-bad-rows: file, line and reason.
+    skipped: list[tuple[str, int, str]] = []
+
+
+class ModelInfo(Record):
+    name: str
+    split: str
+    #: "joined" models outlive a rerun over the same rows; "study" and "baseline" ones are remade.
+    origin: str
+    #: How its predictions were matched to pairs, in words.
+    how: str
+    input: Input | None = None
+    notes: list[str] = []
+    warnings: list[str] = []
+
+
+class Manifest(Record):
+    format: int = FORMAT
+    name: str
+    #: When this result first differed from the one before, in UTC.
+    created: str = ""
+    settings: dict[str, Any]
+    versions: dict[str, str]
+    inputs: list[Input]
+    labels: list[str]
+    splits: list[SplitInfo]
+    #: The split on which cues are discovered, claims are chosen and baselines are fitted.
+    training_split: str | None
+    models: list[ModelInfo] = []
+    notes: list[str] = []
+    warnings: list[str] = []
+    files: list[Entry]
+    #: The earlier result's manifest, relative to the workspace.
+    previous: str | None = None
+
+    def entries(self, table: str, split: str, model: str | None = None) -> list[Entry]:
+        return [e for e in self.files if (e.table, e.split, e.model) == (table, split, model)]
