@@ -85,11 +85,16 @@ def train_model(training: Training, pairs: pl.DataFrame, dev: pl.DataFrame, fold
         saved.write_record(draft, training.kind, settings)
 
 
-def load_model(source: str | Path) -> Model:
-    """A saved model's folder, or else a Hugging Face classifier by name or folder."""
+def load_model(source: str | Path, vectors: str | None = None) -> Model:
+    """A saved model's folder, or else a Hugging Face classifier by name or folder.
+
+    `vectors` says where a model's word vectors are, if they have moved since it was trained.
+    """
     folder = Path(source).expanduser()
     if (folder / saved.RECORD).exists():
         kind, settings = saved.read_record(folder)
+        if vectors and "vectors" in settings:
+            settings["vectors"] = vectors
         model: Model = _module(kind).load(folder, settings)
         return model
     require_extra("A Hugging Face classifier")

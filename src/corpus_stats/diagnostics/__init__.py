@@ -1,0 +1,1 @@
+"""Generators of minimal pairs that no shortcut can solve."""
