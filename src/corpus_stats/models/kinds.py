@@ -10,6 +10,7 @@ may be empty. `train` writes plain files into `folder`, never pickles, and retur
 which `load` gets back.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
@@ -85,14 +86,19 @@ def train_model(training: Training, pairs: pl.DataFrame, dev: pl.DataFrame, fold
         saved.write_record(draft, training.kind, settings)
 
 
-def load_model(source: str | Path, vectors: str | None = None) -> Model:
+def load_model(
+    source: str | Path, vectors: str | None = None, label_names: Sequence[str] | None = None
+) -> Model:
     """A saved model's folder, or else a Hugging Face classifier by name or folder.
 
     `vectors` says where a model's word vectors are, if they have moved since it was trained.
+    `label_names` names the outputs of a Hugging Face classifier whose config does not.
     """
     folder = Path(source).expanduser()
     if (folder / saved.RECORD).exists():
         kind, settings = saved.read_record(folder)
+        if label_names:
+            raise CorpusStatsError(f"{source} knows its labels. Leave --label-names out.")
         if vectors and "vectors" in settings:
             settings["vectors"] = vectors
         model: Model = _module(kind).load(folder, settings)
@@ -100,7 +106,7 @@ def load_model(source: str | Path, vectors: str | None = None) -> Model:
     require_extra("A Hugging Face classifier")
     from corpus_stats.models.huggingface import Classifier
 
-    return Classifier(str(source))
+    return Classifier(str(source), label_names)
 
 
 def _kind(name: str) -> Kind:
