@@ -1,0 +1,1 @@
+"""Tokenisers, languages and WordNet."""
