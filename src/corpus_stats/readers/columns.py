@@ -1,0 +1,95 @@
+"""Which column holds what: by the names that the field uses, or by the user's flags."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from corpus_stats.errors import CorpusStatsError, listing
+
+# Names are folded, and the first that a file has is taken.
+TEXTS = (
+    ("premise", "hypothesis"),
+    ("sentence1", "sentence2"),
+    ("sentencea", "sentenceb"),
+    ("context", "statement"),
+    ("context", "hypothesis"),
+    ("reference", "translation"),
+    ("1string", "2string"),
+    ("question1", "question2"),
+    ("question", "sentence"),
+    ("text1", "text2"),
+    ("texta", "textb"),
+    ("text", "hypothesis"),
+    ("text", "textpair"),
+    ("sent1", "sent2"),
+    ("s1", "s2"),
+    ("evidence", "claim"),
+)
+AQUA_LABEL, AQUA_SCORE, LANGUAGE_PAIR = "entailmentscore", "semanticscore", "languagepair"
+GOLD = ("goldlabel", "gold", "truelabel", "true", "ytrue", "groundtruth", "target", "actual")
+ROLES = {
+    "label": (
+        *("goldlabel", "label", "entailmentjudgment", "entailmentlabel", AQUA_LABEL, "labels"),
+        *("gold", "truelabel", "quality", "isduplicate", "isparaphrase", "entailment"),
+        *("relation", "class"),
+    ),
+    "score": (
+        *("relatednessscore", AQUA_SCORE, "similarityscore", "score", "goldscore"),
+        *("similarity", "relatedness"),
+    ),
+    "pair_id": ("pairid", "uid", "id", "guid", "exampleid", "idx", "index"),
+    "split": ("split", "semevalset"),
+}
+PREDICTED = (
+    *("predicted", "predictedlabel", "prediction", "predictions", "pred", "preds", "predlabel"),
+    *("predictionlabel", "predictedclass", "predclass", "labelpred", "ypred", "yhat"),
+    *("modelprediction", "modellabel"),
+)
+PREDICTED_SCORE = ("predictedscore", "predscore", "predictedsimilarity", "scorepred")
+VECTORS = ("probs", "probabilities", "predictedprobs", "labelprobs", "logits", "scores")
+_KNOWN = {
+    *(name for names in (*TEXTS, *ROLES.values()) for name in names),
+    *(*PREDICTED, *PREDICTED_SCORE, *VECTORS, LANGUAGE_PAIR, "pair", "semantics"),
+} - {"entailment"}
+
+
+def fold(name: str) -> str:
+    """A column's name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def is_known(name: str) -> bool:
+    # A sentence such as "Question." is data.
+    return fold(name) in _KNOWN and not name.rstrip().endswith((".", "!", "?"))
+
+
+def find(columns: Sequence[str], names: Iterable[str]) -> str | None:
+    """The column with the first of these names, at the top level or else nested."""
+    names = list(names)
+    for part in (lambda name: name, lambda name: name.rpartition(".")[2]):
+        folded = [fold(part(column)) for column in columns]  # type: ignore[no-untyped-call]
+        for name in names:
+            if name in folded:
+                return columns[folded.index(name)]
+    return None
+
+
+def text_columns(columns: Sequence[str]) -> tuple[str, str] | None:
+    for first, second in TEXTS:
+        if (premise := find(columns, [first])) and (hypothesis := find(columns, [second])):
+            return premise, hypothesis
+    return None
+
+
+def chosen(columns: Sequence[str], given: str, flag: str, file: str) -> str:
+    """The column that a flag means: by its name, or by its position from 1."""
+    if given in columns:
+        return given
+    if given.isdecimal() and 1 <= int(given) <= len(columns):
+        return columns[int(given) - 1]
+    if fold(given) and (found := find(columns, [fold(given)])):
+        return found
+    raise CorpusStatsError(
+        f"{file} has no column {given!r}. Its columns are {listing(columns)}. "
+        f"Give {flag} one of these, or a position from 1."
+    )

@@ -1,0 +1,204 @@
+"""From what the user typed to files, and from their names to splits."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.readers import formats, parallel
+from corpus_stats.readers.source import Source
+
+DEFAULT_SPLIT = "data"
+_SPLITS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("dev", "devel", "development"), "dev"),
+    **dict.fromkeys(("validation", "valid", "val"), "validation"),
+    "trial": "trial",
+    **dict.fromkeys(("test", "testing"), "test"),
+    **dict.fromkeys(("eval", "evaluation"), "evaluation"),
+}
+_QUALIFIER = re.compile(r"(mis)?matched|hard|easy|r\d")
+_SHARD = re.compile(
+    r"(?:^|(?<=[-_. ])|(?<=train)|(?<=dev)|(?<=test)|(?<=part)|(?<=shard)|(?<=chunk))(?<!\d\.)"
+    r"(\d+)(?:[-_]of[-_](\d+))?(?:-[0-9a-f]{8}[-\w.]*)?$"
+)
+_NOT_DATA = re.compile(
+    r"(readme|licen[cs]e|copying|notice|changelog|citation|requirements)([-_.].*)?"
+    r"|(dataset_infos?|dataset_dict|state)\.json|~\$.*|cache-\w+\.arrow",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Part:
+    """One file, or one set of parallel files."""
+
+    sources: tuple[Source, ...]
+    #: What its name says, if anything.
+    split: str | None
+
+    @property
+    def name(self) -> str:
+        return self.sources[0].name
+
+
+@dataclass(frozen=True)
+class Found:
+    #: Each group is one file, or the numbered shards of one split in their order.
+    groups: list[list[Part]]
+    notes: list[str]
+    warnings: list[str]
+
+
+def stem(name: str) -> str:
+    """A file's name without the suffixes of its format."""
+    suffixes = "|".join(re.escape(suffix) for suffix in (*formats.SUFFIXES, ".zip"))
+    return re.sub(rf"({suffixes})?(\.gz)?$", "", name, count=1, flags=re.IGNORECASE)
+
+
+def split_named(text: str) -> str | None:
+    """The split that a name such as `multinli_1.0_dev_matched` speaks of."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
+    words = re.findall(r"\br\d\b|(?<=_)r\d\b|[^\W\d_]+", spaced)
+    places = [place for place, word in enumerate(words) if word in _SPLITS]
+    # "eval" names a split only where nothing else does, as in `eval_test`.
+    places = [place for place in places if _SPLITS[words[place]] != "evaluation"] or places
+    if not places:
+        return None
+    after = words[places[-1] + 1 : places[-1] + 2]
+    return "_".join([_SPLITS[words[places[-1]]], *filter(_QUALIFIER.fullmatch, after)])
+
+
+def split_value(cell: str) -> str:
+    """The split that a cell of a split column names."""
+    return _SPLITS.get(cell.strip().lower(), cell.strip())
+
+
+def split_order(name: str) -> tuple[int, str]:
+    usual = list(dict.fromkeys(_SPLITS.values()))
+    kind = name.partition("_")[0]
+    return usual.index(kind) if kind in usual else len(usual), name
+
+
+def _parallel_set(name: str) -> str | None:
+    prefix, _, rest = name.partition(".")
+    return rest if prefix in parallel.PREFIXES and rest else None
+
+
+def corpus_name(path: Path) -> str:
+    """What a file or folder's name says apart from its split and shard."""
+    name = _parallel_set(path.name) or path.name
+    name = name if path.is_dir() else stem(name)
+    bare = re.sub(r"[-_]\d+[-_]of[-_]\d+.*", "", name)
+    if not bare or (split_named(bare) and split_value(bare) != bare) or bare in _SPLITS:
+        return path.absolute().parent.name or name
+    return bare
+
+
+def _listed(path: Path) -> list[tuple[PurePosixPath, Source]] | None:
+    """What a folder or archive holds, by relative name; None for any other file."""
+    if path.is_dir():
+        files = [file for file in sorted(path.rglob("*")) if not file.is_dir()]
+        return [(PurePosixPath(file.relative_to(path).as_posix()), Source(file)) for file in files]
+    if not path.exists():
+        raise CorpusStatsError(f"{path} does not exist. Check the path.")
+    if not path.is_file():
+        raise CorpusStatsError(f"{path} is a pipe or a device. Save the data as a file first.")
+    if Source(path).head().startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        members = Source(path).members()
+        if not {"[Content_Types].xml", "xl/workbook.xml", "mimetype"} & set(members):
+            return [(PurePosixPath(member), Source(path, member)) for member in sorted(members)]
+    return None
+
+
+def _data_files(path: Path) -> tuple[list[tuple[PurePosixPath, Source]], list[str]]:
+    """The data files of a source, and the names of the others that are worth a mention."""
+    listed = _listed(path)
+    if listed is None:
+        return [(PurePosixPath(path.name), Source(path))], []
+    visible = [
+        (name, source)
+        for name, source in listed
+        if not any(part.startswith((".", "__MACOSX")) and part != ".." for part in name.parts)
+        and not _NOT_DATA.fullmatch(name.name)
+        and name.name != "Icon\r"
+    ]
+    # SNLI and MultiNLI ship each split twice.
+    twins = {name.parent / stem(name.name) for name, s in visible if s.suffix == ".jsonl"}
+    data = [
+        (name, source)
+        for name, source in visible
+        if (source.suffix in formats.SUFFIXES or _parallel_set(name.name))
+        and not (source.suffix == ".txt" and name.parent / stem(name.name) in twins)
+    ] or (visible if len(visible) == 1 else [])
+    if not data:
+        raise CorpusStatsError(
+            f"{path} holds no data file ({', '.join(formats.SUFFIXES)}, or s1.X with s2.X). "
+            "If its files are named otherwise, pass them one by one."
+        )
+    taken = {name for name, _ in data}
+    return data, [str(name) for name, _ in visible if name not in taken]
+
+
+def files_of(path: Path) -> list[Source]:
+    return [source for _, source in _data_files(path)[0]]
+
+
+def _sibling(source: Source, name: str) -> Source | None:
+    if source.member:
+        member = source.member.removesuffix(source.name) + name
+        return Source(source.path, member) if member in Source(source.path).members() else None
+    path = source.path.with_name(name)
+    return Source(path) if path.is_file() else None
+
+
+def _part(name: PurePosixPath, source: Source) -> Part:
+    sources = (source,)
+    if rest := _parallel_set(source.name):
+        first, second, labels = (_sibling(source, f"{p}.{rest}") for p in parallel.PREFIXES)
+        if first and second:
+            return Part((first, second, *filter(None, [labels])), _split_of(name))
+        if source.suffix not in formats.SUFFIXES:
+            missing = f"{'s2' if first else 's1'}.{rest}"
+            raise CorpusStatsError(f"{source} is one of a set, but {missing} is not beside it.")
+    return Part(sources, _split_of(name))
+
+
+def _split_of(name: PurePosixPath) -> str | None:
+    named = (split_named(part) for part in (stem(name.name), *reversed(name.parent.parts)))
+    return next(filter(None, named), None)
+
+
+def discover(paths: Sequence[Path]) -> Found:
+    parts: list[Part] = []
+    notes, warnings = [], []
+    for path in paths:
+        data, others = _data_files(path)
+        parts.extend(_part(name, source) for name, source in data)
+        if others:
+            notes.append(f"{path.name}: not read: {listing(others, 6)}.")
+    parts = list({part.sources: part for part in parts}.values())
+    sets = [part for part in parts if part.sources[1:] and not part.split]
+    if len(sets) > 1:
+        parts = [replace(p, split=_parallel_set(stem(p.name))) if p in sets else p for p in parts]
+    groups: dict[object, list[tuple[int, Part]]] = {}
+    promised: dict[object, int] = {}
+    for part in parts:
+        name, folder = stem(part.name), str(part.sources[0]).removesuffix(part.name)
+        shard = _SHARD.search(name.lower())
+        key = (folder, name[: shard.start()], part.sources[0].suffix) if shard else part
+        groups.setdefault(key, []).append((int(shard[1]) if shard else 0, part))
+        promised[key] = int(shard[2] or 0) if shard else 0
+    ordered = []
+    for key, group in groups.items():
+        if len({number for number, _ in group}) < len(group):  # Copies, not shards.
+            ordered.extend([part] for _, part in group)
+            continue
+        ordered.append([part for _, part in sorted(group, key=lambda item: item[0])])
+        if len(group) < promised[key]:
+            warnings.append(
+                f"{group[0][1].name} is one of {promised[key]} shards, but only {len(group)} "
+                "of them are here. The figures cover those alone."
+            )
+    return Found(ordered, notes, warnings)

@@ -1,0 +1,81 @@
+"""A model's labels in the corpus's terms."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.readers import labels
+from corpus_stats.schema import CONTRADICTION, ENTAILMENT, INFERENCE_LABELS, NEUTRAL, NON_ENTAILMENT
+
+THREE_WAY = (ENTAILMENT, NEUTRAL, CONTRADICTION)
+
+
+def number_of(typed: str) -> int | None:
+    """The class that `2`, `2.0` or Hugging Face's `LABEL_2` stands for."""
+    key = re.sub(r"^label_", "", labels.fold(typed))
+    return int(key) if labels.is_integer(key) else None
+
+
+@dataclass(frozen=True)
+class Naming:
+    #: The corpus's labels.
+    known: Sequence[str]
+    #: The names of 0, 1, 2 in the model's file, if they were given.
+    names: Sequence[str] | None = None
+
+    @property
+    def is_inference(self) -> bool:
+        return bool({*self.known} & {*INFERENCE_LABELS} - {NEUTRAL})
+
+    @property
+    def is_numbered(self) -> bool:
+        return all(map(labels.is_integer, self.known))
+
+    def check(self) -> None:
+        for name in self.names or ():
+            if self.known and self.is_numbered and not labels.is_integer(name):
+                raise CorpusStatsError(
+                    f"The corpus's labels are the bare numbers {listing(self.known)}. Run it again "
+                    "with its own --label-names, or drop them here if the model's order is the same."
+                )
+        unknown = [name for name in self.names or () if self._match(name) is None]
+        # A model may know labels that this corpus never uses.
+        if unknown and {*self.known} - {self.label(name) for name in self.names or ()}:
+            raise CorpusStatsError(
+                f"--label-names has {listing(unknown)}, but the corpus's labels are "
+                f"{listing(self.known)}."
+            )
+
+    def _match(self, name: str) -> str | None:
+        inferred = labels.inference_name(name)
+        if inferred and (self.is_inference or (not self.known and len(name) > 1)):
+            three_way = NON_ENTAILMENT not in self.known and len({*self.known} & {*THREE_WAY}) == 3
+            return None if inferred == NON_ENTAILMENT and three_way else inferred
+        if not self.known:
+            return name.strip()
+        return next((own for own in self.known if labels.fold(own) == labels.fold(name)), None)
+
+    def model_label(self, typed: str) -> str | None:
+        """What the model means, before any collapsing; None if that is no label of the corpus."""
+        number = number_of(typed)
+        if number is not None and self.names:
+            if not 0 <= number < len(self.names):
+                return None
+            return self._match(self.names[number]) or self.names[number]
+        return self._match(typed) or (None if number is None else self._match(str(number)))
+
+    def collapsed(self, label: str) -> str:
+        """On a corpus of entailment and "all else", the name of that other label."""
+        rest = {*self.known} & {*INFERENCE_LABELS} - {ENTAILMENT}
+        if label in INFERENCE_LABELS and label != ENTAILMENT and label not in self.known:
+            # SciTail calls everything that is not entailment neutral.
+            if rest in ({NON_ENTAILMENT}, {NEUTRAL}) or (
+                label == NON_ENTAILMENT and len(rest) == 1
+            ):
+                return rest.pop()
+        return label
+
+    def label(self, typed: str) -> str | None:
+        found = self.model_label(typed)
+        return None if found is None else self.collapsed(found)
