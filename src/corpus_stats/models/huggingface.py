@@ -15,19 +15,13 @@ from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.messages import log, progress
 from corpus_stats.models.device import device
 from corpus_stats.models.outputs import classified
-from corpus_stats.schema import CONTRADICTION, ENTAILMENT, NEUTRAL, NON_ENTAILMENT
+from corpus_stats.readers.labels import stored_names
 from corpus_stats.workspace.cache import content_key
 from corpus_stats.workspace.files import sha256
 
 _BATCH = 32
 #: For a tokeniser that states no limit of its own.
 _MOST_TOKENS = 512
-_SPELLINGS = {
-    ENTAILMENT: r"entail(ment|s|ed)?",
-    NEUTRAL: r"neutral",
-    CONTRADICTION: r"contradict(ion|s|ory)?",
-    NON_ENTAILMENT: r"no[nt][-_ ]?entail(ment|ed)",
-}
 
 
 def pretrained(loader: Any, name: str, **options: Any) -> Any:
@@ -121,14 +115,9 @@ def _labels(name: str, config: Any, given: Sequence[str] | None) -> list[str]:
             f"The config of {name} does not name its labels. Set id2label in its config.json, or "
             "give `predict` their order, as in --label-names entailment,neutral,contradiction."
         )
-    labels = [_stored(label) for label in given or stated]
+    labels = stored_names(given or stated)
     if not len(set(labels)) == len(labels) == len(stated):
         raise CorpusStatsError(
             f"{name} has {len(stated)} outputs, which {listing(labels)} do not name one each."
         )
     return labels
-
-
-def _stored(label: str) -> str:
-    spelt = (name for name, form in _SPELLINGS.items() if re.fullmatch(form, label, re.IGNORECASE))
-    return next(spelt, label)

@@ -1,0 +1,89 @@
+"""`train`: fit a model and save it."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from corpus_stats.cli.options import Workspace
+
+Vectors = Annotated[
+    str | None,
+    Option(
+        metavar="FILE|NAME",
+        help="Word vectors: a GloVe text file or a spaCy pipeline. Default: those that the model "
+        "was trained with, or en_core_web_lg for a new one.",
+    ),
+]
+Size = Annotated[
+    str | None,
+    Option(metavar="cpu|paper", help="128 or 2,048 LSTM units a direction. Default: cpu"),
+]
+Epochs = Annotated[
+    int | None, Option(metavar="N", min=1, help="The most epochs to train for. Default: 20")
+]
+
+
+def command(
+    kind: Annotated[str, Argument(metavar="KIND", help="bow, infersent, lexical or neural.")],
+    corpus: Annotated[
+        list[str],
+        Argument(metavar="CORPUS...", help="Files or a folder, or a name in the workspace."),
+    ],
+    output: Annotated[Path, Option(metavar="DIR", help="Where the model is saved.")],
+    split: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The split to learn from. Default: train, or the only one."),
+    ] = None,
+    mix: Annotated[
+        list[str] | None,
+        Option(metavar="CORPUS", help="Add this corpus's train and dev pairs. Repeatable."),
+    ] = None,
+    start: Annotated[
+        Path | None, Option(metavar="DIR", help="Fine-tune this saved bow or infersent model.")
+    ] = None,
+    vectors: Vectors = None,
+    size: Size = None,
+    epochs: Epochs = None,
+    classifier: Annotated[
+        str | None, Option(metavar="NAME", help="The neural kind's Hugging Face NLI classifier.")
+    ] = None,
+    encoder: Annotated[
+        str | None, Option(metavar="NAME", help="The neural kind's Hugging Face sentence encoder.")
+    ] = None,
+    language: Annotated[str, Option(metavar="CODE", help="The language of the texts.")] = "en",
+    seed: Annotated[
+        int, Option(metavar="N", min=0, max=2**32 - 1, help="Sets every random choice.")
+    ] = 0,
+    workspace: Workspace = None,
+) -> None:
+    """Fit a model to a corpus. After a kill, the same command resumes a bow or an infersent.
+
+    Example: corpus-stats train infersent train.jsonl dev.jsonl --output my-model
+    """
+    import polars as pl
+
+    from corpus_stats.models.corpora import read_corpus, train_and_dev
+    from corpus_stats.models.kinds import Training, check, train_model
+    from corpus_stats.study import workspace_folder
+    from corpus_stats.text.languages import spacy_code
+
+    folder = workspace_folder(workspace)
+    training = Training(
+        kind=kind,
+        seed=seed,
+        language=spacy_code(language),
+        vectors=vectors,
+        size=size,
+        epochs=epochs,
+        start=start,
+        classifier=classifier,
+        encoder=encoder,
+        checkpoints=folder / "checkpoints",
+    )
+    check(training)
+    parts = [train_and_dev(read_corpus(corpus, folder), split)]
+    parts += [train_and_dev(read_corpus([other], folder)) for other in mix or []]
+    pairs, dev = (pl.concat(frames, how="vertical_relaxed") for frames in zip(*parts, strict=True))
+    train_model(training, pairs, dev, output)
+    print(f"Saved the {kind} model in {output}")
