@@ -4,10 +4,12 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import takewhile
 from pathlib import Path
 
 import polars as pl
 
+from corpus_stats.errors import CorpusStatsError
 from corpus_stats.pipeline.runner import Runner
 from corpus_stats.readers import corpus, discovery, named
 from corpus_stats.readers.records import Summary, read_records
@@ -35,9 +37,16 @@ class Ingested:
 class _Hashed:
     source: Source
     sha256: str
+    #: Size and modification time from before the hash was taken.
+    stamp: tuple[int, int]
 
     def cache_key(self) -> tuple[str, str | None, str]:
         return self.sha256, self.source.member, self.source.suffix
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
 
 
 class _Shards:
@@ -71,6 +80,9 @@ def read(folder: Path, parts: list[list[_Hashed]], reading: Reading, shard_rows:
     for part, summary in zip(parts, summaries, strict=True):
         for value, frame in read_records([file.source for file in part], reading, summary):
             splits.setdefault(value, _Shards(folder, len(splits), shard_rows)).add(frame)
+        # Otherwise the new rows would be kept for ever under the old content's key.
+        if changed := [f.source for f in part if _stamp(f.source.path) != f.stamp]:
+            raise CorpusStatsError(f"{changed[0]} changed while it was being read. Run again.")
     for shards in splits.values():
         shards.write()
     return {
@@ -91,11 +103,17 @@ def ingest(settings: CorpusSettings, runner: Runner) -> Ingested:
     groups = corpus.groups_of(found, settings)
     parts = [part for group in groups for part in group]
     paths = dict.fromkeys(source.path for part in parts for source in part.sources)
+    stamps = {path: _stamp(path) for path in paths if path.exists()}
     hashes = {path: File.at(path).sha256 for path in paths}
     # Labels are named after reading, so that naming them anew reads nothing again.
     fields = {name: getattr(settings, name) for name in Reading.model_fields}
-    reading = Reading(**fields | {"label_names": None, "split": settings.split and "any"})
-    files = [[[_Hashed(s, hashes[s.path]) for s in part.sources] for part in g] for g in groups]
+    reading = Reading.model_validate(
+        fields | {"label_names": None, "split": settings.split and "any"}
+    )
+    files = [
+        [[_Hashed(s, hashes[s.path], stamps[s.path]) for s in part.sources] for part in g]
+        for g in groups
+    ]
     outputs = runner.run("Reading", [read(group, reading, settings.shard_rows) for group in files])
     summaries = [list(map(Summary.restored, output.facts["summaries"])) for output in outputs]
     whole = corpus.describe(found, summaries, settings)
@@ -129,6 +147,8 @@ def default_name(sources: Sequence[str]) -> str:
     names = [discovery.corpus_name(path) for path in paths]
     name = names[0]
     if len(set(names)) > 1:
-        name = re.sub(r"[^\W_]*$", "", os.path.commonprefix(names)) or paths[0].parent.name
+        words = zip(*(re.findall(r"[^\W_]+|.", name) for name in names), strict=False)
+        shared = takewhile(lambda column: len(set(column)) == 1, words)
+        name = "".join(column[0] for column in shared) or paths[0].parent.name
     name = re.sub(r"[^\w.+-]+", "-", name)[:100].strip(".+-_")
     return f"{name or 'corpus'}{'-corpus' * (name.lower() == 'index')}"

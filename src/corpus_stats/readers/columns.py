@@ -9,6 +9,7 @@ from corpus_stats.errors import CorpusStatsError, listing
 # Names are folded, and the first that a file has is taken.
 TEXTS = (
     ("premise", "hypothesis"),
+    ("premise", "hypo"),
     ("sentence1", "sentence2"),
     ("sentencea", "sentenceb"),
     ("context", "statement"),
@@ -55,19 +56,19 @@ _KNOWN = {
 
 def fold(name: str) -> str:
     """A column's name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name[:200]).casefold())
 
 
 def is_known(name: str) -> bool:
     # A sentence such as "Question." is data.
-    return fold(name) in _KNOWN and not name.rstrip().endswith((".", "!", "?"))
+    return len(name) < 100 and fold(name) in _KNOWN and not name.rstrip().endswith((".", "!", "?"))
 
 
 def find(columns: Sequence[str], names: Iterable[str]) -> str | None:
     """The column with the first of these names, at the top level or else nested."""
     names = list(names)
-    for part in (lambda name: name, lambda name: name.rpartition(".")[2]):
-        folded = [fold(part(column)) for column in columns]  # type: ignore[no-untyped-call]
+    for parts in (columns, [column.rpartition(".")[2] for column in columns]):
+        folded = list(map(fold, parts))
         for name in names:
             if name in folded:
                 return columns[folded.index(name)]

@@ -90,7 +90,8 @@ def describe(found: Found, summaries: Sequence[Sequence[Summary]], reading: Read
         if split.skipped:
             file, line, reason = split.skipped[0]
             warnings.append(
-                f"Bad rows left out: {len(split.skipped):,}. The first is {file}, line {line}: {reason}."
+                f"Bad rows left out: {len(split.skipped):,}. "
+                f"The first is {file}, line {line}: {reason}."
             )
     names = in_label_order(filter(None, labelling.mapping.values()))
     return Corpus(

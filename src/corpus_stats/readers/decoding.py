@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-import polars as pl
-
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.readers.source import Source
 from corpus_stats.readers.stream import Context, shown
@@ -28,9 +26,9 @@ def blocks(source: Source, context: Context, size: int | None = None) -> Blocks:
     chunks = source.chunks(size)
     if encoding != "utf-8":
         chunks = _recoded(chunks, encoding, context)
-    start = head.decode(encoding, "ignore")
-    if "\r" in start and "\n" not in start.rstrip():
-        chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
+    # Old Mac files end lines with a lone carriage return.
+    if re.match(r'(?:[^"\r\n]|"[^"\r\n]*")*+\r+[^\r\n]', head.decode(encoding, "ignore")):
+        chunks = (chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") for chunk in chunks)
     line, only_ascii, legacy = 1, True, None
     for block in _whole_lines(chunks):
         if not block.isascii():
@@ -53,15 +51,6 @@ def opening(source: Source, context: Context) -> str:
     """The start of the text, good enough to tell its format."""
     head = source.head()
     return head.decode(_given(context) or _from_head(head, context), "replace").lstrip("\ufeff")
-
-
-def matches_throughout(block: bytes, line_pattern: str) -> bool:
-    """Whether every line of a block matches: the proof that a native parser may read it."""
-    text = pl.Series([block]).cast(pl.String)
-    try:
-        return bool(text.str.contains(rf"\A(?:{line_pattern}\r?\n)+\z").item())
-    except pl.exceptions.ComputeError:  # Too many columns for one expression.
-        return False
 
 
 def _whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.readers import decoding, header, quoting
+from corpus_stats.readers import decoding, fast, header, quoting
 from corpus_stats.readers.header import Layout, Row
 from corpus_stats.readers.source import Source
 from corpus_stats.readers.stream import Batch, Batches, Context, line_numbers
@@ -17,6 +18,7 @@ from corpus_stats.readers.stream import Batch, Batches, Context, line_numbers
 #: Where two fit equally, the first wins: texts and decimals hold commas more often than tabs.
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 _SAMPLE_BYTES = 2**18
+_BLANK_LINES = re.compile(r"[\r\n]*\n")
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ def read(source: Source, context: Context) -> Batches:
         return decoding.blocks(source, Context(context.name, context.dialect), size)
 
     sample = b"".join(block for _, block in islice(peek(_SAMPLE_BYTES), 2)).decode()
-    if not sample.strip():
+    if not sample:
         return
     context.how["format"] = "delimited text"
     stated = re.match(r'"?sep=(.)"?\r?(?=\n)', sample)  # Excel's own first line.
@@ -66,6 +68,9 @@ def _rows(text: str, line: int, style: _Style) -> Iterator[tuple[int, int, list[
     """Each row's line, offset and cells; None for cells whose quotation marks do not pair up."""
     position = 0
     while position < len(text):
+        if blank := _BLANK_LINES.match(text, position):
+            position, line = blank.end(), line + blank[0].count("\n")
+            continue
         end = text.index("\n", position) + 1
         row, cells, spanned = text[position:end].rstrip("\r\n"), None, 1
         if not (style.quoted and '"' in row):
@@ -110,7 +115,8 @@ def _style(sample: str, separator: str, blocks: decoding.Blocks, context: Contex
         quoted = context.dialect.quoting != "none"
     else:
         trial = Context(context.name, context.dialect, expected=context.expected)
-        layout = header.find_layout(rows or raw_rows, trial)
+        regular = separator == "\t" and len({len(cells) for _, cells in raw_rows}) == 1
+        layout = header.find_layout(raw_rows if regular or not rows else rows, trial)
         quoted = quoting.is_quoted(blocks, separator, layout.widths, context)
     plain = [cells for _, cells in raw_rows if not any('"' in cell for cell in cells)]
     after = [cell for cells in plain if len(cells) == len(plain[-1]) for cell in cells[1:] if cell]
@@ -119,19 +125,17 @@ def _style(sample: str, separator: str, blocks: decoding.Blocks, context: Contex
 
 def _batches(blocks: decoding.Blocks, style: _Style, layout: Layout, context: Context) -> Batches:
     waiting: tuple[int, bytes] | None = None
-    for line, block in blocks:
+    for line, block, batch in fast.attempts(partial(_fast, style, layout), blocks):
         if waiting:
-            line, block = waiting[0], waiting[1] + block
-        if batch := _fast(line, block, style, layout):
-            waiting = None
-        else:
+            line, block, batch = waiting[0], waiting[1] + block, None
+        if batch is None:
             batch, waiting = _careful(line, block, style, layout, context, final=False)
         yield batch
     if waiting:
         yield _careful(*waiting, style, layout, context, final=True)[0]
 
 
-def _fast(line: int, block: bytes, style: _Style, layout: Layout) -> Batch | None:
+def _fast(style: _Style, layout: Layout, line: int, block: bytes) -> Batch | None:
     """Polars' reading of a block in which every line is exactly one regular row."""
     if style.padded or style.separator not in "\t,;|" or min(layout.widths) < 2:
         return None
@@ -146,12 +150,10 @@ def _fast(line: int, block: bytes, style: _Style, layout: Layout) -> Batch | Non
     if style.quoted:
         field = rf'(?:[^{mark}"\r\n]*|"(?:[^"\r\n]|"")*")'
     row = rf"{field}(?:{mark}{field}){{{len(layout.names) - 1}}}"
-    # Polars would take a byte-order mark off the first cell.
-    if block.startswith(b"\xef\xbb\xbf") or not decoding.matches_throughout(block, row):
+    if not block or fast.matching_lines(block, row) is None:
         return None
     frame = pl.read_csv(
-        b"\n" + block,  # Without it, a first cell could pass for a compressed file's signature.
-        skip_lines=1,
+        block,
         has_header=False,
         separator=style.separator,
         quote_char='"' if style.quoted else None,

@@ -18,6 +18,7 @@ _SPLITS = {
     **dict.fromkeys(("test", "testing"), "test"),
     **dict.fromkeys(("eval", "evaluation"), "evaluation"),
 }
+LANGUAGE_PAIR = re.compile(r"\s*([a-z]{2,3})\s*[-‐‑–—]\s*([a-z]{2,3})\s*")
 _QUALIFIER = re.compile(r"(mis)?matched|hard|easy|r\d")
 _SHARD = re.compile(
     r"(?:^|(?<=[-_. ])|(?<=train)|(?<=dev)|(?<=test)|(?<=part)|(?<=shard)|(?<=chunk))(?<!\d\.)"
@@ -72,6 +73,8 @@ def split_named(text: str) -> str | None:
 
 def split_value(cell: str) -> str:
     """The split that a cell of a split column names."""
+    if languages := LANGUAGE_PAIR.fullmatch(cell):
+        return "-".join(languages.groups())
     return _SPLITS.get(cell.strip().lower(), cell.strip())
 
 
@@ -91,7 +94,7 @@ def corpus_name(path: Path) -> str:
     name = _parallel_set(path.name) or path.name
     name = name if path.is_dir() else stem(name)
     bare = re.sub(r"[-_]\d+[-_]of[-_]\d+.*", "", name)
-    if not bare or (split_named(bare) and split_value(bare) != bare) or bare in _SPLITS:
+    if not bare or bare.lower() in _SPLITS:
         return path.absolute().parent.name or name
     return bare
 
@@ -172,7 +175,8 @@ def _split_of(name: PurePosixPath) -> str | None:
 
 def discover(paths: Sequence[Path]) -> Found:
     parts: list[Part] = []
-    notes, warnings = [], []
+    notes: list[str] = []
+    warnings: list[str] = []
     for path in paths:
         data, others = _data_files(path)
         parts.extend(_part(name, source) for name, source in data)
@@ -182,15 +186,20 @@ def discover(paths: Sequence[Path]) -> Found:
     sets = [part for part in parts if part.sources[1:] and not part.split]
     if len(sets) > 1:
         parts = [replace(p, split=_parallel_set(stem(p.name))) if p in sets else p for p in parts]
+    return Found(_grouped(parts, warnings), notes, warnings)
+
+
+def _grouped(parts: list[Part], warnings: list[str]) -> list[list[Part]]:
     groups: dict[object, list[tuple[int, Part]]] = {}
     promised: dict[object, int] = {}
+    key: object
     for part in parts:
         name, folder = stem(part.name), str(part.sources[0]).removesuffix(part.name)
         shard = _SHARD.search(name.lower())
         key = (folder, name[: shard.start()], part.sources[0].suffix) if shard else part
         groups.setdefault(key, []).append((int(shard[1]) if shard else 0, part))
         promised[key] = int(shard[2] or 0) if shard else 0
-    ordered = []
+    ordered: list[list[Part]] = []
     for key, group in groups.items():
         if len({number for number, _ in group}) < len(group):  # Copies, not shards.
             ordered.extend([part] for _, part in group)
@@ -201,4 +210,4 @@ def discover(paths: Sequence[Path]) -> Found:
                 f"{group[0][1].name} is one of {promised[key]} shards, but only {len(group)} "
                 "of them are here. The figures cover those alone."
             )
-    return Found(ordered, notes, warnings)
+    return ordered

@@ -49,5 +49,6 @@ def _read(source: Source, context: Context) -> Batches:
             raise CorpusStatsError(f"{source} is {what}.")
     if head[257:262] == b"ustar":
         raise CorpusStatsError(f"{source} is a tar archive. Unpack it, and pass the folder.")
+    source.check_expansion()
     reader = next((kind for kind in FORMATS if kind.recognises(source, context)), delimited)
     yield from reader.read(source, context)

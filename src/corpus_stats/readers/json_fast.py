@@ -9,7 +9,7 @@ import re
 
 import polars as pl
 
-from corpus_stats.readers.decoding import matches_throughout
+from corpus_stats.readers.fast import matching_lines
 from corpus_stats.readers.stream import Batch, line_numbers
 
 _HEX = "[0-9a-fA-F]"
@@ -35,7 +35,7 @@ def read(first_line: int, block: bytes) -> Batch | None:
         return None
     strings = [key for key, value in first.items() if isinstance(value, str)]
     members = [f'"{key}": ?{_STRING if key in strings else _LITERAL}' for key in first]
-    if not strings or not matches_throughout(block, r"\{" + ", ?".join(members) + r"\}"):
+    if not strings or (texts := matching_lines(block, rf"\{{{', ?'.join(members)}\}}")) is None:
         return None
     try:
         frame = pl.read_ndjson(block, schema=dict.fromkeys(strings, pl.String))
@@ -43,7 +43,7 @@ def read(first_line: int, block: bytes) -> Batch | None:
         return None
     others = [key for key in first if key not in strings]
     if others:
-        frame = frame.hstack(pl.read_lines(block, name="line").select(map(_as_typed, others)))
+        frame = frame.hstack(texts.to_frame("line").select(map(_as_typed, others)))
     everywhere = pl.repeat(True, frame.height, eager=True)
     lines = line_numbers(first_line, frame.height)
     return Batch(frame.select(list(first)), lines, dict.fromkeys(others, everywhere))
@@ -51,5 +51,6 @@ def read(first_line: int, block: bytes) -> Batch | None:
 
 def _as_typed(key: str) -> pl.Expr:
     # Inside a string every quotation mark is escaped, so only the key itself can match.
-    text = pl.col("line").str.extract(rf'[{{, ]"{key}": ?({_LITERAL})')
+    member = pl.col("line").str.extract(rf'[{{, ]"{key}": ?{_LITERAL}', 0)
+    text = member.str.slice(len(f',"{key}":')).str.strip_prefix(" ")
     return text.str.replace_all(", ", ",", literal=True).replace("null", "").alias(key)

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.readers import decoding, json_fast, limits
+from corpus_stats.readers import decoding, fast, json_fast, limits
 from corpus_stats.readers.columns import text_columns
 from corpus_stats.readers.source import Source
 from corpus_stats.readers.stream import Batch, Batches, Context
@@ -58,8 +58,11 @@ def read(source: Source, context: Context) -> Batches:
             yield _batch(batch, context)
         return
     context.how["format"] = "JSON Lines"
-    while block := start.pop(0) if start else next(blocks, None):
-        yield json_fast.read(*block) or _batch(_lines(*block, context), context)
+    for line, block, plain in fast.attempts(json_fast.read, chain(start, blocks)):
+        if plain and context.how.setdefault("records", "objects") == "objects":
+            yield plain
+        else:
+            yield _batch(_lines(line, block, context), context)
 
 
 def _is_document(blocks: list[bytes]) -> bool:
@@ -142,7 +145,8 @@ def _items(text: str, position: int, context: Context) -> Iterator[Any]:
 def _wrapped(value: dict[str, Any], context: Context) -> list[Any] | None:
     """The rows of an object that holds a table, as pandas and many scripts write one."""
     parts = list(value.values())
-    if text_columns(list(value)) and any(isinstance(part, str) for part in parts):
+    texts = [key for key, part in value.items() if isinstance(part, str)]
+    if text_columns(texts) or set(texts) & set(context.expected):
         return None
     lists = {key: part for key, part in value.items() if isinstance(part, list) and part}
     tables = [key for key, part in lists.items() if isinstance(part[0], dict)]
@@ -157,9 +161,9 @@ def _wrapped(value: dict[str, Any], context: Context) -> list[Any] | None:
         names = lists["columns"]
         if all(isinstance(row, list) and len(row) == len(names) for row in lists["data"]):
             return [dict(zip(map(str, names), row, strict=True)) for row in lists["data"]]
-    if len(lists) == len(parts) and len({len(part) for part in parts}) == 1:
+    if len(lists) == len(parts) and len(set(map(len, parts))) == 1:
         return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
-    if parts and all(isinstance(part, dict) for part in parts):
+    if parts[1:] and all(isinstance(part, dict) for part in parts):
         if text_columns(list(value)) or all(key.isdigit() for key in parts[0]):
             keys = dict.fromkeys(key for part in parts for key in part)
             return [{name: part.get(key) for name, part in value.items()} for key in keys]

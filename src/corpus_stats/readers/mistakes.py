@@ -21,12 +21,8 @@ def orders(
 ) -> list[tuple[float, tuple[str, ...]]]:
     """The accuracy under each way to name the classes 0 to `count` - 1, best first."""
     names = list(naming.names or naming.known)
-    if not naming.names and naming.is_inference:
-        names = (
-            list(THREE_WAY)
-            if count == 3
-            else [n for n in names if naming.label(n) in THREE_WAY or count == 2]
-        )
+    if not naming.names and naming.is_inference and count == 3:
+        names = list(THREE_WAY)
     both = pl.DataFrame({"class": classes, "gold": gold}).drop_nulls()
     if not count <= len(names) <= _MOST_LABELS or both.is_empty():
         return []
@@ -51,34 +47,35 @@ def _is_far_higher(other: float, own: float, pairs: int) -> bool:
 
 def _accuracy(predicted: pl.Series, gold: pl.Series) -> float:
     right = (predicted == gold).drop_nulls()
-    return right.sum() / max(len(right), 1)
+    return int(right.sum()) / max(len(right), 1)
 
 
 def suspicions(rows: pl.DataFrame, naming: Naming, by_position: bool) -> Iterator[str]:
     """Warnings, from the columns `predicted`, `label` and `class` (the file's number, if any)."""
     answers = rows["predicted"].drop_nulls()
     if len(answers) > 1 and answers.n_unique() == 1 and len(naming.known) > 1:
-        yield f"The model predicts only one label, {answers[0]!r}. Check that this is the right column."
+        yield f"The model predicts only one label, {answers[0]!r}. Check the file and its column."
         return
     judged = rows.drop_nulls(["predicted", "label"])
     if judged.is_empty():
         return
     predicted, gold = judged["predicted"], judged["label"]
     own = _accuracy(predicted, gold)
-    if by_position and (shifted := _shifted(rows)):
+    shares = dict(gold.value_counts(normalize=True).iter_rows())
+    count = len(naming.names or naming.known)
+    best, order = next(iter(orders(judged["class"], gold, naming, count)), (0.0, ()))
+    # An order that only reaches the commonest label's share explains nothing.
+    reordered = _is_far_higher(best, own, judged.height) and best > max(shares.values()) + 0.01
+    if by_position and (shifted := _shifted(rows, best if reordered else 0.0)):
         yield shifted
         return
-    if not judged["class"].has_nulls():
-        count = len(naming.names or naming.known)
-        for best, order in orders(judged["class"], gold, naming, count)[:1]:
-            if _is_far_higher(best, own, judged.height):
-                yield (
-                    f"Accuracy is {own:.1%}, but the label order {','.join(order)} would give "
-                    f"{best:.1%}. Nothing was switched: check --label-names. (On a set built to "
-                    "mislead models, this can be real.)"
-                )
-                return
-    shares = dict(gold.value_counts(normalize=True).iter_rows())
+    if reordered:
+        yield (
+            f"Accuracy is {own:.1%}, but the label order {','.join(order)} would give "
+            f"{best:.1%}. Nothing was switched: check --label-names. (On a set built to "
+            "mislead models, this can be real.)"
+        )
+        return
     chance = sum(
         p * shares.get(label, 0) for label, p in predicted.value_counts(normalize=True).iter_rows()
     )
@@ -93,20 +90,21 @@ def suspicions(rows: pl.DataFrame, naming: Naming, by_position: bool) -> Iterato
         )
 
 
-def _shifted(rows: pl.DataFrame) -> str | None:
+def _shifted(rows: pl.DataFrame, to_beat: float) -> str | None:
     """A line lost or added anywhere shifts at least the end of the file."""
     for part, where in ((rows, ""), (rows.tail(rows.height // 4), " in the last quarter")):
         if (count := part["label"].count()) < 20:
             continue
         own = _accuracy(part["predicted"], part["label"])
+        commonest = part["label"].drop_nulls().value_counts()["count"].sort()[-1] / count
         best, shift = max(
             ((_accuracy(part["predicted"].shift(s), part["label"]), s) for s in _SHIFTS),
             key=lambda item: item[0],
         )
-        if _is_far_higher(best, own, count):
+        if _is_far_higher(best, max(own, to_beat, commonest), count):
             return (
                 f"Accuracy{where} is {own:.1%}, but would be {best:.1%} with the rows shifted "
                 f"{'down' if shift > 0 else 'up'} by {abs(shift)}. Nothing was moved: look for a "
-                "header, a lost line or a wrong label order."
+                "header or a lost line."
             )
     return None

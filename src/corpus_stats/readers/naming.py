@@ -36,8 +36,8 @@ class Naming:
         for name in self.names or ():
             if self.known and self.is_numbered and not labels.is_integer(name):
                 raise CorpusStatsError(
-                    f"The corpus's labels are the bare numbers {listing(self.known)}. Run it again "
-                    "with its own --label-names, or drop them here if the model's order is the same."
+                    f"The corpus's labels are the bare numbers {listing(self.known)}. Run it "
+                    "again with its own --label-names, or drop them here if the order is the same."
                 )
         unknown = [name for name in self.names or () if self._match(name) is None]
         # A model may know labels that this corpus never uses.
@@ -48,13 +48,15 @@ class Naming:
             )
 
     def _match(self, name: str) -> str | None:
-        inferred = labels.inference_name(name)
-        if inferred and (self.is_inference or (not self.known and len(name) > 1)):
-            three_way = NON_ENTAILMENT not in self.known and len({*self.known} & {*THREE_WAY}) == 3
-            return None if inferred == NON_ENTAILMENT and three_way else inferred
+        for own in self.known:
+            if labels.fold(own) == labels.fold(name):
+                return own
+        inferred = labels.inference_name(name, letters=bool(self.known))
         if not self.known:
-            return name.strip()
-        return next((own for own in self.known if labels.fold(own) == labels.fold(name)), None)
+            return inferred or name.strip()
+        if not self.is_inference or (inferred == NON_ENTAILMENT and {*THREE_WAY} <= {*self.known}):
+            return None
+        return inferred
 
     def model_label(self, typed: str) -> str | None:
         """What the model means, before any collapsing; None if that is no label of the corpus."""
@@ -68,13 +70,13 @@ class Naming:
     def collapsed(self, label: str) -> str:
         """On a corpus of entailment and "all else", the name of that other label."""
         rest = {*self.known} & {*INFERENCE_LABELS} - {ENTAILMENT}
-        if label in INFERENCE_LABELS and label != ENTAILMENT and label not in self.known:
-            # SciTail calls everything that is not entailment neutral.
-            if rest in ({NON_ENTAILMENT}, {NEUTRAL}) or (
-                label == NON_ENTAILMENT and len(rest) == 1
-            ):
-                return rest.pop()
-        return label
+        if label not in INFERENCE_LABELS or label in (ENTAILMENT, *self.known):
+            return label
+        # SciTail calls everything that is not entailment neutral.
+        two_way = rest in ({NON_ENTAILMENT}, {NEUTRAL}) or (
+            label == NON_ENTAILMENT and len(rest) == 1
+        )
+        return rest.pop() if two_way else label
 
     def label(self, typed: str) -> str | None:
         found = self.model_label(typed)

@@ -32,14 +32,23 @@ def with_ids(table: Table) -> Table:
     """A table in which ids that have no header, or are the keys of one object, form a column."""
     frame = table.frame
     if table.named and frame.height == 1 and frame.width > 3:
-        if not any(map(columns.is_known, frame.columns)) and not _class_columns(frame.columns, []):
+        if not any(map(columns.is_known, frame.columns)) and not (
+            _class_columns(frame.columns, []) and _has_fractions(pl.Series(frame.row(0)))
+        ):
             frame = pl.DataFrame({"id": frame.columns, "prediction": frame.row(0)})
             lines = pl.int_range(1, frame.height + 1, eager=True)
             return replace(table, frame=frame, lines=lines, unit="item")
     elif not table.named and frame.width > 1 and frame.height > 1:
         first = frame["1"].str.strip_chars()
         fractions = first.str.contains(r"^[-+]?\d*[.,]\d+([eE][-+]?\d+)?$").any()
-        if not fractions and first.n_unique() > min(20, frame.height - 1) and first.n_unique() > 3:
+        wordy = any(" " in cell or labels.inference_name(cell) for cell in first.head(20))
+        distinct = first.n_unique() > min(20, frame.height - 1)
+        if (
+            distinct
+            and not fractions
+            and not wordy
+            and (frame.height > 3 or not _are_numbers(first))
+        ):
             return replace(table, frame=frame.rename({"1": "id"}))
     return table
 
@@ -47,7 +56,7 @@ def with_ids(table: Table) -> Table:
 def read_outputs(
     table: Table, given: str | None, taken: list[str], known: list[str], scored: bool
 ) -> Outputs:
-    """Find the outputs. `known` are the corpus's labels, and `taken` the columns of ids or texts."""
+    """Find the outputs. `known` are the corpus's labels, and `taken` the id and text columns."""
     frame = table.frame
     free = [name for name in frame.columns if name not in taken]
     by_class = _class_columns(free, known) if table.named else {}
@@ -57,7 +66,7 @@ def read_outputs(
     if given:
         main: str | None = columns.chosen(frame.columns, given, "--prediction-column", table.name)
         rivals = [name for name in free if columns.fold(name) in columns.PREDICTED]
-        if main not in rivals and rivals:  # The other columns belong to the other prediction.
+        if set(rivals) - {main}:  # The other columns may belong to the other prediction.
             by_class, vector, score = {}, None, None
     elif not table.named and len(free) > 1:
         main, by_class = _without_header(table, free, scored)
@@ -68,7 +77,11 @@ def read_outputs(
         cells = frame[main].str.strip_chars()
         if _is_list(cells):
             main, vector, by_class = None, main, {}
-        elif scored and _are_numbers(cells) and (not known or _has_fractions(cells)):
+        elif (
+            scored
+            and _are_numbers(cells)
+            and (not known or _has_fractions(cells) or columns.fold(main) in _SCORES)
+        ):
             main, score = None, main
         elif _are_numbers(cells) and _has_fractions(cells) and len(known) == 2:
             raise CorpusStatsError(
@@ -133,7 +146,7 @@ def _main_column(table: Table, free: list[str], has_others: bool) -> str | None:
 def _without_header(
     table: Table, free: list[str], scored: bool
 ) -> tuple[str | None, dict[str, str]]:
-    fractions = [name for name in free if _has_fractions(table.frame[name])]
+    fractions = [name for name in free if table.frame[name].str.contains("[.,]").any()]
     numeric = all(_are_numbers(table.frame[name]) for name in free)
     if numeric and (fractions == free or _sums_to_one(_numbers(table.frame[free]))):
         return None, {str(number): name for number, name in enumerate(free)}
@@ -157,20 +170,14 @@ def _class_columns(names: list[str], known: list[str]) -> dict[str, str]:
         number = re.fullmatch(r"(?i)(?:label_)?(\d+)", label)
         if number or labels.inference_name(label) or labels.fold(label) in folded or family == "p":
             families.setdefault(family.lower(), {})[number[1] if number else label] = name
-    whole = {
-        family: found
-        for family, found in families.items()
-        if len(found) > 1
-        and ("0" in found or folded & found.keys() or not any(map(str.isdigit, found)))
-        and (
-            family != "p"
-            or not known
-            or any(
-                labels.inference_name(n) or n.isdigit() or labels.fold(n) in folded for n in found
-            )
-        )
-    }
-    return next(iter(sorted(whole.items(), key=lambda item: item[0][:1] != "p")), ("", {}))[1]
+    for _, found in sorted(families.items(), key=lambda item: item[0][:1] != "p"):
+        # label1 to label5 are annotators, and p_value is no label's probability.
+        plausible = [
+            n for n in found if n == "0" or labels.inference_name(n) or labels.fold(n) in folded
+        ]
+        if len(found) > 1 and (plausible or not known):
+            return found
+    return {}
 
 
 def _named(cells: pl.Series, table: Table) -> pl.Series:

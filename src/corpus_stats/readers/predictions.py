@@ -37,7 +37,7 @@ def align(
     else:
         expected = [name for name in (settings.prediction_column, settings.id_column) if name]
         table = read_table(source, settings, expected)
-    if not settings.id_column and not settings.prediction_column:
+    if not settings.id_column and settings.prediction_column != "1":
         table = outputs.with_ids(table)
     splits = _candidates(splits, settings.split)
     keys = matching.find_keys(table, settings.id_column)
@@ -60,7 +60,9 @@ def align(
     rows = _with_labels(rows, table, found, naming, result)
     scores = pl.lit(None, pl.Float64) if found.scores is None else found.scores.gather(rows["row"])
     rows = rows.with_columns(predicted_score=scores)
-    given = rows.filter(pl.col("predicted").is_not_null() | pl.col("predicted_score").is_not_null())
+    kinds = [name for name in ("predicted", "predicted_score") if rows[name].count()]
+    _check_kinds(kinds, table, bool(labels), scored)
+    given = rows.drop_nulls(kinds)
     _check_coverage(rows, given, table, pairs, settings.allow_partial, result)
     result.warnings.extend(mistakes.suspicions(rows, naming, "position" in match.how))
     result.warnings.extend(_other_gold(rows, table, taken, found))
@@ -98,18 +100,12 @@ def _with_labels(
     numbers = [number for value in values if (number := number_of(value)) is not None]
     if classes.count() * 2 > cells.count() and not naming.names and not naming.is_numbered:
         count = shares.width if shares is not None else max(numbers) + 1
-        if min(numbers) >= 0 and count <= max(len(naming.known), 3 * naming.is_inference):
-            raise _needs_names(
-                table, mistakes.orders(classes, rows["label"], naming, count), naming
-            )
-    if (
-        shares is not None
-        and naming.names
-        and shares.columns[0] == "0"
-        and shares.width != len(naming.names)
-    ):
+        raise _needs_names(table, mistakes.orders(classes, rows["label"], naming, count), naming)
+    width = shares.width if shares is not None and "0" in shares.columns else None
+    if width and naming.names and width != len(naming.names):
         raise CorpusStatsError(
-            f"{table.name} has {shares.width} numbers a row, but --label-names gives {len(naming.names)} names."
+            f"{table.name} has {width} numbers a row, "
+            f"but --label-names gives {len(naming.names)} names."
         )
     meant = {value: naming.model_label(value) for value in values}
     # Some scripts copy "-" or -1 onto the rows that have no gold label.
@@ -117,10 +113,12 @@ def _with_labels(
     for value, label in meant.items():
         if label is None and (value in judged or value not in ("-", "-1")):
             choices = [f"{n} ({name})" for n, name in enumerate(naming.names or ())] or naming.known
+            row = (typed == value).arg_true()[0]
+            flag = "--prediction-column" if row or table.named else "--header"
             raise table.error(
-                (typed == value).arg_true()[0],
+                row,
                 f"the prediction {shown(value)} is not one of the labels {listing(choices)}. "
-                "Correct it, or check --prediction-column and --label-names.",
+                f"Correct it, or check {flag} and --label-names.",
             )
     stored = {value: naming.label(value) for value in values}
     if merged := {f"{meant[v]} as {stored[v]}" for v in values if meant[v] != stored[v]}:
@@ -176,6 +174,16 @@ def _probabilities(
     ]
 
 
+def _check_kinds(kinds: list[str], table: Table, labelled: bool, scored: bool) -> None:
+    if not kinds:
+        raise CorpusStatsError(f"{table.name} has no prediction in any row. Check the file.")
+    if labelled != scored and ("predicted" if labelled else "predicted_score") not in kinds:
+        own, other = ("labels", "scores") if labelled else ("scores", "labels")
+        raise CorpusStatsError(
+            f"{table.name} holds {other}, but the corpus has only {own} to judge them by."
+        )
+
+
 def _check_coverage(
     rows: pl.DataFrame,
     given: pl.DataFrame,
@@ -184,8 +192,6 @@ def _check_coverage(
     allow_partial: bool,
     result: Aligned,
 ) -> None:
-    if given.is_empty():
-        raise CorpusStatsError(f"{table.name} has no prediction in any row. Check the file.")
     absent = matching.missing(given.select("pair"), pairs)
     needed = pairs.select(matching.has_gold().sum()).collect().item()
     if not needed:
@@ -222,5 +228,5 @@ def _other_gold(
         return []
     return [
         f"If {name!r} holds gold labels, they differ from the corpus's on at least "
-        f"{both.height - agree:,} of {both.height:,} pairs. Check the split and the order of the rows."
+        f"{both.height - agree:,} of {both.height:,} pairs. Check the split and the row order."
     ]

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 
 from corpus_stats.readers import limits
 from corpus_stats.readers.stream import Context
@@ -63,37 +64,55 @@ def is_quoted(
         first.setdefault(kind, line)
         if seen.total() >= _ENOUGH_ROWS:
             break
-    tabs = separator == "\t"
-    for_csv = seen["needed"] + seen["escaped"] + seen["every text"]
-    if seen["swallows"] and not tabs and not for_csv and not seen["malformed"]:
+    if first.get("every text") == 1:
+        return True
+    quoted = (
+        _between_tabs(seen, first, context)
+        if separator == "\t"
+        else _otherwise(seen, first, context)
+    )
+    if line := first.get("swallows"):
+        said = f"a quotation mark on line {line} closes on a later line that is a whole row too"
+        if quoted:
+            context.warnings.append(
+                f"{said}. They are read as one; if not so, pass --quoting none."
+            )
+        else:
+            context.notes.append(f"{said}. Each is its own row; if not so, pass --quoting csv.")
+    return quoted
+
+
+def _for_quoting(seen: Counter[str]) -> int:
+    return seen["needed"] + seen["escaped"] + seen["every text"]
+
+
+def _between_tabs(seen: Counter[str], first: dict[str, int], context: Context) -> bool:
+    """Most TSV is raw, so quoting has to be shown."""
+    against = seen["malformed"] + seen["swallows"]
+    if seen["needed"] or against:
+        return seen["needed"] > 0 and _for_quoting(seen) > against
+    if _for_quoting(seen) or seen["bare"]:
+        return _for_quoting(seen) > seen["bare"]
+    # Excel encloses every text that has a comma, even between tabs.
+    quoted = seen["comma"] > 0 and not seen["needless"] and not seen["bare comma"]
+    if line := first.get("needless") or first.get("comma"):
+        done, other = ("removed", "none") if quoted else ("kept as text", "csv")
+        context.warnings.append(
+            f"the quotation marks around a field on line {line} are {done}. "
+            f"If that is wrong, pass --quoting {other}."
+        )
+    return quoted
+
+
+def _otherwise(seen: Counter[str], first: dict[str, int], context: Context) -> bool:
+    """Most CSV is quoted, so it is raw only if no row needs quoting and some cannot have it."""
+    if seen["swallows"] and not seen["malformed"] and not _for_quoting(seen):
         raise context.error(
             first["swallows"],
             "a quotation mark opens here and closes on a later line, but each line is also a "
             "whole row. Pass --quoting none if they are separate rows, or --quoting csv if not.",
         )
-    against = seen["malformed"] + (seen["swallows"] if tabs else 0)
-    if seen["needed"] or against:
-        quoted = (for_csv if seen["needed"] or not tabs else 0) > against or (
-            not tabs and seen["needed"] > 0
-        )
-    elif not tabs:
-        quoted = True
-    elif for_csv or seen["bare"]:
-        quoted = for_csv > seen["bare"]
-    else:  # Excel encloses every text that has a comma, even between tabs.
-        quoted = seen["comma"] > 0 and not seen["needless"] and not seen["bare comma"]
-        if line := first.get("needless") or first.get("comma") or 0:
-            done, other = ("removed", "none") if quoted else ("kept as text", "csv")
-            context.warnings.append(
-                f"the quotation marks around a field on line {line} are {done}. "
-                f"If that is wrong, pass --quoting {other}."
-            )
-    if quoted and seen["swallows"]:
-        context.warnings.append(
-            f"the quoted text on line {first['swallows']} runs over lines that look like rows. "
-            "If they are rows, correct the quotation marks or pass --quoting none."
-        )
-    return quoted
+    return seen["needed"] > 0 or _for_quoting(seen) >= seen["malformed"]
 
 
 def _evidence(
@@ -102,16 +121,21 @@ def _evidence(
     def whole(line: str) -> bool:
         return line.count(separator) + 1 in widths
 
-    for line, block in blocks:
-        if b'"' not in block:
+    waiting, line = "", 0
+    for first, block in chain(blocks, [(0, b"")]):
+        if not waiting and b'"' not in block:
             continue
-        text, position, counted = block.decode(), 0, 0
+        line = line if waiting else first
+        text, waiting, position, counted = waiting + block.decode(), "", 0, 0
         if separator == "\t" and re.search(r'(?m)(?:^|\t)[^"\t\n,]*,', text):
             yield line, "bare comma"
         while (mark := text.find('"', position)) >= 0:
             start, position = text.rfind("\n", 0, mark) + 1, text.index("\n", mark) + 1
             line, counted = line + text.count("\n", counted, start), start
             fits_raw, record = whole(text[start:position]), parse(text, start, separator)
+            if record is None and block and runs_on(text, start, separator):
+                waiting = text[start:]
+                break
             if record is None or len(record.cells) not in widths:
                 if fits_raw:
                     yield line, "malformed"

@@ -1,8 +1,7 @@
 """One file's rows as pairs: checked, given their roles and counted."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import polars as pl
@@ -16,7 +15,6 @@ from corpus_stats.schema import SIDES
 from corpus_stats.study import Reading
 
 _NO_SCORE = ["", "-", "nan", "n/a", "na", "null", "none", "#n/a"]
-_LANGUAGE_PAIR = re.compile(r"\s*([a-z]{2,3})\s*[-‐‑–—]\s*([a-z]{2,3})\s*")
 Check = tuple[pl.Expr, str, pl.Expr | None, str]
 
 
@@ -48,7 +46,8 @@ class Summary:
 
     @classmethod
     def restored(cls, facts: dict[str, Any]) -> "Summary":
-        return cls(**facts | {"splits": {k: Tally(**v) for k, v in facts["splits"].items()}})
+        splits = {value: Tally(**tally) for value, tally in facts["splits"].items()}
+        return replace(cls(**facts), splits=splits)
 
 
 def read_records(
@@ -115,7 +114,7 @@ def _pairs(
         **{role: cell(chosen.get(role)) for role in ("pair_id", *SIDES, "label", "split")},
         typed_score=cell(chosen.get("score")),
         languages=cell(languages),
-        metadata=json_objects(batch, others),
+        metadata=json_objects(replace(batch, frame=frame), others),
         nested=_nested(batch, [chosen[side] for side in SIDES]),
     )
     label, label_check = _label(pairs["label"], chosen.get("label", ""), context)
@@ -124,11 +123,12 @@ def _pairs(
         raw_label=label,
         score=numbers(pl.col("typed_score")) if "score" in chosen else pl.lit(None, pl.Float64),
     )
-    pairs = _checked(pairs, [*_checks(chosen), *label_check], context)
+    pairs = _checked(pairs, [*_checks(chosen, context), *label_check], context)
     if "split" in chosen:
         names = {value: discovery.split_value(value) for value in pairs["split"].unique()}
         pairs = pairs.with_columns(pl.col("split").replace(names))
-    missing = {}
+    blank = pl.all_horizontal(pl.col(*SIDES, "raw_label") == "") & pl.col("score").is_null()
+    missing = {"there is no text, label or score": blank}
     if "label" in chosen:
         missing[f"{chosen['label']!r} is missing"] = pl.col("label").is_null()
     if "score" in chosen:
@@ -166,7 +166,7 @@ def _label(cells: pl.Series, name: str, context: Context) -> tuple[pl.Expr, list
     return label.replace_strict(found, return_dtype=pl.String), [check]
 
 
-def _checks(chosen: dict[str, str]) -> Iterator[Check]:
+def _checks(chosen: dict[str, str], context: Context) -> Iterator[Check]:
     premise, hypothesis = map(pl.col, SIDES)
     fix = "Correct it"
     for side in SIDES:
@@ -176,8 +176,9 @@ def _checks(chosen: dict[str, str]) -> Iterator[Check]:
         long = pl.when(text.str.len_bytes() > limits.TEXT_CHARACTERS).then(text).str.len_chars()
         yield long > limits.TEXT_CHARACTERS, too_long, None, "Shorten it"
     yield pl.col("nested"), "a text is a JSON list or object", None, "Name a column of text"
-    again = (premise == chosen["premise"]) & (hypothesis == chosen["hypothesis"])
-    yield again & ~pl.lit(chosen["premise"].isdigit()), "it repeats the header", None, "Delete it"
+    if context.how.get("header", "none") != "none":
+        roles_again = [pl.col(r) == chosen[r] for r in (*SIDES, "label") if r in chosen]
+        yield pl.all_horizontal(roles_again), "it repeats the header", None, "Delete it"
     bare = (pl.col("raw_label") == "") & ((premise == "") | (hypothesis == ""))
     words = [pl.when(bare).then(name) for name in ("pair_id", *SIDES)]
     total = [word.str.contains(r"(?i)^\s*(grand )?totals?:?\s*$") for word in words]
@@ -225,7 +226,7 @@ def _count(pairs: pl.DataFrame, tally: Tally, summary: Summary, context: Context
                 + "."
             )
     for value in pairs["languages"].drop_nulls().unique(maintain_order=True):
-        if match := _LANGUAGE_PAIR.fullmatch(value.lower()):
+        if match := discovery.LANGUAGE_PAIR.fullmatch(value.lower()):
             if list(match.groups()) not in tally.language_pairs:
                 tally.language_pairs.append(list(match.groups()))
         elif value.strip():

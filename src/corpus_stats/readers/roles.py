@@ -44,7 +44,8 @@ def choose(frame: pl.DataFrame, reading: Reading, context: Context) -> dict[str,
     if not set(SIDES) <= {*roles, *guessed}:
         found = f"Its columns are {listing(names)}"
         if not context.named:
-            found = f"It has no header, and its first row is {listing((c or '')[:30] for c in sample.row(0))}"
+            row = listing((cell or "")[:30] for cell in sample.row(0))
+            found = f"It has no header, and its first row is {row}"
         raise CorpusStatsError(
             f"{context.name}: cannot tell which columns hold the two texts. {found}. Pass "
             "--premise-column and --hypothesis-column, each with a name or a position from 1"
@@ -57,9 +58,10 @@ def choose(frame: pl.DataFrame, reading: Reading, context: Context) -> dict[str,
     score = guessed.get("score")
     if score and "label" in {*roles, *guessed} and _is_wordy(sample[score]):
         del guessed["score"]
-    for name in {*guessed.values()}:
+    if "split" in guessed and not sample[guessed["split"]].str.strip_chars().str.len_bytes().sum():
+        del guessed["split"]
+    for role, name in guessed.items():
         if twin := next((other for other in names if _is_twin(other, name)), None):
-            role = next(role for role in guessed if guessed[role] == name)
             raise CorpusStatsError(
                 f"{context.name} has two columns named {name!r}. Give {flag(role)} the position "
                 f"of the right one: {names.index(name) + 1} or {names.index(twin) + 1}."

@@ -5,6 +5,7 @@ import io
 import lzma
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from typing import IO, cast
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.readers import limits
 
-BLOCK_BYTES = 8 * 2**20
+BLOCK_BYTES = 4 * 2**20
 HEAD_BYTES = 2**16
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
 
@@ -52,6 +53,12 @@ class Source:
 
     def head(self) -> bytes:
         return next(self.chunks(HEAD_BYTES), b"")
+
+    def check_expansion(self) -> None:
+        """Run through data that starts very repetitive, to reach the limit before parsing any."""
+        head = self.head()
+        if len(head) == HEAD_BYTES and len(zlib.compress(head)) * limits.EXPANSION < 4 * len(head):
+            deque(self.chunks(), maxlen=0)
 
     def whole(self) -> Path | bytes:
         """For formats that seek: the path of a plain file, else the unpacked bytes."""

@@ -1,8 +1,8 @@
 """What every format gives: batches of text cells, and a record of how they were read."""
 
-import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import groupby
 
 import polars as pl
 
@@ -79,17 +79,27 @@ def as_json(values: pl.Expr) -> pl.Expr:
 def json_objects(batch: Batch, names: list[str]) -> pl.Expr:
     """These columns of each row as a JSON object, with the types that the file gave them."""
     members = []
-    for name in names:
-        cell = column(name)
-        value = as_json(cell)
-        if name in batch.literal:
-            typed = pl.when(cell == "").then(pl.lit("null")).otherwise(cell)
-            value = pl.when(pl.lit(batch.literal[name])).then(typed).otherwise(value)
-        key = pl.lit(json.dumps(name, ensure_ascii=False) + ":")
-        members.append(pl.when(cell.is_not_null()).then(key + value))
+    plain = {n for n in names if n not in batch.literal and not batch.frame[n].has_nulls()}
+    for is_plain, run in groupby(names, plain.__contains__):
+        if is_plain:  # One pass over neighbouring texts is much quicker than one for each.
+            encoded = pl.struct(map(column, run)).struct.json_encode()
+            members.append(encoded.str.strip_prefix("{").str.strip_suffix("}"))
+        else:
+            members.extend(_member(batch, name) for name in run)
     if not members:
         return pl.lit("{}")
     return pl.lit("{") + pl.concat_str(members, separator=",", ignore_nulls=True) + pl.lit("}")
+
+
+def _member(batch: Batch, name: str) -> pl.Expr:
+    cell = column(name)
+    value = as_json(cell)
+    if name in batch.literal:
+        typed = pl.when(cell == "").then(pl.lit("null")).otherwise(cell)
+        literal = batch.literal[name]
+        value = typed if literal.all() else pl.when(pl.lit(literal)).then(typed).otherwise(value)
+    key = as_json(pl.lit(name)) + pl.lit(":")
+    return pl.when(cell.is_not_null()).then(key + value)
 
 
 def from_typed(frame: pl.DataFrame, first_line: int = 1) -> Batch:

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +18,8 @@ from corpus_stats.readers.stream import Batch, Batches, Context, line_numbers
 
 if TYPE_CHECKING:
     from fastexcel import ExcelReader
+
+_ERROR = "#ERROR!"
 
 
 def recognises(source: Source, context: Context) -> bool:
@@ -38,6 +41,15 @@ def read(source: Source, context: Context) -> Batches:
     if grid is None:
         return
     layout = header.find_layout(_top(grid), context, ragged=False)
+    if len(
+        failed := grid.lines.filter(
+            pl.DataFrame([c == _ERROR for c in grid.frame]).max_horizontal()
+        )
+    ):
+        context.warnings.append(
+            f"a cell holds a spreadsheet error on {len(failed):,} of the rows, "
+            f"first on row {failed[0]}."
+        )
     below = grid.lines > layout.header_line
     frame = grid.frame.filter(below)
     names = [*layout.names, *map(header.unnamed, range(len(layout.names) + 1, frame.width + 1))]
@@ -65,9 +77,23 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * int(26**place) for place, letter in enumerate(reversed(letters)))
 
 
+def _cells(book: "ExcelReader", name: str) -> Iterator[pl.Series]:
+    """Each column as a CSV export would have it, error values and every digit included."""
+    texts, errors = book.load_sheet(
+        name, header_row=None, skip_rows=0, dtypes="string"
+    ).to_arrow_with_errors()
+    values = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()
+    failed: dict[int, list[int]] = {}
+    for error in errors.errors if errors else ():
+        failed.setdefault(error.offset_position[1], []).append(error.offset_position[0])
+    for index, (text, value) in enumerate(zip(pl.DataFrame(texts), values, strict=True)):
+        rounded = (text.cast(pl.Float64, strict=False) != value).fill_null(False)
+        text = value.cast(pl.String).zip_with(rounded, text).alias(text.name).fill_null("")
+        yield text.scatter(failed[index], _ERROR) if index in failed else text
+
+
 def _grid(book: "ExcelReader", name: str) -> Batch | None:
-    sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-    frame = sheet.to_polars().fill_null("")
+    frame = pl.DataFrame(list(_cells(book, name)))
     frame = frame.select(cells for cells in frame if (cells.str.strip_chars() != "").any())
     if frame.is_empty():
         return None
