@@ -13,6 +13,13 @@ TRAIN: Final = "train"
 ALL: Final = "all"
 SIDES: Final = ("premise", "hypothesis")
 Side = Literal["premise", "hypothesis"]
+#: The models that every full run fits, and what each is.
+BASELINES: Final = {
+    "majority": "always the commonest label",
+    "hypothesis_only": "the hypothesis's words, without the premise",
+    "paper_cues": "the paper's three cues alone",
+    "all_cues": "every cue, discovered ones included",
+}
 
 #: The family-wise error rate behind every "significant" and every sentence in a report.
 ALPHA: Final = 0.01

@@ -291,6 +291,20 @@ def load(kind: type[S], path: Path) -> S:
     return checked(kind, values, path)
 
 
+def with_cue_file(settings: CorpusSettings) -> CorpusSettings:
+    """The settings with what their `cues` file says written into them."""
+    if settings.cues is None:
+        return settings
+    file = load(CueFile, settings.cues)
+    merged = {
+        "cues": None,
+        "cue": (*settings.cue, *file.cue),
+        "negation_words": settings.negation_words or file.negation_words,
+        "antonym_pairs": settings.antonym_pairs or file.antonym_pairs,
+    }
+    return checked(CorpusSettings, dict(settings) | merged)
+
+
 def location(given: str | Path | None, variable: str, default: str) -> Path:
     """A folder from its flag, else its environment variable, else its default."""
     return Path(given or os.environ.get(variable) or default).expanduser().absolute()

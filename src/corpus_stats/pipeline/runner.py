@@ -20,6 +20,8 @@ class Runner:
         self.workspace = workspace
         #: How many jobs of each stage were computed, not found in the cache.
         self.computed: Counter[str] = Counter()
+        #: The name of every job so far, computed or not.
+        self.jobs: list[str] = []
 
     def run(self, title: str, jobs: Iterable[Job]) -> list[Output]:
         """The outputs of independent jobs, in their order."""
@@ -28,6 +30,7 @@ class Runner:
             return []
         with progress(title, len(batch)) as advance:
             outputs = self.execute(batch, lambda: advance(1))
+        self.jobs += [job.name for job in batch]
         self.computed.update(
             job.stage.name for job, out in zip(batch, outputs, strict=True) if not out.reused
         )

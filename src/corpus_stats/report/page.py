@@ -63,7 +63,7 @@ def _has_chart(block: Block) -> bool:
     return isinstance(block, Figure)
 
 
-def _plain(table: Table) -> PlainTable:
+def plain(table: Table) -> PlainTable:
     def cell(value: object, column: str) -> str:
         if value is None:
             return table.missing
@@ -99,9 +99,9 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters.update(
         kind=lambda block: type(block).__name__,
-        plain=_plain,
+        plain=plain,
         specification=_specification,
-        copies=lambda plain: {name: write(plain) for name, write in FORMATS.items()},
+        copies=lambda cells: {name: write(cells) for name, write in FORMATS.items()},
         anchor=lambda title: re.sub(r"\W+", "-", title.lower()).strip("-"),
     )
     environment.globals["asset"] = lambda name: (_TEMPLATES / name).read_text(encoding="utf-8")

@@ -15,7 +15,14 @@ if TYPE_CHECKING:
 # ISO 639-3 to spaCy's codes, for the languages that spaCy has.
 _CODES = dict(
     pair.split(":")
-    for pair in ["afr:af", "amh:am", "ara:ar", "arb:ar", "aze:az", "ben:bn", "bod:bo", "bul:bg", "cat:ca", "ces:cs", "cmn:zh", "dan:da", "deu:de", "ell:el", "eng:en", "est:et", "eus:eu", "fao:fo", "fas:fa", "fin:fi", "fra:fr", "gla:gd", "gle:ga", "guj:gu", "hat:ht", "heb:he", "hin:hi", "hrv:hr", "hun:hu", "hye:hy", "ind:id", "isl:is", "ita:it", "jpn:ja", "kan:kn", "kir:ky", "kor:ko", "lat:la", "lav:lv", "lit:lt", "ltz:lb", "lug:lg", "mal:ml", "mar:mr", "mkd:mk", "msa:ms", "nep:ne", "nld:nl", "nno:nn", "nob:nb", "nor:nb", "npi:ne", "pes:fa", "pol:pl", "por:pt", "ron:ro", "rus:ru", "san:sa", "sin:si", "slk:sk", "slv:sl", "spa:es", "sqi:sq", "srp:sr", "swe:sv", "tam:ta", "tat:tt", "tel:te", "tgl:tl", "tha:th", "tir:ti", "tsn:tn", "tur:tr", "ukr:uk", "urd:ur", "vie:vi", "yor:yo", "zho:zh"]
+    for pair in """
+    afr:af amh:am ara:ar arb:ar aze:az ben:bn bod:bo bul:bg cat:ca ces:cs cmn:zh dan:da deu:de
+    ell:el eng:en est:et eus:eu fao:fo fas:fa fin:fi fra:fr gla:gd gle:ga guj:gu hat:ht heb:he
+    hin:hi hrv:hr hun:hu hye:hy ind:id isl:is ita:it jpn:ja kan:kn kir:ky kor:ko lat:la lav:lv
+    lit:lt ltz:lb lug:lg mal:ml mar:mr mkd:mk msa:ms nep:ne nld:nl nno:nn nob:nb nor:nb npi:ne
+    pes:fa pol:pl por:pt ron:ro rus:ru san:sa sin:si slk:sk slv:sl spa:es sqi:sq srp:sr swe:sv
+    tam:ta tat:tt tel:te tgl:tl tha:th tir:ti tsn:tn tur:tr ukr:uk urd:ur vie:vi yor:yo zho:zh
+    """.split()
 )
 _PACKAGES = {"ja": "sudachipy sudachidict-core", "ko": "natto-py", "th": "pythainlp", "vi": "pyvi"}
 _COMMON_ENGLISH = r"(?i)\b(the|an?|is|are|was|were|of|and|to|in|on|it|that|for|with|you|not)\b"

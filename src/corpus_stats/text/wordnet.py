@@ -40,14 +40,14 @@ def senses(word: str) -> frozenset[tuple[str, str]]:
     return frozenset((pos, form) for pos, form in _forms(word) if form in table[pos]["direct"])
 
 
-def opposite_senses(word: str) -> frozenset[tuple[str, str]]:
-    table = _table()
-    return frozenset((pos, a) for pos, form in senses(word) for a in table[pos]["direct"][form])
+def opposites(sense: tuple[str, str]) -> list[tuple[str, str]]:
+    pos, form = sense
+    return [(pos, antonym) for antonym in _table()[pos]["direct"][form]]
 
 
 def strict_antonyms(word: str) -> frozenset[str]:
     """The dictionary forms of the word's own antonyms, leaving its synonyms' out."""
-    return frozenset(form for _, form in opposite_senses(word))
+    return frozenset(form for sense in senses(word) for _, form in opposites(sense))
 
 
 def base_forms(word: str) -> frozenset[str]:

@@ -32,8 +32,8 @@ class Output:
     def __getitem__(self, name: str) -> File:
         return self.files[name]
 
-    def cache_key(self) -> dict[str, File]:
-        return self.files
+    def cache_key(self) -> list[object]:
+        return [self.files, self.facts]
 
 
 def _plain(value: object) -> object:
@@ -85,12 +85,14 @@ class Job:
     kwargs: dict[str, Any]
 
     @property
-    def key(self) -> str:
-        return content_key(self.stage.name, self.stage.version, self.args, self.kwargs)
+    def name(self) -> str:
+        """The stage's name and the job's key, which together name its folder in the cache."""
+        key = content_key(self.stage.name, self.stage.version, self.args, self.kwargs)
+        return f"{self.stage.name}-{key}"
 
     def run(self, workspace: Path) -> Output:
         """The kept output if it is whole, else a new one."""
-        folder = workspace / "cache" / f"{self.stage.name}-{self.key}"
+        folder = workspace / "cache" / self.name
         if kept := _kept(folder):
             return kept
         draft = folder.with_name(f"tmp-{uuid.uuid4().hex}")

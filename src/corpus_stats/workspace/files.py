@@ -63,3 +63,9 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def sql_folder() -> Path:
+    """The project's SQL: inside the package in a wheel, and at the top of a checkout."""
+    package = Path(__file__).parents[1]
+    return package / "sql" if (package / "sql").is_dir() else package.parents[1] / "sql"

@@ -76,6 +76,8 @@ class Manifest(Record):
     notes: list[str] = []
     warnings: list[str] = []
     files: list[Entry]
+    #: The cache folders of the jobs behind this result, which a clean-up leaves alone.
+    jobs: list[str] = []
     #: The earlier result's manifest, relative to the workspace.
     previous: str | None = None
 

@@ -1,0 +1,5 @@
+-- One row per split: what became of the rows that were read.
+SELECT
+    corpus, split, rows_read, skipped, kept, labelled, unlabelled, empty, duplicated, conflicting,
+    shared
+FROM stored.ledger

@@ -1,0 +1,30 @@
+"""corpus-stats compare"""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from corpus_stats.cli import options
+
+
+def command(
+    corpora: Annotated[
+        list[str], Argument(metavar="CORPUS...", help="Two or more; the first is the reference.")
+    ],
+    name: Annotated[str | None, Option(help="The report's name. Default: A-vs-B.")] = None,
+    open_: options.Open = False,
+    workspace: options.Workspace = None,
+    reports: options.Reports = None,
+) -> None:
+    """Set corpora side by side, cue by cue.
+
+    Example: corpus-stats compare mine mine-filtered
+    """
+    from corpus_stats.cli.printing import show_lines, show_report
+    from corpus_stats.pipeline.compare import compare_with_findings
+    from corpus_stats.study import reports_folder, workspace_folder
+
+    folders = workspace_folder(workspace), reports_folder(reports)
+    path, findings = compare_with_findings(corpora, *folders, name)
+    show_lines(findings)
+    show_report(path, open_)

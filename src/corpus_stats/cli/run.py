@@ -1,0 +1,132 @@
+"""corpus-stats run"""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from corpus_stats.cli import options
+from corpus_stats.errors import CorpusStatsError
+
+if TYPE_CHECKING:
+    from corpus_stats.study import Study
+
+#: The flags that say where and how to run, not what: these may go with a study file.
+_HOW = ("workspace", "reports", "open_", "prefect", "dask")
+
+
+def _column(what: str) -> Any:
+    return Option(metavar="COLUMN", help=f"The column of {what}: a name, or a position from 1.")
+
+
+def command(
+    sources: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[SOURCE]...",
+            help="Files, a folder or an archive; snli, to download it; or a study.toml. "
+            "With none, the bundled demo.",
+        ),
+    ] = None,
+    name: Annotated[str | None, Option(help="The corpus's name. Default: from the source.")] = None,
+    split: Annotated[str | None, Option(help="The split's name. Default: from the file.")] = None,
+    top: Annotated[
+        list[str] | None,
+        Option(
+            metavar="N|P%", help="A high-overlap subset; repeatable. Default: 10000, 1000, 100."
+        ),
+    ] = None,
+    quick: Annotated[bool, Option("--quick", help="The paper's measures only.")] = False,
+    cues: Annotated[Path | None, Option(metavar="FILE", help="Your own cues, in TOML.")] = None,
+    language: Annotated[
+        str | None, Option(metavar="CODE", help="Such as de or zh; xx splits at punctuation.")
+    ] = None,
+    label_names: options.LabelNames = None,
+    premise_column: Annotated[str | None, _column("first sentences")] = None,
+    hypothesis_column: Annotated[str | None, _column("second sentences")] = None,
+    label_column: Annotated[str | None, _column("labels")] = None,
+    score_column: Annotated[str | None, _column("similarity scores")] = None,
+    id_column: Annotated[str | None, _column("pair ids")] = None,
+    split_column: Annotated[str | None, _column("split names")] = None,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
+    quoting: options.Quoting = None,
+    header: options.Header = None,
+    sheet: options.Sheet = None,
+    skip_bad_rows: Annotated[
+        bool, Option("--skip-bad-rows", help="Skip broken rows, and list them in the report.")
+    ] = False,
+    smoothing: Annotated[
+        float | None,
+        Option(metavar="K", help="Pairs a label added to each n-gram's PMI. Default: 100."),
+    ] = None,
+    measures: Annotated[
+        list[str] | None,
+        Option(
+            "--measure",
+            metavar="NAME",
+            help="Add lexical_distance or syntactic_distance to pair_features.",
+        ),
+    ] = None,
+    parser: Annotated[
+        str | None, Option(metavar="PIPELINE", help="The spaCy pipeline for syntactic_distance.")
+    ] = None,
+    prefect: Annotated[bool, Option("--prefect", help="Run as a Prefect flow.")] = False,
+    dask: Annotated[
+        str | None, Option(metavar="local|ADDRESS", help="Run the flow's shards on Dask.")
+    ] = None,
+    open_: options.Open = False,
+    workspace: options.Workspace = None,
+    reports: options.Reports = None,
+) -> None:
+    """Measure a corpus's shortcuts, and write its report.
+
+    Exits with 1 if a study's gate is crossed.
+
+    Example: corpus-stats run train.csv test.csv --name mine --open
+    """
+    settings = {key: value for key, value in locals().items() if key not in _HOW}
+
+    from corpus_stats.cli.printing import show_outcome, show_report
+    from corpus_stats.study import reports_folder, workspace_folder
+
+    study = _study({k: v for k, v in settings.items() if v is not None and v is not False})
+    folder = workspace_folder(workspace or study.workspace)
+    pages = reports_folder(reports or study.reports)
+    if prefect or dask or os.environ.get("PREFECT_API_URL"):
+        from corpus_stats.flows.audit import run_as_flow
+
+        outcome = run_as_flow(study, folder, pages, dask)
+    else:
+        from corpus_stats.pipeline.runner import Runner
+        from corpus_stats.pipeline.study_run import run_study
+
+        outcome = run_study(study, Runner(folder), pages)
+    for corpus in outcome.corpora:
+        show_outcome(corpus, open_)
+    if outcome.comparison:
+        show_report(outcome.comparison, open_)
+    for text in outcome.crossed:
+        print(f"gate crossed: {text}", file=sys.stderr)
+    if outcome.crossed:
+        raise typer.Exit(1)
+
+
+def _study(given: dict[str, Any]) -> "Study":
+    from corpus_stats.pipeline.ingest import default_name
+    from corpus_stats.study import CorpusSettings, Study, checked, load
+
+    sources = given.pop("sources", None) or ["demo"]
+    if not any(source.lower().endswith(".toml") for source in sources):
+        name = given.get("name") or default_name(sources)
+        return Study(corpus=(checked(CorpusSettings, given | {"name": name, "sources": sources}),))
+    if len(sources) > 1:
+        raise CorpusStatsError("A study file must be the only source.")
+    if given:
+        raise CorpusStatsError(
+            f"With a study file, set {', '.join(given)} in the file, not as a flag."
+        )
+    return load(Study, Path(sources[0]))

@@ -1,0 +1,1 @@
+"""Cues: what they are, where they fire, and how new ones are found."""

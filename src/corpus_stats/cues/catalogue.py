@@ -1,0 +1,67 @@
+"""Which cues a corpus gets, what each claims there, and which cannot be measured."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from corpus_stats.cues import antonym, length, negation, overlap
+from corpus_stats.cues.cue import Cue
+from corpus_stats.cues.user import pairs_cue, user_cue, words_cue
+from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.schema import CONTRADICTION, NON_ENTAILMENT
+from corpus_stats.study import CorpusSettings, CueSettings
+
+PAPER = (antonym.ANTONYM, negation.NEGATION, overlap.HIGH_OVERLAP)
+BUILT_IN = (
+    antonym.ANTONYM_STRICT,
+    negation.NEGATION_BROAD,
+    overlap.LEXICAL_OVERLAP,
+    overlap.SUBSEQUENCE,
+    overlap.SAME_WORDS,
+    length.SHORT_HYPOTHESIS,
+    length.LONG_HYPOTHESIS,
+)
+
+
+def cue_groups(settings: CorpusSettings, labels: Sequence[str]) -> list[list[Cue]]:
+    """The corpus's cues, in groups that are cached apart: editing one leaves the others alone."""
+    own = {}
+    if settings.negation_words:
+        own["negation"] = words_cue("negation", settings.negation_words)
+    if settings.antonym_pairs:
+        own["antonym"] = pairs_cue("antonym", settings.antonym_pairs)
+    paper = [_with_papers_claim(own.get(cue.name, cue), cue, labels) for cue in PAPER]
+    if settings.quick:
+        return [paper]
+    taken = [cue.name for cue in (*PAPER, *BUILT_IN)]
+    for cue in settings.cue:
+        if cue.name in taken:
+            raise CorpusStatsError(f"Cue {cue.name!r}: another cue has that name already.")
+        taken.append(cue.name)
+    return [paper, list(BUILT_IN), *([_with_users_claim(cue, labels)] for cue in settings.cue)]
+
+
+def _with_papers_claim(cue: Cue, original: Cue, labels: Sequence[str]) -> Cue:
+    """The paper's claims are about contradiction, which a two-way corpus calls non-entailment."""
+    label = next((name for name in (CONTRADICTION, NON_ENTAILMENT) if name in labels), None)
+    return replace(cue, label=label, direction=original.direction if label else "to")
+
+
+def _with_users_claim(settings: CueSettings, labels: Sequence[str]) -> Cue:
+    label = settings.label
+    if label is not None and label not in labels:
+        label = next((name for name in labels if name.lower() == str(label).lower()), None)
+        if label is None:
+            raise CorpusStatsError(
+                f"Cue {settings.name!r}: the corpus has no label {settings.label!r}. "
+                f"Its labels are: {listing(labels)}."
+            )
+    return replace(user_cue(settings), label=label, direction=settings.direction)
+
+
+def unavailable_because(cue: Cue, language: str, one_language: bool) -> str | None:
+    if cue.compares_sides and not one_language:
+        return "it compares words, and some pairs are in two languages"
+    if cue.needs_english and language != "en":
+        key = {"antonym": "antonym_pairs", "negation": "negation_words"}.get(cue.name)
+        return "it needs English" + (f", or your own {key} in --cues" if key else "")
+    return None

@@ -1,0 +1,108 @@
+"""What a cue is, and the two ways of matching that most cues share."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+import polars as pl
+
+from corpus_stats.cues.shard import Form, Shard
+from corpus_stats.schema import Side
+
+_HITS = {"pair": pl.UInt32, "evidence": pl.String}
+Phrase = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Cue:
+    name: str
+    definition: str
+    #: (shard, **options) -> a frame of pair and evidence, with a row for each word that fired.
+    find: Callable[..., pl.DataFrame]
+    options: dict[str, Any] = field(default_factory=dict)
+    origin: Literal["paper", "built-in", "user", "discovered"] = "built-in"
+    #: Its claim. Without a label, it points to the label of highest lift.
+    label: str | None = None
+    direction: Literal["to", "against"] = "to"
+    needs_english: bool = False
+    #: Whether it sets one side's words against the other's, which a hypothesis-only model cannot.
+    compares_sides: bool = False
+    #: Raise it whenever `find` changes what it finds.
+    version: int = 1
+
+    def cache_key(self) -> list[object]:
+        # A Polars expression has no content but its serialised form.
+        options = {
+            name: value.meta.serialize().hex() if isinstance(value, pl.Expr) else value
+            for name, value in self.options.items()
+        }
+        return [self.name, self.find.__name__, self.version, options]
+
+    def hits(self, shard: Shard) -> pl.DataFrame:
+        """pair, cue and evidence: one row for each pair on which it fires."""
+        return (
+            self.find(shard, **self.options)
+            .unique(["pair", "evidence"], maintain_order=True)
+            .group_by("pair")
+            .agg(pl.col("evidence").str.join(", "))
+            .select(pl.col("pair").cast(pl.Int64), cue=pl.lit(self.name), evidence="evidence")
+            .sort("pair")
+        )
+
+
+def phrase_hits(shard: Shard, side: Side, phrases: Iterable[Phrase], form: Form) -> pl.DataFrame:
+    """Every place where one side has one of the phrases, each a run of tokens in `form`."""
+    ids, tokens = shard.ids(form), shard.side(side, form)
+    by_length = defaultdict(dict[tuple[int, ...], str])
+    for phrase in phrases:
+        if all(word in ids for word in phrase):
+            by_length[len(phrase)][tuple(ids[word] for word in phrase)] = " ".join(phrase)
+    found = [pl.DataFrame(schema={"at": pl.Int64, **_HITS})]
+    pair, token = tokens["pair"].to_numpy(), tokens["id"].to_numpy()
+    for length, wanted in by_length.items():
+        opens = np.zeros(len(shard.vocabulary), bool)
+        opens[[run[0] for run in wanted]] = True
+        at = np.flatnonzero(opens[token[: max(len(token) - length + 1, 0)]])
+        at = at[pair[at] == pair[at + length - 1]]
+        columns = [f"word{i}" for i in range(length)]
+        runs = pl.DataFrame(
+            {"at": at, "pair": pair[at], **{name: token[at + i] for i, name in enumerate(columns)}}
+        )
+        known = pl.DataFrame(list(wanted), schema=dict.fromkeys(columns, pl.UInt32), orient="row")
+        known = known.with_columns(evidence=pl.Series(list(wanted.values())))
+        found.append(runs.join(known, on=columns).select("at", "pair", "evidence"))
+    return pl.concat(found).sort("at", "evidence").drop("at")
+
+
+def phrases_on(shard: Shard, phrases: Sequence[Phrase], side: str, form: Form) -> pl.DataFrame:
+    """Phrases on a side: premise, hypothesis, either, or hypothesis_new (not in the premise)."""
+    if side in ("premise", "hypothesis"):
+        return phrase_hits(shard, "premise" if side == "premise" else "hypothesis", phrases, form)
+    premise = phrase_hits(shard, "premise", phrases, form)
+    hypothesis = phrase_hits(shard, "hypothesis", phrases, form)
+    if side == "either":
+        return pl.concat([premise, hypothesis])
+    return hypothesis.join(premise, on=["pair", "evidence"], how="anti", maintain_order="left")
+
+
+def pair_evidence(premise_word: pl.Expr, hypothesis_word: pl.Expr) -> pl.Expr:
+    return pl.concat_str(premise_word, hypothesis_word, separator="/").alias("evidence")
+
+
+def word_pairs(shard: Shard, pairs: Sequence[tuple[Phrase, Phrase]]) -> pl.DataFrame:
+    """One of two phrases in the premise and the other in the hypothesis, either way round."""
+    phrases = [phrase for pair in pairs for phrase in pair]
+    texts = [(" ".join(one), " ".join(other)) for one, other in pairs]
+    links = pl.DataFrame(
+        texts + [(other, one) for one, other in texts], schema=["evidence", "other"], orient="row"
+    )
+    hypothesis = phrase_hits(shard, "hypothesis", phrases, "word").rename({"evidence": "other"})
+    return (
+        phrase_hits(shard, "premise", phrases, "word")
+        .join(links, on="evidence")
+        .join(hypothesis, on=["pair", "other"], how="semi")
+        .select("pair", pair_evidence(pl.col("evidence"), pl.col("other")))
+        .sort("pair", "evidence")
+    )

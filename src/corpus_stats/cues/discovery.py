@@ -1,0 +1,114 @@
+"""Which n-grams give a label away, and which of them become cues."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from corpus_stats.cues.cue import Cue, phrases_on
+from corpus_stats.cues.user import side_has
+from corpus_stats.schema import ALPHA, FEW_PAIRS
+
+#: How many n-grams become cues, shared equally between the labels.
+MOST_CUES = 15
+#: A simpler form of an n-gram stands in for it if it keeps this much of its z.
+_NEARLY_AS_STRONG = 0.8
+_CONSIDERED = 1000
+
+
+def z_score(n_both: Any, n_cue: Any, base_rate: Any) -> Any:
+    """Standard errors between P(label | cue) and the base rate, for Polars or NumPy values."""
+    return (n_both - n_cue * base_rate) / (n_cue * base_rate * (1 - base_rate)) ** 0.5
+
+
+def tested(cells: pl.DataFrame, n_tests: int) -> pl.DataFrame:
+    """Add z, p_value and p_adjusted to rows of n_cue, n_both and base_rate.
+
+    The p-value is the binomial's exact upper tail. The normal one that z suggests is far too small
+    for a rare n-gram or a rare label.
+    """
+    from scipy.special import bdtrc
+
+    k, n, rate = (cells[name].to_numpy() for name in ("n_both", "n_cue", "base_rate"))
+    return cells.with_columns(
+        z=z_score(pl.col("n_both"), pl.col("n_cue"), pl.col("base_rate")).fill_nan(None),
+        p_value=pl.Series(bdtrc(k - 1, n, rate), dtype=pl.Float64),
+    ).with_columns(p_adjusted=(pl.col("p_value") * n_tests).clip(upper_bound=1))
+
+
+def boundary(n_cue: np.ndarray, base_rate: float, n_tests: int) -> np.ndarray:
+    """For each n_cue, the least n_both that is significant; n_cue + 1 where none is."""
+    low, high = np.zeros_like(n_cue), n_cue + 1
+    while (high - low > 1).any():
+        middle = (low + high) // 2
+        cells = pl.DataFrame({"n_cue": n_cue, "n_both": middle}).with_columns(base_rate=base_rate)
+        enough = (tested(cells, n_tests)["p_adjusted"] <= ALPHA).to_numpy()
+        low, high = np.where(enough, low, middle), np.where(enough, middle, high)
+    return high
+
+
+def candidates(
+    ngrams: pl.LazyFrame, counts: Mapping[str, pl.Expr], totals: Mapping[str, int]
+) -> pl.DataFrame:
+    """The significant (side, ngram, label) rows of highest z. `counts` gives each label's n_both."""
+    n_cue = pl.sum_horizontal(counts.values()).cast(pl.Int64)
+    n_tests = ngrams.select((n_cue > 0).sum()).collect().item() * len(counts)
+    common = ngrams.filter(n_cue >= FEW_PAIRS).collect()
+    n = max(sum(totals.values()), 1)
+    cells = pl.concat(
+        common.select(
+            "side",
+            "ngram",
+            label=pl.lit(label),
+            n_cue=n_cue,
+            n_both=count.cast(pl.Int64),
+            base_rate=pl.lit(totals[label] / n),
+        ).filter(pl.col("n_both") > pl.col("n_cue") * pl.col("base_rate"))
+        for label, count in counts.items()
+    )
+    return (
+        tested(cells, n_tests)
+        .filter(pl.col("p_adjusted") <= ALPHA)
+        .sort("z", "side", "ngram", "label", descending=[True, False, False, False])
+        .group_by("label", maintain_order=True)
+        .head(_CONSIDERED)
+        .sort("z", descending=True, maintain_order=True)
+    )
+
+
+def strongest(significant: pl.DataFrame, n_labels: int) -> list[tuple[str, str]]:
+    """(side, ngram) of the rows that become cues. No two have a word in common."""
+    rows = list(significant.select("side", "ngram", "label", "z").iter_rows())
+    z_of = {(side, ngram, label): z for side, ngram, label, z in rows}
+    chosen: list[tuple[str, str]] = []
+    used: set[str] = set()
+    per_label: Counter[str] = Counter()
+    for side, ngram, label, z in rows:
+        if used & set(ngram.split(" ")) or per_label[label] >= math.ceil(MOST_CUES / n_labels):
+            continue
+        sides = ["hypothesis", side] if side == "hypothesis_new" else [side]
+        by_strength = sorted(ngram.split(" "), key=lambda word: -z_of.get((side, word, label), 0))
+        simplest = next(
+            (where, text)
+            for text in (*by_strength, ngram)
+            for where in sides
+            if z_of.get((where, text, label), 0) >= _NEARLY_AS_STRONG * z
+        )
+        chosen.append(simplest)
+        used.update(simplest[1].split(" "))
+        per_label[label] += 1
+    return chosen[:MOST_CUES]
+
+
+def ngram_cue(side: str, ngram: str) -> Cue:
+    return Cue(
+        f"{side}:{ngram}",
+        side_has(side, f"“{ngram}”"),
+        phrases_on,
+        {"phrases": [ngram.split(" ")], "side": side, "form": "lower"},
+        origin="discovered",
+        compares_sides=side == "hypothesis_new",
+    )

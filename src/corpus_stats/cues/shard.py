@@ -1,0 +1,109 @@
+"""One shard of pairs as cues see it: long frames of integer token ids."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from corpus_stats.schema import SIDES, Side
+
+#: "lower" is the token in lower case. "word" also drops the full stop that the Treebank rules leave
+#: on the last word of any sentence but the final one.
+Form = Literal["lower", "word"]
+
+
+def scan(path: Path | Iterable[Path]) -> pl.LazyFrame:
+    """Cached Parquet, whatever characters the workspace's path holds."""
+    paths = [path] if isinstance(path, Path) else list(path)
+    return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
+
+
+def without_stop(token: pl.Expr) -> pl.Expr:
+    return token.str.replace(r"(\w)\.$", "${1}")
+
+
+def vocabulary_frame(tokens: list[str]) -> pl.DataFrame:
+    """A row for each token id: its text in each form, and an id for each of those texts."""
+    frame = pl.DataFrame(
+        {"text": tokens, "lower_text": [token.lower() for token in tokens]},
+        schema={"text": pl.String, "lower_text": pl.String},
+    ).with_row_index("token")
+    return frame.with_columns(word_text=without_stop(pl.col("lower_text"))).with_columns(
+        lower=pl.col("token").first().over("lower_text"),
+        word=pl.col("token").first().over("word_text"),
+        is_word=pl.col("text").str.contains(r"[\p{L}\p{N}]"),
+    )
+
+
+def found_in(these: pl.DataFrame, those: pl.DataFrame) -> pl.Series:
+    """For each (pair, id) row of `these`, whether `those` has it too."""
+
+    def keys(frame: pl.DataFrame) -> np.ndarray:
+        return frame["pair"].to_numpy().astype(np.int64) << 32 | frame["id"].to_numpy()
+
+    # Both are in pair order, so a binary search stays in the cache and beats a hash join.
+    wanted, there = keys(these), np.append(np.sort(keys(those)), np.iinfo(np.int64).max)
+    return pl.Series(there[np.searchsorted(there, wanted)] == wanted)
+
+
+@dataclass
+class Shard:
+    """`files` has pairs, vocabulary, premise, hypothesis and features, and perhaps measures."""
+
+    files: Mapping[str, Path]
+    language: str
+    _sides: dict[tuple[Side, str], pl.DataFrame] = field(default_factory=dict)
+    _shared: dict[object, pl.DataFrame] = field(default_factory=dict)
+
+    def shared(self, work: Callable[["Shard"], pl.DataFrame]) -> pl.DataFrame:
+        """The result of work that several cues need, done once."""
+        if work not in self._shared:
+            self._shared[work] = work(self)
+        return self._shared[work]
+
+    @cached_property
+    def vocabulary(self) -> pl.DataFrame:
+        return scan(self.files["vocabulary"]).collect()
+
+    @cached_property
+    def features(self) -> pl.DataFrame:
+        """pair, overlap, premise_length and hypothesis_length, for every pair in order."""
+        return scan(self.files["features"]).collect()
+
+    @cached_property
+    def table(self) -> pl.DataFrame:
+        """All that a user's cue may look at. The gold label and score are not part of it."""
+        pairs = scan(self.files["pairs"]).select("pair_id", *SIDES, "metadata").collect()
+        table = self.features.hstack(pairs)
+        if "measures" in self.files:
+            table = table.hstack(scan(self.files["measures"]).drop("pair").collect())
+        return table
+
+    def side(self, side: Side, form: Form | Literal["token"]) -> pl.DataFrame:
+        """pair and id, for each token of one side in order."""
+        if (side, form) not in self._sides:
+            if form == "token":
+                frame = scan(self.files[side]).collect().rechunk()
+            else:
+                tokens = self.side(side, "token")
+                frame = tokens.with_columns(id=self.vocabulary[form].gather(tokens["id"]))
+            self._sides[side, form] = frame
+        return self._sides[side, form]
+
+    def texts(self, ids: pl.Series, form: Form | Literal["token"]) -> pl.Series:
+        return self.vocabulary["text" if form == "token" else f"{form}_text"].gather(ids)
+
+    def ids(self, form: Form) -> dict[str, int]:
+        """The id of each text of one form."""
+        return self._ids[form]
+
+    @cached_property
+    def _ids(self) -> dict[str, dict[str, int]]:
+        return {
+            form: dict(self.vocabulary.select(f"{form}_text", form).iter_rows())
+            for form in ("lower", "word")
+        }

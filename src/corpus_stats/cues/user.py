@@ -1,0 +1,121 @@
+"""Users' cues: settings turned into cues, or refused with their name and the reason."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from corpus_stats.cues.cue import Cue, Phrase, phrases_on, word_pairs
+from corpus_stats.cues.shard import Shard, without_stop
+from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.schema import SIDES
+from corpus_stats.study import CueSettings
+
+_SIDE_WORDS = {
+    "premise": "The premise has",
+    "hypothesis": "The hypothesis has",
+    "hypothesis_new": "The hypothesis, but not the premise, has",
+    "either": "Either sentence has",
+}
+
+
+def side_has(side: str, what: str) -> str:
+    return f"{_SIDE_WORDS[side]} {what}."
+
+
+def _phrases(texts: Sequence[str], shard: Shard, name: str) -> list[Phrase]:
+    from corpus_stats.text.tokens import words
+
+    tokens = words(pl.Series(texts), shard.language)
+    phrases = [[word.lower() for word in phrase] for phrase in tokens.to_list()]
+    if not all(phrases):
+        raise CorpusStatsError(f"Cue {name!r}: one of its words is blank.")
+    return pl.Series(phrases).list.eval(without_stop(pl.element())).to_list()
+
+
+def _words(shard: Shard, name: str, words: Sequence[str], side: str) -> pl.DataFrame:
+    return phrases_on(shard, _phrases(words, shard, name), side, "word")
+
+
+def _pairs(shard: Shard, name: str, pairs: Sequence[tuple[str, str]]) -> pl.DataFrame:
+    ones, others = (_phrases(texts, shard, name) for texts in zip(*pairs, strict=True))
+    return word_pairs(shard, list(zip(ones, others, strict=True)))
+
+
+def _regex(shard: Shard, regex: str, side: str) -> pl.DataFrame:
+    from corpus_stats.text.tokens import plain_spelling
+
+    found = []
+    for column in SIDES if side == "either" else (side,):
+        matches = plain_spelling(shard.table[column]).str.extract_all(regex)
+        frame = shard.table.select("pair", evidence=matches)
+        found.append(frame.filter(pl.col("evidence").list.len() > 0).explode("evidence"))
+    return pl.concat(found)
+
+
+def _sql(shard: Shard, name: str, sql: str) -> pl.DataFrame:
+    import duckdb
+
+    from corpus_stats.workspace.database import empty_database, mistake, rows_where
+
+    with empty_database(enable_external_access=False) as connection:
+        try:
+            features = connection.from_arrow(shard.table.to_arrow())
+            pairs = rows_where(features, sql).select("pair").pl()
+        except duckdb.Error as error:
+            what = f"Cue {name!r} (its columns are {', '.join(shard.table.columns)})"
+            raise mistake(error, what) from None
+    return pairs.with_columns(evidence=pl.lit(""))
+
+
+def _expression(shard: Shard, name: str, expression: pl.Expr) -> pl.DataFrame:
+    try:
+        fires = shard.table.with_columns(fires=expression)
+    except pl.exceptions.PolarsError as error:
+        raise CorpusStatsError(f"Cue {name!r}: {str(error).splitlines()[0]}") from None
+    if fires["fires"].dtype != pl.Boolean:
+        raise CorpusStatsError(f"Cue {name!r} gives {fires['fires'].dtype}, not true or false.")
+    return fires.filter("fires").select("pair", evidence=pl.lit(""))
+
+
+def words_cue(name: str, words: Sequence[str], side: str = "either") -> Cue:
+    definition = side_has(side, ("" if len(words) == 1 else "one of ") + listing(words, most=8))
+    options = {"name": name, "words": words, "side": side}
+    compares = side == "hypothesis_new"
+    return Cue(name, definition, _words, options, "user", compares_sides=compares)
+
+
+def pairs_cue(name: str, pairs: Sequence[tuple[str, str]]) -> Cue:
+    shown = listing((f"{one}/{other}" for one, other in pairs), most=8)
+    definition = f"The two sides have the two halves of a pair: {shown}."
+    options = {"name": name, "pairs": pairs}
+    return Cue(name, definition, _pairs, options, "user", compares_sides=True)
+
+
+def user_cue(settings: CueSettings) -> Cue:
+    name = settings.name
+    if settings.words:
+        return words_cue(name, settings.words, settings.side)
+    if settings.pairs:
+        return pairs_cue(name, settings.pairs)
+    if settings.regex:
+        _check_regex(name, settings.regex)
+        definition = side_has(settings.side, f"a match of {settings.regex}")
+        options = {"regex": settings.regex, "side": settings.side}
+        return Cue(name, definition, _regex, options, "user")
+    if settings.sql:
+        return Cue(name, f"SQL: {settings.sql}", _sql, {"name": name, "sql": settings.sql}, "user")
+    if not isinstance(settings.expression, pl.Expr):
+        raise CorpusStatsError(f"Cue {name!r}: expression must be a Polars expression.")
+    definition = f"Polars: {settings.expression}"
+    return Cue(
+        name, definition, _expression, {"name": name, "expression": settings.expression}, "user"
+    )
+
+
+def _check_regex(name: str, regex: str) -> None:
+    try:
+        pl.Series([""]).str.contains(regex)
+    except pl.exceptions.PolarsError as error:
+        reasons = [line for line in str(error).splitlines() if line.startswith("error:")]
+        reason = (reasons or [str(error).splitlines()[0]])[0].removeprefix("error: ")
+        raise CorpusStatsError(f"Cue {name!r}: bad regular expression: {reason}.") from None

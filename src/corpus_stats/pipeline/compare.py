@@ -1,0 +1,34 @@
+"""One report that sets several corpora side by side."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from corpus_stats.errors import CorpusStatsError
+from corpus_stats.study import CorpusSettings, checked
+from corpus_stats.workspace import store
+
+
+def compare_with_findings(
+    names: Sequence[str], workspace: Path, reports: Path, name: str | None = None
+) -> tuple[Path, list[str]]:
+    """Write the page, with the first corpus as the reference."""
+    from corpus_stats.report.comparison import comparison_page
+    from corpus_stats.report.page import write_page
+
+    manifests = {corpus: store.read(workspace, corpus) for corpus in names}
+    if len(manifests) < 2:
+        raise CorpusStatsError("Give two or more different corpora to compare.")
+    name = checked(
+        CorpusSettings, {"name": name or "-vs-".join(names)[:100], "sources": "demo"}
+    ).name
+    if name in store.names(workspace):
+        raise CorpusStatsError(f"{name!r} names a corpus's own report. Give another --name.")
+    page, findings = comparison_page(workspace, manifests)
+    write_page(page, reports / f"{name}.html")
+    return reports / f"{name}.html", findings
+
+
+def compare_corpora(
+    names: Sequence[str], workspace: Path, reports: Path, name: str | None = None
+) -> Path:
+    return compare_with_findings(names, workspace, reports, name)[0]

@@ -1,0 +1,33 @@
+"""Remove a corpus, or old results. Both are safe beside a running job."""
+
+from pathlib import Path
+
+from corpus_stats.report import index
+from corpus_stats.workspace import store
+
+
+def remove_corpus(workspace: Path, name: str, reports: Path) -> str:
+    """Forget a corpus and delete its report. Its cached work stays until `remove_old`."""
+    store.require(workspace, name)
+    with store.writing(workspace, name):
+        store.remove(workspace, name)
+        report = reports / f"{name}.html"
+        if index.heading(report):
+            report.unlink()
+            index.refresh_index(reports)
+    return f"Removed {name}. `corpus-stats remove --old` frees its space."
+
+
+def remove_old(workspace: Path, name: str | None) -> str:
+    """Drop the earlier results of one corpus or of all, then all cached work that nothing uses."""
+    if not (workspace / "cache").is_dir():
+        return f"There is nothing in {workspace}."
+    earlier = 0
+    for corpus in store.names(workspace) if name is None else [name]:
+        store.require(workspace, corpus)
+        with store.writing(workspace, corpus):
+            earlier += store.forget_history(workspace, corpus)
+    removed = f"Removed {earlier} earlier result{'' if earlier == 1 else 's'}"
+    if (freed := store.clean(workspace)) is None:
+        return f"{removed}. A run is going, so no space was freed: try again after it."
+    return f"{removed}, and freed {freed / 1e6:,.1f} MB."

@@ -1,0 +1,129 @@
+"""Corpora, or versions of one, side by side: cue by cue, with intervals on the differences."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import polars as pl
+
+from corpus_stats.report import cue_charts, wording
+from corpus_stats.report.blocks import Block, Figure, Finding, Findings, Page, Section, Text
+from corpus_stats.report.selection import claims
+from corpus_stats.report.source import Source, opened
+from corpus_stats.report.style import series_colour
+from corpus_stats.schema import FEW_PAIRS
+from corpus_stats.workspace.manifest import Manifest
+
+_MOST_FINDINGS = 6
+_MOVED = """
+    SELECT d.* FROM cue_differences AS d
+    JOIN cues AS c ON c.corpus = d.other_corpus AND c.split = d.other_split AND c.cue = d.cue
+    WHERE d.corpus = $corpus AND d.split = $split AND d.other_corpus = $base
+        AND d.other_split = $base_split AND d.subset = 'all' AND d.label = c.target_label"""
+_DIFFERENCES = f"""
+    SELECT cue AS "Cue", label AS "Label", other_n_cue AS "Pairs before", n_cue AS "Pairs",
+        other_p_label_given_cue AS "P(label | cue) before %", p_label_given_cue AS "P(label | cue) %",
+        100 * difference AS "Difference, points",
+        printf('%+.1f to %+.1f', 100 * difference_low, 100 * difference_high) AS "95% interval"
+    FROM ({_MOVED}
+    )
+    ORDER BY abs(difference) DESC NULLS LAST, cue"""
+_SIZES = """
+    SELECT corpus AS "Corpus", split AS "Split", kept AS "Rows", labelled AS "Labelled",
+        (SELECT string_agg(printf('%s %.1f%%', label, 100 * share), ', ' ORDER BY label)
+            FROM label_shares AS s
+            WHERE (s.corpus, s.split, s.subset) = (l.corpus, l.split, 'all')) AS "Labels",
+        (SELECT accuracy FROM model_scores AS m
+            WHERE (m.corpus, m.split, m.model) = (l.corpus, l.split, 'hypothesis_only'))
+            AS "Hypothesis-only accuracy %"
+    FROM ledger AS l
+    WHERE corpus IN $corpora
+    ORDER BY split, list_position($corpora, corpus)"""
+
+
+def _values(base: Source) -> dict[str, object]:
+    return {"base": base.corpus, "base_split": base.split}
+
+
+def _moved(source: Source, base: Source) -> pl.DataFrame:
+    return source.frame(_MOVED, **_values(base))
+
+
+def _findings(moved: pl.DataFrame, source: Source, base: Source) -> Findings:
+    gap = pl.max_horizontal(pl.col("difference_low"), -pl.col("difference_high"))
+    enough = pl.min_horizontal("n_cue", "other_n_cue") >= FEW_PAIRS
+    clear = moved.filter(enough, gap > 0).sort(gap, "cue", descending=[True, False])
+    items = [
+        Finding(
+            wording.points(row["difference"]),
+            row["cue"],
+            f"With {wording.phrase(row['cue'])}, {row['p_label_given_cue']:.1%} of "
+            f"{row['n_cue']:,} pairs are {row['label']} (base rate {row['base_rate']:.1%}), against "
+            f"{row['other_p_label_given_cue']:.1%} of {row['other_n_cue']:,} in {base.corpus} "
+            f"({row['other_base_rate']:.1%}).",
+            strong=True,
+        )
+        for row in clear.head(_MOST_FINDINGS).iter_rows(named=True)
+    ]
+    if moved.is_empty():
+        items = [Finding("nothing to compare", "cues", "The two have no cue and label in common.")]
+    elif not items:
+        sentence = "No cue's P(label | cue) differs by more than its 95% interval."
+        items = [Finding("no clear difference", "all cues", sentence)]
+    return Findings(f"{source.corpus} ({source.split}) against {base.corpus} ({base.split})", items)
+
+
+def _chart(base: Source, others: list[Source]) -> list[Block]:
+    own = claims(base).filter(pl.col("n_cue") >= FEW_PAIRS).select("cue", label="target_label")
+    frames = []
+    for source in (base, *others):
+        rows = claims(base) if source is base else _moved(source, base)
+        frames.append(
+            rows.select("cue", "n_cue", "n_both", "base_rate", corpus=pl.lit(source.corpus))
+        )
+    frame = own.join(pl.concat(frames), on="cue", maintain_order="left_right").filter(
+        pl.col("n_cue") > 0
+    )
+    if frame.is_empty():
+        return []
+    frame = base.frame(
+        """SELECT cue AS row, label, corpus, n_both AS k, n_cue AS n, n_both / n_cue AS p,
+            wilson_low(n_both, n_cue) AS low, wilson_high(n_both, n_cue) AS high,
+            base_rate AS reference
+        FROM (SELECT unnest($rows, recursive := true))""",
+        rows=frame.to_dicts(),
+    )
+    colour = series_colour([source.corpus for source in (base, *others)], "corpus")
+    drawn = cue_charts.intervals(frame, "P(label | cue)", colour, "corpus", step=9)
+    caption = f"For the label that each cue speaks of in {base.corpus}, with 95% intervals. Tick: its base rate."
+    return [Figure("Cue by cue", drawn, caption)]
+
+
+def comparison(base: Source, others: list[Source]) -> list[Block]:
+    """Each of `others` against `base`."""
+    blocks: list[Block] = [_findings(_moved(other, base), other, base) for other in others]
+    blocks += _chart(base, others)
+    corpora = {"corpora": [source.corpus for source in (base, *others)]}
+    blocks.append(base.table("Rows and labels", _SIZES, corpora, missing="–"))
+    blocks += [
+        other.table(
+            f"Differences: {other.corpus} minus {base.corpus}",
+            _DIFFERENCES,
+            _values(base),
+            formats={"Difference, points": "+.1f"},
+            folded=len(others) > 1,
+        )
+        for other in others
+    ]
+    note = "Intervals are Newcombe's, uncorrected. They treat the two as independent samples, so they are wide where pairs are shared."
+    return [*blocks, Text(note, "note")]
+
+
+def comparison_page(workspace: Path, manifests: Mapping[str, Manifest]) -> tuple[Page, list[str]]:
+    """The page, and its findings as lines of text. The first corpus is the reference."""
+    with opened(workspace, manifests) as base:
+        blocks = comparison(base, [base.of(name) for name in list(manifests)[1:]])
+    subtitle = f"How each cue's validity differs from {base.corpus}."
+    page = Page(
+        wording.joined(list(manifests)) + ", side by side", subtitle, [Section("Findings", blocks)]
+    )
+    return page, wording.lines(blocks)

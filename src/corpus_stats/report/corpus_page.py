@@ -1,0 +1,64 @@
+"""A corpus's page: its sections, in order."""
+
+from pathlib import Path
+
+from corpus_stats.report import wording
+from corpus_stats.report.blocks import Page, Section
+from corpus_stats.report.comparison import comparison
+from corpus_stats.report.sections import (
+    cues,
+    discovery,
+    evidence,
+    models,
+    overlap,
+    paper,
+    provenance,
+    scores,
+    summary,
+)
+from corpus_stats.report.source import opened
+from corpus_stats.workspace.manifest import Manifest
+
+#: After the findings and the models. A section with nothing to show is left out.
+SECTIONS = (
+    cues.all_cues,
+    overlap.section,
+    cues.conditionals,
+    paper.section,
+    discovery.ngrams,
+    discovery.baselines,
+    scores.section,
+    evidence.section,
+    provenance.data,
+    provenance.method,
+)
+_DEMO = "The demo's pairs are model-written and model-labelled: an illustration, not evidence."
+_EARLIER = "the earlier result"
+
+
+def corpus_page(
+    workspace: Path, manifest: Manifest, previous: Manifest | None
+) -> tuple[Page, list[str]]:
+    """The page, and its findings as lines of text."""
+    with opened(workspace, {manifest.name: manifest}) as source:
+        sections = [summary.section(source), *models.sections(source)]
+        sections += [section(source) for section in SECTIONS]
+    findings = wording.lines(sections[0].blocks)
+    if previous is not None:
+        with opened(workspace, {_EARLIER: previous, manifest.name: manifest}) as earlier:
+            blocks = comparison(earlier, [earlier.of(manifest.name)])
+        when = previous.created[:16].replace("T", " ")
+        sections.insert(1, Section(f"What moved since {when} UTC", blocks))
+        findings += wording.lines(blocks)
+    return Page(f"Shortcuts in {manifest.name}", _subtitle(manifest), sections), findings
+
+
+def _subtitle(manifest: Manifest) -> str:
+    sizes = [
+        f"{split.name}: {wording.count(split.rows, 'pair')}, "
+        + (f"{split.labelled:,} labelled" if split.labelled else "no labels")
+        for split in manifest.splits
+    ]
+    more = f"; and {len(sizes) - 4} more splits" if len(sizes) > 4 else ""
+    demo = f" {_DEMO}" if manifest.settings.get("demo") else ""
+    return f"{'; '.join(sizes[:4])}{more}.{demo}"

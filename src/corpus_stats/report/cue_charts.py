@@ -1,0 +1,130 @@
+"""Charts of a corpus's labels and cues."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import polars as pl
+
+from corpus_stats.report.style import INK, chart, label_colour, percent_axis, tooltips
+
+
+def rows_axis(field: str, order: Sequence[str]) -> alt.Y:
+    axis = alt.Axis(ticks=False, domain=False, labelPadding=6)
+    return alt.Y(f"{field}:N", sort=list(order), title=None, axis=axis)
+
+
+def overlap_curve(frame: pl.DataFrame, labels: Sequence[str]) -> alt.Chart:
+    """frame: rows of overlap_curve."""
+    x_axis = alt.Axis(title="The n pairs of highest overlap", format=",", tickCount=4)
+    return (
+        chart(frame)
+        .mark_line(point=alt.OverlayMarkDef(size=18), strokeWidth=2)
+        .encode(
+            x=alt.X("n:Q", scale=alt.Scale(type="log", nice=False), axis=x_axis),
+            y=alt.Y("share:Q", axis=percent_axis("Share of those pairs")),
+            color=label_colour(labels),
+            tooltip=tooltips(
+                label="Label", share="Share %", n_label="With the label #", n="Pairs #"
+            ),
+        )
+        .properties(width="container", height=260)
+    )
+
+
+def intervals(
+    frame: pl.DataFrame, title: str, colour: alt.Color, by: str, step: int = 11
+) -> alt.LayerChart:
+    """A dot and a whisker for each `by` within each `row`, and a tick at its reference.
+
+    frame: row, the `by` column, k, n, p, low, high and reference.
+    """
+    groups = frame[by].unique(maintain_order=True).to_list()
+    in_one_line = frame["row"].is_unique().all()
+    base = alt.Chart().encode(
+        y=rows_axis("row", frame["row"].unique(maintain_order=True).to_list()),
+        tooltip=tooltips(
+            **{"row": "Row", by: by.title(), "p": "Share %", "k": "Count #", "n": "Out of #"},
+            low="95% interval from %",
+            high="to %",
+            reference="Base rate %",
+        ),
+    )
+    if not in_one_line:
+        offset = alt.YOffset(f"{by}:N", sort=groups)
+        base = base.encode(yOffset=offset)
+    axis = percent_axis(title)
+    return alt.layer(
+        base.mark_rule(strokeWidth=2).encode(
+            x=alt.X("low:Q", axis=axis), x2="high:Q", color=colour
+        ),
+        base.mark_circle(size=55, opacity=1).encode(x="p:Q", color=colour),
+        base.mark_tick(color=INK, thickness=1.5, size=10, opacity=1).encode(x="reference:Q"),
+        data={"values": frame.to_dicts()},
+    ).properties(
+        width="container",
+        height=frame["row"].n_unique() * (20 if in_one_line else step * len(groups) + 14),
+    )
+
+
+def stacked_counts(frame: pl.DataFrame, labels: Sequence[str]) -> alt.Chart:
+    """frame: row, label and n, with the rows in order."""
+    order = frame["row"].unique(maintain_order=True).to_list()
+    position = pl.col("label").replace_strict({label: i for i, label in enumerate(labels)})
+    return (
+        chart(frame.with_columns(position=position))
+        .mark_bar(stroke="white", strokeWidth=0.5)
+        .encode(
+            x=alt.X("n:Q", axis=alt.Axis(title="Pairs", tickCount=5, tickMinStep=1)),
+            y=rows_axis("row", order),
+            color=label_colour(labels),
+            order="position:Q",
+            tooltip=tooltips(row="Words", label="Label", n="Pairs #"),
+        )
+        .properties(width="container", height=20 * len(order))
+    )
+
+
+def ngram_scatter(
+    points: pl.DataFrame, boundary: pl.DataFrame, label: str, labels: Sequence[str]
+) -> alt.LayerChart:
+    """points: rows of discovered_cues for one label. boundary: n_cue, p and base_rate."""
+    x_axis = alt.Axis(title="Pairs with the n-gram", format=",", tickCount=3)
+    x = alt.X("n_cue:Q", scale=alt.Scale(type="log", nice=False, padding=6), axis=x_axis)
+    y_axis, scale = percent_axis(f"P({label} | n-gram)"), alt.Scale(domain=[0, 1])
+    dots = (
+        chart(points)
+        .mark_circle(size=26)
+        .encode(
+            x=x,
+            y=alt.Y("p_label_given_cue:Q", axis=y_axis, scale=scale),
+            color=label_colour(labels).legend(None),
+            opacity=alt.condition("datum.significant", alt.value(0.9), alt.value(0.2)),
+            tooltip=tooltips(
+                cue="Cue", p_label_given_cue="Share %", n_both="With the label #", n_cue="Pairs #"
+            ),
+        )
+    )
+    lines = chart(boundary).encode(x=x)
+    return alt.layer(
+        dots,
+        lines.mark_line(color=INK, strokeWidth=1.5).encode(y="p:Q"),
+        lines.mark_line(color=INK, strokeWidth=1, strokeDash=[4, 3]).encode(y="base_rate:Q"),
+    ).properties(width="container", height=220)
+
+
+def mean_scores(frame: pl.DataFrame) -> alt.LayerChart:
+    """frame: rows of cue_scores."""
+    base = chart(frame).encode(
+        y=rows_axis("cue", frame["cue"].to_list()),
+        tooltip=[
+            *tooltips(cue="Cue", n_with="Pairs with it #", n_without="Pairs without #"),
+            alt.Tooltip("mean_with:Q", title="Mean with", format=".2f"),
+            alt.Tooltip("mean_without:Q", title="Mean without", format=".2f"),
+        ],
+    )
+    x = alt.X("mean_without:Q", title="Mean score", scale=alt.Scale(zero=False))
+    return alt.layer(
+        base.mark_rule(color="#9aa5b1").encode(x=x, x2="mean_with:Q"),
+        base.mark_tick(color=INK, thickness=2, size=12).encode(x=x),
+        base.mark_circle(color="#332288", size=70, opacity=1).encode(x="mean_with:Q"),
+    ).properties(width="container", height=22 * len(frame))

@@ -1,0 +1,136 @@
+"""Charts of models' predictions."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import polars as pl
+
+from corpus_stats.report.cue_charts import rows_axis
+from corpus_stats.report.style import INK, chart, percent_axis, series_colour, tooltips
+from corpus_stats.schema import in_label_order
+
+
+def confusion(frame: pl.DataFrame, labels: Sequence[str]) -> alt.FacetChart:
+    """Row-normalised matrices, a panel for each model. frame: model, gold, predicted and n."""
+    share = (pl.col("n") / pl.col("n").sum().over("model", "gold")).fill_nan(None)
+    frame = frame.with_columns(share=share)
+    order = in_label_order([*labels, *frame["predicted"]])
+    plain = {"ticks": False, "domain": False}
+    base = alt.Chart().encode(
+        x=alt.X(
+            "predicted:N", sort=order, axis=alt.Axis(title="Predicted", labelAngle=-30, **plain)
+        ),
+        y=alt.Y("gold:N", sort=order, axis=alt.Axis(title="Gold", **plain)),
+        tooltip=tooltips(
+            model="Model", gold="Gold", predicted="Predicted", share="Share of row %", n="Pairs #"
+        ),
+    )
+    shade = alt.Scale(domain=[0, 1], range=["#f5f7fa", "#243b53"], interpolate="rgb")
+    cells = base.mark_rect(stroke="white").encode(
+        color=alt.Color("share:Q", scale=shade, legend=None)
+    )
+    numbers = base.mark_text(fontSize=12).encode(
+        text=alt.Text("share:Q", format=".1%"),
+        color=alt.condition("datum.share > 0.55", alt.value("white"), alt.value(INK)),
+    )
+    models = frame["model"].unique(maintain_order=True).to_list()
+    return (
+        alt.layer(cells, numbers, data={"values": frame.to_dicts()})
+        .transform_filter("isValid(datum.share)")
+        .properties(width=max(170, 50 * len(order)), height=34 * frame["gold"].n_unique())
+        .facet(facet=alt.Facet("model:N", sort=models), columns=5)
+        .resolve_scale(x="independent")
+    )
+
+
+def validity_and_reliance(
+    claims: pl.DataFrame, models: pl.DataFrame, control: pl.DataFrame, names: Sequence[str]
+) -> alt.LayerChart:
+    """claims: rows of cue_claims. models and control: rows of model_shortcuts."""
+    y = rows_axis("cue", claims["cue"].to_list())
+    axis = percent_axis("Percentage points")
+    bars = (
+        chart(claims)
+        .mark_bar(color="#dde2e8", height=alt.RelativeBandSize(0.85))
+        .encode(
+            x=alt.X("validity:Q", axis=axis),
+            y=y,
+            tooltip=tooltips(
+                cue="Cue",
+                target_label="Label",
+                p_label_given_cue="With the cue %",
+                base_rate="Base rate %",
+                n_both="With cue and label #",
+                n_cue="Pairs with the cue #",
+            ),
+        )
+    )
+    details = [
+        *tooltips(
+            model="Model", cue="Cue", reliance="Extra errors %", k="Errors #", n="Counterexamples #"
+        ),
+        alt.Tooltip("expected:Q", title="Expected without the cue", format=".1f"),
+    ]
+    shapes = ("circle", "square", "triangle-up", "diamond", "triangle-down")
+    shape = alt.Scale(
+        domain=list(names), range=[shapes[i % len(shapes)] for i in range(len(names))]
+    )
+    dots = (
+        chart(models)
+        .mark_point(size=80, filled=True)
+        .encode(
+            x="reliance:Q",
+            y=y,
+            color=series_colour(names, "model"),
+            shape=alt.Shape("model:N", scale=shape, title=None),
+            opacity=alt.condition("datum.follows", alt.value(1), alt.value(0.35)),
+            tooltip=details,
+        )
+    )
+    ticks = chart(control).mark_tick(color=INK, thickness=2, size=18, opacity=1)
+    return alt.layer(bars, ticks.encode(x="reliance:Q", y=y, tooltip=details), dots).properties(
+        width="container", height=25 * len(claims)
+    )
+
+
+def accuracy_by_overlap(frame: pl.DataFrame, names: Sequence[str]) -> alt.Chart:
+    """frame: rows of model_overlap_accuracy."""
+    x_axis = alt.Axis(title="Tenth of the overlap ranking (1 is highest)", labelAngle=0)
+    return (
+        chart(frame)
+        .mark_line(point=True)
+        .encode(
+            x=alt.X("decile:O", axis=x_axis),
+            y=alt.Y("accuracy:Q", axis=percent_axis("Accuracy"), scale=alt.Scale(zero=False)),
+            color=series_colour(names, "model"),
+            tooltip=tooltips(
+                model="Model", accuracy="Accuracy %", n_correct="Right #", n="Pairs #"
+            ),
+        )
+        .properties(width="container", height=240)
+    )
+
+
+def holds_and_counterexamples(frame: pl.DataFrame, names: Sequence[str]) -> alt.LayerChart:
+    """frame: rows of model_cue_accuracy."""
+    cues = frame["cue"].unique(maintain_order=True).to_list()
+    base = alt.Chart().encode(
+        y=rows_axis("cue", cues),
+        yOffset=alt.YOffset("model:N", sort=list(names)),
+        color=series_colour(names, "model"),
+        tooltip=tooltips(
+            model="Model",
+            cue="Cue",
+            accuracy_holds="Where the claim holds %",
+            n_holds="Such pairs #",
+            accuracy_counter="On counterexamples %",
+            n_counter="Counterexamples #",
+        ),
+    )
+    x = alt.X("accuracy_counter:Q", axis=percent_axis("Accuracy"), scale=alt.Scale(domain=[0, 1]))
+    return alt.layer(
+        base.mark_rule(strokeWidth=1.5).encode(x=x, x2="accuracy_holds:Q"),
+        base.mark_tick(thickness=2, size=9, opacity=1).encode(x="accuracy_holds:Q"),
+        base.mark_circle(size=55, opacity=1).encode(x=x),
+        data={"values": frame.to_dicts()},
+    ).properties(width="container", height=len(cues) * (10 * len(names) + 12))

@@ -1,0 +1,1 @@
+"""The sections of a corpus's page, a file for each."""

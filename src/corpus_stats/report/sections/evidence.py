@@ -1,0 +1,41 @@
+"""Examples and counterexamples of the leading cues."""
+
+import polars as pl
+
+from corpus_stats.report.blocks import Block, Columns, Examples, Section
+from corpus_stats.report.examples import examples
+from corpus_stats.report.selection import PAPER_CUES, leading_cues
+from corpus_stats.report.source import Source
+
+_FIRST = """
+    SELECT cue, claim_holds(label, target_label, direction) AS holds, unnest(min(pair, 3)) AS pair
+    FROM cue_hits
+    JOIN cues USING (corpus, split, cue)
+    JOIN overlap_ranking USING (corpus, split, pair)
+    WHERE $here AND cue IN $cues AND target_label IS NOT NULL
+    GROUP BY 1, 2"""
+_TEXTS = """
+    SELECT pair, cue, premise, hypothesis, evidence, [label, 'pair ' || pair] AS tags
+    FROM cue_hits
+    JOIN pairs USING (corpus, split, pair)
+    WHERE $here AND cue IN $cues AND pair IN (SELECT unnest($pairs)) AND pair <= $last"""
+
+
+def section(source: Source) -> Section:
+    cues = leading_cues(source, others=4)
+    first = source.frame(_FIRST, cues=cues)
+    if first.is_empty():
+        return Section("Examples", [])
+    texts = source.frame(_TEXTS, cues=cues, pairs=first["pair"].to_list(), last=first["pair"].max())
+    found = first.join(texts, on=["cue", "pair"]).sort("pair")
+    blocks: list[Block] = []
+    for cue in sorted(cues, key=lambda name: name not in PAPER_CUES):
+        own, folded = found.filter(cue=cue), cue not in PAPER_CUES
+        holds = Examples(
+            f"{cue}: where its claim holds", examples(own.filter("holds")), folded=folded
+        )
+        fails = Examples(
+            f"{cue}: counterexamples", examples(own.filter(~pl.col("holds"))), folded=folded
+        )
+        blocks.append(Columns([holds, fails]))
+    return Section("Examples", blocks)

@@ -1,0 +1,153 @@
+"""The first screen: which shortcuts the corpus teaches, and which models follow them."""
+
+import polars as pl
+
+from corpus_stats.report import model_charts, wording
+from corpus_stats.report.blocks import Block, Columns, Figure, Finding, Findings, Section, Text
+from corpus_stats.report.selection import claims, error_patterns, leading_cues, model_splits
+from corpus_stats.report.source import Source
+from corpus_stats.schema import BASELINES, FEW_PAIRS
+
+_MOST_MODELS = 6
+
+
+def corpus_findings(source: Source) -> Findings:
+    if not source.info.labelled:
+        return Findings("What the scores go with", _score_findings(source))
+    found = claims(source).filter(pl.col("cue").is_in(leading_cues(source, others=2)))
+    items = [wording.verdict(claim) for claim in found.iter_rows(named=True)]
+    title = f"Shortcuts that {source.split} teaches, strongest first"
+    return Findings(title.replace("that data ", "that it "), items + _hypothesis_only(source))
+
+
+def _score_findings(source: Source) -> list[Finding]:
+    if not source.info.scored:
+        sentence = "It has neither labels nor scores, so there is nothing for a cue to give away."
+        return [Finding("no labels", source.split, sentence)]
+    items = []
+    for row in source.rows("FROM overlap_scores WHERE $here"):
+        sentence = (
+            f"Its correlation with the score is undefined: {row['undefined_because']}."
+            if row["pearson"] is None
+            else f"Over {wording.count(row['n'], 'pair')}, it correlates with the score at "
+            f"Pearson {row['pearson']:.3f} and Spearman {row['spearman']:.3f}."
+        )
+        items.append(Finding("scores only", "word overlap", sentence, strong=True))
+    strongest = """
+        FROM cue_scores WHERE $here AND least(n_with, n_without) >= few_pairs()
+        ORDER BY abs(difference) * sqrt(n_with) DESC, cue LIMIT 4"""
+    for row in source.rows(strongest):
+        sentence = (
+            f"The {row['n_with']:,} pairs with {wording.phrase(row['cue'])} score "
+            f"{row['mean_with']:.2f} on average, against {row['mean_without']:.2f} without."
+        )
+        items.append(Finding("higher" if row["difference"] > 0 else "lower", row["cue"], sentence))
+    return items
+
+
+def _hypothesis_only(source: Source) -> list[Finding]:
+    sql = """
+        SELECT split, m.accuracy, m.accuracy_low > b.accuracy_high AS beats, b.accuracy AS majority
+        FROM model_scores AS m
+        JOIN model_scores AS b USING (corpus, split)
+        JOIN splits USING (corpus, split)
+        WHERE corpus = $corpus AND m.model = 'hypothesis_only' AND b.model = 'majority'
+        ORDER BY split = 'test' DESC, is_training, split LIMIT 1"""
+    return [
+        Finding(
+            "gives labels away" if row["beats"] else "no clear effect",
+            "the hypothesis alone",
+            f"A model that never sees the premise gets {row['accuracy']:.1%} of held-out "
+            f"{'' if row['split'] == 'data' else row['split'] + ' '}pairs right, against "
+            f"{row['majority']:.1%} for the commonest label.",
+            strong=row["beats"],
+        )
+        for row in source.rows(sql)
+    ]
+
+
+def model_findings(source: Source) -> Findings:
+    splits = model_splits(source)
+    items = [
+        model_finding(source.on(split), model, say_split=len(source.manifest.splits) > 1)
+        for split, models in splits.items()
+        for model in models
+    ]
+    baselines = all(model in BASELINES for models in splits.values() for model in models)
+    title = (
+        "Baselines that follow them (join your own models)"
+        if baselines
+        else "Models that follow them"
+    )
+    more = f", the first {_MOST_MODELS} of {len(items)}" if len(items) > _MOST_MODELS else ""
+    return Findings(title + more, items[:_MOST_MODELS])
+
+
+def model_finding(source: Source, model: str, say_split: bool = False) -> Finding:
+    (score,) = source.rows("FROM model_scores WHERE $here AND model = $model", model=model)
+    parts = []
+    if score["accuracy"] is not None:
+        parts.append(f"{score['n_correct']:,} of {score['n']:,} right ({score['accuracy']:.1%}).")
+    if score["pearson"] is not None:
+        parts.append(f"Pearson {score['pearson']:.3f}, Spearman {score['spearman']:.3f}.")
+    elif score["undefined_because"]:
+        parts.append(f"Its correlation is undefined: {score['undefined_because']}.")
+    cells = error_patterns(source, model)
+    beyond = [cell for cell in cells if not wording.within_control(cell)]
+    cues = list(dict.fromkeys(cell["cue"] for cell in beyond))
+    if cells:
+        parts.append(wording.error_pattern((beyond or cells)[0]))
+    if len(cues) > 1:
+        parts.append(f"Likewise for {wording.joined(cues[1:], most=2)}.")
+    if score["accuracy"] is None:
+        badge = "scores only" if parts else "nothing to judge it by"
+    else:
+        badge = f"errors go with {wording.count(len(cues), 'cue')}" if cues else "no clear pattern"
+    subject = source.model_name(model) + (f" on {source.split}" if say_split else "")
+    return Finding(badge, subject, " ".join(parts), strong=bool(cues))
+
+
+def headline(source: Source, split: str, models: list[str], cues: list[str]) -> list[Block]:
+    """Validity where the models learned, against their reliance where they were tested."""
+    tested = source.on(split)
+    valid = claims(source).filter(pl.col("cue").is_in(cues), pl.col("n_cue") >= FEW_PAIRS)
+    rows = tested.frame(
+        """FROM model_shortcuts JOIN cues USING (corpus, split, cue)
+        WHERE $here AND cue IN $cues AND n >= few_pairs() AND reliance IS NOT NULL
+        ORDER BY model, cue""",
+        cues=valid["cue"].to_list(),
+    ).select("model", "cue", "n", "k", "expected", "reliance", "follows", "compares_sides")
+    own = tested.named(rows.filter(pl.col("model").is_in(models)))
+    if own.is_empty():
+        return []
+    control = rows.filter("compares_sides", model="hypothesis_only")
+    control = control.clear() if "hypothesis_only" in models else control
+    names = [tested.model_name(model) for model in models]
+    caption = (
+        "Bar: how much likelier the cue makes its claim in the corpus. Marks: a model's extra errors "
+        "in the cue's direction, gold label held fixed; faint if not significant, absent if too few "
+        "pairs." + (" Tick: the hypothesis-only control." if len(control) else "")
+    )
+    drawn = model_charts.validity_and_reliance(valid, own, control, names)
+    return [Figure("Each cue's validity, against each model's reliance on it", drawn, caption)]
+
+
+def section(source: Source) -> Section:
+    manifest = source.manifest
+    warnings = [*manifest.warnings]
+    warnings += [f"{model.name}: {text}" for model in manifest.models for text in model.warnings]
+    blocks: list[Block] = [Text(text, "warning") for text in warnings[:3]]
+    if len(warnings) > 3:
+        blocks.append(Text(f"{len(warnings) - 3} more warnings are under Data.", "warning"))
+    blocks.append(Columns([corpus_findings(source), model_findings(source)]))
+    for split, models in list(model_splits(source).items())[:1]:
+        blocks += headline(source, split, models, leading_cues(source, others=4))
+    blocks.append(
+        Text(
+            "A shortcut is ecologically valid when it pays off in the corpus: among pairs with its "
+            "cue, the label's share departs from its base rate in the direction claimed. A model's "
+            "pattern of errors is an association, not a cause, since cues go together.",
+            "note",
+        )
+    )
+    return Section("Findings", blocks)

@@ -1,0 +1,124 @@
+"""Where a page gets its numbers: queries over the public views, which it can also show."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from corpus_stats.report.blocks import Table
+from corpus_stats.workspace import database
+from corpus_stats.workspace.manifest import Manifest, SplitInfo
+
+_HERE = "corpus = $corpus AND split = $split"
+#: Small, and read by many of a page's queries.
+_COMPUTED_ONCE = (
+    "internal.conditionals",
+    "cues",
+    "cue_claims",
+    "label_shares",
+    "model_scores",
+    "model_reliance",
+    "model_shortcuts",
+)
+_MEMORY = "700MB"
+
+
+@dataclass(frozen=True)
+class Source:
+    """One split of one corpus. In a query, `$here` stands for the condition that picks it."""
+
+    workspace: Path
+    manifests: Mapping[str, Manifest]
+    connection: database.Connection
+    corpus: str
+    split: str
+
+    @property
+    def manifest(self) -> Manifest:
+        return self.manifests[self.corpus]
+
+    @property
+    def labels(self) -> list[str]:
+        return self.manifest.labels
+
+    @property
+    def info(self) -> SplitInfo:
+        return next(split for split in self.manifest.splits if split.name == self.split)
+
+    def on(self, split: str) -> "Source":
+        return replace(self, split=split)
+
+    def of(self, corpus: str) -> "Source":
+        return replace(self, corpus=corpus, split=main_split(self.manifests[corpus]))
+
+    def frame(self, sql: str, **parameters: object) -> pl.DataFrame:
+        sql = sql.replace("$here", _HERE)
+        views = database.views_in(" ".join(re.findall(r"(?:FROM|JOIN)\s+(\w+)", sql)))
+        database.add_views(self.connection, self.workspace, self.manifests, views, _COMPUTED_ONCE)
+        return database.query(self.connection, sql, **self._values(parameters))
+
+    def rows(self, sql: str, **parameters: object) -> list[dict[str, Any]]:
+        return self.frame(sql, **parameters).to_dicts()
+
+    def table(
+        self, title: str, sql: str, values: Mapping[str, object] | None = None, **options: Any
+    ) -> Table:
+        """A table with its query. Columns whose names end in " %" are shares."""
+        frame = self.named(self.frame(sql, **(values or {})))
+        shares = {name: name.removesuffix(" %") for name in frame.columns if name.endswith(" %")}
+        formats = dict.fromkeys(shares.values(), ".1%") | options.pop("formats", {})
+        shown = self.shown(sql, **(values or {}))
+        return Table(title, frame.rename(shares), sql=shown, formats=formats, **options)
+
+    def shown(self, sql: str, **parameters: object) -> str:
+        """The query with its values written in, for a reader to copy. The page never runs this."""
+        values = self._values(parameters)
+        sql = textwrap.dedent(sql).strip().replace("$here", _HERE)
+        return re.sub(r"\$(\w+)", lambda found: _literal(values[found[1]]), sql)
+
+    def named(self, frame: pl.DataFrame) -> pl.DataFrame:
+        """The frame with each partial model's coverage written beside its name."""
+        columns = [name for name in frame.columns if name.lower() in ("model", "other")]
+        return frame.with_columns(pl.col(columns).replace(self._partial)) if columns else frame
+
+    def model_name(self, model: str) -> str:
+        return self._partial.get(model, model)
+
+    @cached_property
+    def _partial(self) -> dict[str, str]:
+        partial = self.frame(
+            "SELECT model, coverage FROM model_scores WHERE $here AND coverage < 1"
+        )
+        return {
+            model: f"{model} ({min(coverage, 0.999):.1%} of pairs)"
+            for model, coverage in partial.iter_rows()
+        }
+
+    def _values(self, parameters: Mapping[str, object]) -> dict[str, object]:
+        return {"corpus": self.corpus, "split": self.split, **parameters}
+
+
+def _literal(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_literal, value)) + "]"
+    return "'" + value.replace("'", "''") + "'" if isinstance(value, str) else str(value)
+
+
+def main_split(manifest: Manifest) -> str:
+    """The split that a page leads with: the one that a model would learn from."""
+    largest = max(manifest.splits, key=lambda split: (split.scored, split.rows))
+    return manifest.training_split or largest.name
+
+
+@contextmanager
+def opened(workspace: Path, manifests: Mapping[str, Manifest]) -> Iterator[Source]:
+    """A source on the main split of the first corpus."""
+    name, manifest = next(iter(manifests.items()))
+    with database.connect_to(workspace, manifests, [], memory_limit=_MEMORY) as connection:
+        yield Source(workspace, manifests, connection, name, main_split(manifest))

@@ -1,0 +1,204 @@
+"""The one DuckDB gateway: an in-memory database whose views read what the manifests name."""
+
+import functools
+import glob
+import re
+import tempfile
+import uuid
+from collections.abc import Container, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from corpus_stats.errors import CorpusStatsError
+from corpus_stats.workspace import store
+from corpus_stats.workspace.files import sql_folder
+from corpus_stats.workspace.manifest import Manifest
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Connection = duckdb.DuckDBPyConnection
+
+SQL = sql_folder()
+_RELATION = re.compile(r"\b(?:FROM|JOIN)\s+((?:\w+\.)?\w+)")
+_ABOUT_VIEWS = re.compile(r"\b(show|information_schema|duckdb_\w+|pragma\w*|query\w*|sqlite_\w+)\b")
+
+
+@functools.cache
+def definitions() -> dict[str, str]:
+    """The SELECT of each view, by name."""
+    files = {path.stem: path for path in (SQL / "views").glob("*.sql")}
+    files |= {f"internal.{path.stem}": path for path in (SQL / "internal").glob("*.sql")}
+    return {name: files[name].read_text(encoding="utf-8") for name in sorted(files)}
+
+
+def view_names() -> list[str]:
+    return [name for name in definitions() if "." not in name]
+
+
+def views_in(sql: str) -> list[str]:
+    """The views that a query might read. Setting up only those saves most of a short query's time."""
+    if _ABOUT_VIEWS.search(sql.lower()):
+        return view_names()
+    return sorted(set(re.findall(r"\w+", sql.lower())).intersection(view_names()))
+
+
+def _setup(name: str) -> str:
+    return (SQL / "setup" / f"{name}.sql").read_text(encoding="utf-8")
+
+
+def _with_sources(views: Iterable[str]) -> list[str]:
+    """These views and all that they read, stored tables included, each after its own sources."""
+    ordered: list[str] = []
+
+    def visit(name: str) -> None:
+        if name not in ordered and (name in definitions() or name.startswith("stored.")):
+            for source in _RELATION.findall(definitions().get(name, "")):
+                visit(source)
+            ordered.append(name)
+
+    for view in views:
+        visit(view)
+    return ordered
+
+
+def _create(name: str, parquet: str | None = None) -> str:
+    """The statement for a view, or for a stored table that is read from the relation `parquet`."""
+    if name in definitions():
+        return f"CREATE VIEW {name} AS\n{definitions()[name].rstrip()};\n"
+    table = name.removeprefix("stored.")
+    blank = f"SELECT f.corpus, f.split, f.model, b.* FROM blank.{table} AS b, stored.files AS f"
+    rows = (
+        f"SELECT f.corpus, f.split, f.model, p.* EXCLUDE (file_index) FROM {parquet} AS p\n"
+        f"JOIN stored.files AS f ON f.file_index = p.file_index AND f.\"table\" = '{table}'"
+    )
+    body = f"{blank} WHERE false" + (f"\nUNION ALL BY NAME\n{rows}" if parquet else "")
+    return f"CREATE VIEW {name} AS {body};\n"
+
+
+def empty_database(**settings: Any) -> Connection:
+    """A database that never downloads an extension, and spills to the system's temporary folder."""
+    spill = Path(tempfile.gettempdir()) / f"corpus-stats-{uuid.uuid4().hex}"
+    config = {
+        "autoinstall_known_extensions": False,
+        "autoload_known_extensions": False,
+        "temp_directory": str(spill),
+    }
+    connection = duckdb.connect(config=config | settings)
+    connection.execute("SET enable_progress_bar = false")
+    return connection
+
+
+def connect(
+    workspace: Path, corpora: Sequence[str] | None = None, views: Iterable[str] | None = None
+) -> Connection:
+    """The views over a workspace's corpora as they stand now. Later runs do not change them."""
+    if corpora is None:
+        manifests = store.read_all(workspace)
+    else:
+        manifests = [store.read(workspace, name) for name in corpora]
+    return connect_to(workspace, {manifest.name: manifest for manifest in manifests}, views)
+
+
+def connect_to(
+    workspace: Path,
+    manifests: Mapping[str, Manifest],
+    views: Iterable[str] | None = None,
+    **settings: Any,
+) -> Connection:
+    """The views over these manifests, each under the corpus name that is its key."""
+    connection = empty_database(**settings)
+    connection.execute(
+        "SET parquet_metadata_cache = true;"
+        + _setup("macros")
+        + _setup("tables")
+        + 'CREATE TABLE stored.files ("table" VARCHAR, file_index UBIGINT, corpus VARCHAR, '
+        "split VARCHAR, model VARCHAR); CREATE TABLE stored.present (name VARCHAR)"
+    )
+    add_views(connection, workspace, manifests, view_names() if views is None else views)
+    return connection
+
+
+def add_views(
+    connection: Connection,
+    workspace: Path,
+    manifests: Mapping[str, Manifest],
+    views: Iterable[str],
+    computed_once: Container[str] = (),
+) -> None:
+    """Add any of these views that are missing. Those in `computed_once` become tables."""
+    present = connection.execute("SELECT name FROM stored.present").fetchall()
+    for name in _with_sources(views):
+        if (name,) not in present:
+            stored = name.startswith("stored.")
+            parquet = _attach(connection, workspace, manifests, name[7:]) if stored else None
+            statement = _create(name, parquet)
+            once = name in computed_once
+            connection.execute(statement.replace("VIEW", "TABLE", 1) if once else statement)
+            connection.execute("INSERT INTO stored.present VALUES (?)", [name])
+
+
+def _attach(
+    connection: Connection, workspace: Path, manifests: Mapping[str, Manifest], table: str
+) -> str | None:
+    """Make a relation of one table's files. Paths and names go in as values, never as SQL."""
+    found = []
+    for corpus, manifest in manifests.items():
+        entries = [entry for entry in manifest.files if entry.table == table]
+        store.verify(workspace, manifest.name, entries)
+        found += [(corpus, entry) for entry in entries]
+    if not found:
+        return None
+    rows = [
+        {"file_index": i, "corpus": corpus, "split": e.split, "model": e.model or ""}
+        for i, (corpus, e) in enumerate(found)
+    ]
+    connection.execute(
+        "INSERT INTO stored.files SELECT $1, r.file_index, r.corpus, r.split, nullif(r.model, '') "
+        "FROM (SELECT unnest($2) AS r)",
+        [table, rows],
+    )
+    paths = [glob.escape(str(workspace / entry.path)) for _, entry in found]
+    connection.execute("USE internal")
+    relation = connection.read_parquet(paths, hive_partitioning=False)
+    relation.select("file_index, *").create_view(f"{table}_files")
+    connection.execute("USE main")
+    return f"internal.{table}_files"
+
+
+def setup_script(workspace: Path) -> str:
+    """SQL that gives the plain DuckDB shell the same views. It reads the manifests when it runs."""
+    folder = duckdb.ConstantExpression(workspace.as_posix())  # DuckDB does the quoting.
+    parts = [
+        f"SET VARIABLE workspace = coalesce(getvariable('workspace'), {folder});\n",
+        *map(_setup, ("macros", "tables", "shell")),
+    ]
+    for name in _with_sources(view_names()):
+        files = f"read_parquet(paths_of('{name[7:]}'), hive_partitioning = false)"
+        parts.append(_create(name, f"(SELECT file_index, * FROM {files})"))
+    return "\n".join(parts)
+
+
+def query(connection: Connection, sql: str, **parameters: object) -> "pl.DataFrame":
+    """A query's result. Parameters that the query does not name are ignored."""
+    used = {name: value for name, value in parameters.items() if re.search(rf"\${name}\b", sql)}
+    try:
+        return connection.sql(sql, params=used).pl()
+    except duckdb.Error as error:
+        error.add_note(f"The query was:\n{sql}")
+        raise
+
+
+def mistake(error: duckdb.Error, what: str) -> CorpusStatsError:
+    """A fault in a user's own SQL."""
+    return CorpusStatsError(f"{what}: {str(error).strip()}")
+
+
+def rows_where(relation: duckdb.DuckDBPyRelation, condition: str) -> duckdb.DuckDBPyRelation:
+    """Filter by a user's condition, which is parsed as one expression and must be true or false."""
+    expression = duckdb.SQLExpression(condition)
+    if (kind := str(relation.select(expression).types[0])) != "BOOLEAN":
+        raise duckdb.InvalidInputException(f"The condition gives {kind}, not true or false.")
+    return relation.filter(expression)

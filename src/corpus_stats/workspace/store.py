@@ -1,0 +1,189 @@
+"""A workspace's manifests and locks: what is current, who may write, and what can go.
+
+corpora/NAME.json      a corpus's current manifest, replaced last
+history/NAME/*.json    its earlier manifests
+cache/STAGE-KEY/       what one job wrote
+"""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.messages import log
+from corpus_stats.workspace.files import File, write_text
+from corpus_stats.workspace.manifest import FORMAT, Entry, Manifest
+
+
+class DamagedError(CorpusStatsError):
+    """A manifest or a cached file is not what was written."""
+
+
+def names(workspace: Path) -> list[str]:
+    return sorted(path.stem for path in (workspace / "corpora").glob("[!.]*.json"))
+
+
+def require(workspace: Path, name: str) -> None:
+    if name not in (known := names(workspace)):
+        raise CorpusStatsError(
+            f"There is no corpus {name!r} in {workspace}. It holds: {listing(known)}. "
+            "Add one with `corpus-stats run`."
+        )
+
+
+def read(workspace: Path, name: str) -> Manifest:
+    require(workspace, name)
+    return _parse(workspace / "corpora" / f"{name}.json")
+
+
+def read_all(workspace: Path) -> list[Manifest]:
+    manifests = []
+    for name in names(workspace):
+        try:
+            manifests.append(_parse(workspace / "corpora" / f"{name}.json"))
+        except FileNotFoundError:  # Removed since it was listed.
+            continue
+    return manifests
+
+
+def read_previous(workspace: Path, manifest: Manifest) -> Manifest | None:
+    """The result before the input last changed, if it is still kept whole."""
+    if manifest.previous is None:
+        return None
+    try:
+        previous = _parse(workspace / manifest.previous)
+        verify(workspace, previous.name, previous.files)
+    except (FileNotFoundError, DamagedError):
+        return None
+    return previous
+
+
+def _parse(path: Path) -> Manifest:
+    try:
+        values = json.loads(path.read_bytes())
+        if values["format"] > FORMAT:
+            raise CorpusStatsError(
+                f"{path} has workspace format {values['format']}, and this version reads up to "
+                f"{FORMAT}. Upgrade corpus-stats, or use another --workspace."
+            )
+        return Manifest.model_validate(values)
+    except (ValueError, KeyError, TypeError, ValidationError):
+        raise DamagedError(
+            f"The manifest {path} is damaged. Run that corpus again, or remove it."
+        ) from None
+
+
+def write(workspace: Path, manifest: Manifest) -> None:
+    write_text(workspace / "corpora" / f"{manifest.name}.json", manifest.model_dump_json(indent=1))
+
+
+def archive(workspace: Path, manifest: Manifest) -> str:
+    """Keep a manifest, and with it its files, after it stops being current."""
+    path = f"history/{manifest.name}/{manifest.created.replace(':', '')}.json"
+    write_text(workspace / path, manifest.model_dump_json(indent=1))
+    return path
+
+
+def entry(workspace: Path, file: File, table: str, split: str, model: str | None = None) -> Entry:
+    path = file.path.relative_to(workspace).as_posix()
+    stamp = _stamp(file.path)
+    return Entry(table=table, split=split, model=model, path=path, sha256=file.sha256, stamp=stamp)
+
+
+def file_of(workspace: Path, entry: Entry) -> File:
+    return File(workspace / entry.path, entry.sha256)
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def verify(workspace: Path, corpus: str, entries: list[Entry]) -> None:
+    """Refuse files that have changed since they were written."""
+    for item in entries:
+        file = file_of(workspace, item)
+        if not (file.path.is_file() and (_stamp(file.path) == item.stamp or file.intact())):
+            raise DamagedError(
+                f"The cached file {item.path} of {corpus!r} is damaged or missing. "
+                "Run that corpus again to rebuild it."
+            )
+
+
+@contextmanager
+def _holding(workspace: Path, name: str, waiting: str) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    try:
+        (workspace / "locks").mkdir(parents=True, exist_ok=True)
+        lock = FileLock(workspace / "locks" / f"{name}.lock")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            log.info("Waiting for %s to finish.", waiting)
+            lock.acquire()
+    except OSError as error:
+        raise CorpusStatsError(
+            f"Cannot write to the workspace {workspace}: {error.strerror}. Give another --workspace."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def writing(workspace: Path, name: str) -> Iterator[None]:
+    """Be the only writer of one corpus, and keep `clean` from deleting work in progress."""
+    for other in names(workspace):
+        # A newer version's workspace is refused whole: its cache may follow other rules.
+        try:
+            _parse(workspace / "corpora" / f"{other}.json")
+        except (DamagedError, FileNotFoundError):
+            continue
+    with _holding(workspace, name, f"another run on {name!r}"):
+        with _holding(workspace, ".cleaning", "a clean-up of the workspace"):
+            pass
+        yield
+
+
+def remove(workspace: Path, name: str) -> None:
+    """Forget a corpus and its history. The caller holds its lock; `clean` frees the space."""
+    (workspace / "corpora" / f"{name}.json").unlink(missing_ok=True)
+    shutil.rmtree(workspace / "history" / name, ignore_errors=True)
+
+
+def forget_history(workspace: Path, name: str) -> int:
+    earlier = history(workspace, name)
+    shutil.rmtree(workspace / "history" / name, ignore_errors=True)
+    return len(earlier)
+
+
+def history(workspace: Path, name: str) -> list[Path]:
+    return sorted((workspace / "history" / name).glob("[!.]*.json"))
+
+
+def clean(workspace: Path) -> int | None:
+    """Delete cached jobs that no manifest uses. Gives the bytes freed, or None if a run is going."""
+    from filelock import FileLock, Timeout
+
+    with _holding(workspace, ".cleaning", "another clean-up"), ExitStack() as held:
+        try:
+            for path in (workspace / "locks").glob("[!.]*.lock"):
+                held.enter_context(FileLock(path, timeout=0))
+        except Timeout:
+            return None
+        manifests = read_all(workspace)
+        manifests += [_parse(path) for path in workspace.glob("history/*/[!.]*.json")]
+        used = {job for manifest in manifests for job in manifest.jobs}
+        used |= {Path(e.path).parent.name for manifest in manifests for e in manifest.files}
+        freed = 0
+        for folder in (workspace / "cache").glob("*-*"):
+            if folder.name not in used:
+                freed += sum(path.stat().st_size for path in folder.rglob("*"))
+                shutil.rmtree(folder, ignore_errors=True)
+        return freed
