@@ -1,0 +1,1 @@
+"""Running the AQuA similarity task: gold data, submissions, scores and the review page."""

@@ -1,0 +1,40 @@
+"""A task's data file: the pairs, in the order that predictions must follow."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import polars as pl
+
+from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.models.corpora import read_corpus
+from corpus_stats.shared_task.muting import muted
+from corpus_stats.similarity.protocol import carried_columns
+from corpus_stats.study import Reading, workspace_folder
+
+
+def read_passages(source: str | Path, workspace: str | Path | None = None) -> pl.DataFrame:
+    """The columns of `read_pairs`, with LanguagePair and the two sources, null where absent."""
+    path = Path(source).expanduser()
+    # Naming the split keeps a file's rows in their order, even if a column divides them.
+    reading = Reading(split="data") if path.is_file() and path.suffix != ".zip" else Reading()
+    try:
+        with muted("has no labels"):  # Evaluation data usually has none.
+            pairs = read_corpus([str(source)], workspace_folder(workspace), reading)
+    except CorpusStatsError as error:
+        if " --" not in str(error):
+            raise
+        raise CorpusStatsError(
+            f"{error}\nSuch flags belong to `run`. Read the file there with --name NAME, and give "
+            "NAME here in place of the file."
+        ) from None
+    if pairs["split"].n_unique() > 1:
+        raise CorpusStatsError(
+            f"{path} holds the splits {listing(pairs['split'].unique(maintain_order=True))}. "
+            "Predictions follow the rows of one file: give only that."
+        )
+    return pairs.hstack(carried_columns(pairs["metadata"]))
+
+
+def refuse_to_replace(output: Path, inputs: Iterable[Path]) -> None:
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise CorpusStatsError(f"{output} is one of the inputs. Choose another --output.")

@@ -1,0 +1,1 @@
+"""The AQuA similarity protocol: its columns, its rubrics and its two proposed measures."""

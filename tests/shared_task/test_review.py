@@ -1,0 +1,81 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from corpus_stats.shared_task.review import book_and_chapter
+
+ROWS = [
+    ("eng-eng", "The gate was open.", "The gate stood open.", 1, 5, "Ruth 1:1 AB"),
+    ("eng-eng", "The gate was open.", "The gate was closed.", -1, 3, "Ruth 1:2 AB"),
+    ("eng-eng", "She can go <b>.", "She can’t go <b>.", -1, 2, "Ruth 2:1"),
+    ("heb-heb", "הילד ראה כלב", "הילד ראה חתול", 0, 2, "1 John 3:4"),
+    ("eng-yon", "He did not sleep.", "Ka wene not.", 1, 4, "notes"),
+    ("eng-eng", "A fish ate a man.", "A man ate a fish.", -1, 4, "1 John 3:5"),
+]
+
+
+def page():
+    return Path("reports/review.html").read_text(encoding="utf-8")
+
+
+def order():
+    return [int(row) for row in re.findall(r", row (\d+)<", page())]
+
+
+def test_passages_are_ranked_marked_and_rolled_up(cli, task_file, tables):
+    cli("task", "review", task_file(ROWS))
+    assert order() == [3, 2, 6, 4, 5, 1]
+    for marked in (
+        'The gate was <mark class="c">open</mark>.',
+        'The gate was <mark class="c">closed</mark>.',
+        'The gate <mark class="a">stood</mark> open.',
+        '<mark class="b">n’t</mark> go',
+        '<dd dir="auto">הילד ראה <mark class="a">חתול</mark>',
+        'He did <mark class="b">not</mark> sleep.',
+        ">Ka wene not.<",
+        "go &lt;b&gt;",
+    ):
+        assert marked in page()
+    books, chapters = ([list(row.values()) for row in t] for t in tables("reports/review.html"))
+    assert books == [
+        ["1 John", "2", "2", "100%", "1", "3.00"],
+        ["Ruth", "3", "2", "67%", "2", "3.33"],
+    ]
+    assert [row[:4] for row in chapters] == [
+        ["1 John", "3", "2", "2"],
+        ["Ruth", "2", "1", "1"],
+        ["Ruth", "1", "2", "1"],
+    ]
+
+
+def test_predictions_take_the_place_of_the_files_scores(cli, task_file, predictions_file):
+    path = predictions_file("p.txt", None, [0, 5, 4, 1, 2, 3])
+    cli("task", "review", task_file(ROWS), "--predictions", path, "--top", 3)
+    assert order() == [1, 4, 5]
+    assert "4 of 6 passages are suspect" in page()
+
+
+def test_without_scores_words_decide_and_two_languages_are_not_judged(cli, task_file, tables):
+    cli("task", "review", task_file([row[:3] for row in ROWS]))
+    assert sorted(order()[:3]) == [2, 3, 6]
+    assert order()[-1] == 5
+    assert "not judged" in page()
+    assert tables("reports/review.html") == []
+
+
+@pytest.mark.parametrize(
+    ("sources", "expected"),
+    [
+        (["Genesis 3:16"], ("Genesis", 3)),
+        (["Song of Songs 2:1-3 XY (1984)"], ("Song of Songs", 2)),
+        (["1CO 13:4"], ("1CO", 13)),
+        (["Gen. 3.16"], ("Gen", 3)),
+        (["בראשית 3:16"], ("בראשית", 3)),
+        (["創世記3:16"], ("創世記", 3)),
+        ([None, "2 Kings 10:1 draft"], ("2 Kings", 10)),
+        (["written by GPT-3.5", None], (None, None)),
+    ],
+)
+def test_references_give_book_and_chapter(sources, expected):
+    assert book_and_chapter(*sources) == expected
