@@ -1,1 +1,1 @@
-"""The paper's experiments: test sets are ordinary corpora, and models write ordinary predictions."""
+"""The paper's experiments. Test sets are ordinary corpora, with ordinary predictions."""

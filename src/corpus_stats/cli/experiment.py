@@ -1,0 +1,105 @@
+"""`experiment`: run one of the paper's experiments."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from corpus_stats.cli.generate import Parser, Vocabulary
+from corpus_stats.cli.options import LabelNames, Open, Reports, Workspace
+from corpus_stats.cli.printing import show_report
+from corpus_stats.cli.train import Epochs, Size, Vectors
+
+
+def command(
+    name: Annotated[
+        str,
+        Argument(
+            metavar="NAME",
+            help="diagnose, fine-tune, retrain, zero-shot, type-violation or biased-exposure.",
+        ),
+    ],
+    corpus: Annotated[
+        list[str] | None,
+        Option(
+            metavar="SOURCE",
+            help="Train the paper's models on this: a folder, a name in the workspace, or a file "
+            "(repeat it for train, dev and test).",
+        ),
+    ] = None,
+    model: Annotated[
+        list[str] | None,
+        Option(
+            metavar="DIR|NAME",
+            help="Your own model, as `predict` takes it. Repeatable. In fine-tune and "
+            "biased-exposure, the saved bow or infersent to start from.",
+        ),
+    ] = None,
+    suite: Annotated[
+        str | None,
+        Option(metavar="SOURCE", help="The pairs to diagnose on. Default: generated Comparisons."),
+    ] = None,
+    predictions: Annotated[
+        list[str] | None,
+        Option(
+            metavar="[NAME=]FILE",
+            help="Predictions for --suite that were made elsewhere. Repeatable; FILE may hold a *.",
+        ),
+    ] = None,
+    label_names: LabelNames = None,
+    split: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The suite's or the corpus's split to test on. Default: test"),
+    ] = None,
+    vocabulary: Vocabulary = None,
+    parser: Parser = None,
+    vectors: Vectors = None,
+    size: Size = None,
+    epochs: Epochs = None,
+    seed: Annotated[
+        list[int] | None,
+        Option(metavar="N", help="A seed for training. Repeat it to see the spread. Default: 0"),
+    ] = None,
+    prefect: Annotated[bool, Option("--prefect", help="Run as a Prefect flow.")] = False,
+    open_: Open = False,
+    workspace: Workspace = None,
+    reports: Reports = None,
+) -> None:
+    """Run one of the paper's experiments, and set the results beside the paper's.
+
+    Example: corpus-stats experiment diagnose --model cross-encoder/nli-deberta-v3-xsmall
+    """
+    import os
+
+    from corpus_stats.experiments.run import run_experiment
+    from corpus_stats.experiments.settings import ExperimentSettings
+    from corpus_stats.pipeline.runner import Runner
+    from corpus_stats.report.page import plain
+    from corpus_stats.report.plain_tables import FORMATS
+    from corpus_stats.study import checked, reports_folder, workspace_folder
+
+    values = {
+        "name": name,
+        "corpus": corpus,
+        "model": model,
+        "suite": suite,
+        "predictions": predictions,
+        "label_names": label_names,
+        "split": split,
+        "vocabulary": vocabulary,
+        "parser": parser,
+        "vectors": vectors,
+        "size": size,
+        "epochs": epochs,
+        "seed": seed,
+    }
+    settings = checked(ExperimentSettings, values)
+    folder, pages = workspace_folder(workspace), reports_folder(reports)
+    if prefect or os.environ.get("PREFECT_API_URL"):
+        from corpus_stats.flows.experiments import experiment_flow
+
+        finished = experiment_flow(settings, folder, pages)
+    else:
+        finished = run_experiment(settings, Runner(folder), pages)
+    for table in finished.tables:
+        print(f"{table.title}\n\n{FORMATS['Markdown'](plain(table))}")
+    show_report(finished.report, open_)

@@ -1,0 +1,172 @@
+"""What the experiments share: the corpus, the suites, and the models trained on them."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+
+from corpus_stats.diagnostics.suites import generate
+from corpus_stats.diagnostics.vocabulary import Vocabulary, drawn_from, word_types
+from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.experiments.paper import AUGMENTED, BOW, INFERSENT
+from corpus_stats.experiments.settings import ExperimentSettings
+from corpus_stats.experiments.steps import Recipe, Subject, trained
+from corpus_stats.models import saved
+from corpus_stats.models.corpora import read_corpus, split_of, train_and_dev, training_text
+from corpus_stats.models.kinds import require_extra
+from corpus_stats.models.vectors import Vectors
+from corpus_stats.pipeline.runner import Runner
+from corpus_stats.schema import CONTRADICTION, ENTAILMENT, TRAIN, in_label_order
+from corpus_stats.workspace.cache import Facts, content_key
+
+COLUMNS = ("premise", "hypothesis", "label")
+
+
+@dataclass(frozen=True)
+class Run:
+    """One model under test, or its predictions by test set, where they were made elsewhere."""
+
+    model: str
+    subject: Subject | dict[str, pl.DataFrame]
+    seed: int | None = None
+    #: How its training went, if it was trained here.
+    training: Facts = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        """Its name in the workspace."""
+        return self.model if self.seed is None else f"{self.model}, seed {self.seed}"
+
+
+@dataclass(frozen=True)
+class Design:
+    """Labelled pairs by test set, and the models that take every test."""
+
+    tests: dict[str, pl.DataFrame]
+    runs: list[Run]
+
+
+def labelled(*parts: pl.DataFrame) -> pl.DataFrame:
+    return pl.concat(part.select(COLUMNS) for part in parts).drop_nulls("label")
+
+
+def by_split(pairs: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    return {str(name): part for (name,), part in pairs.group_by("split", maintain_order=True)}
+
+
+class Bench:
+    """Everything is made on first use, so an experiment pays only for what it needs."""
+
+    def __init__(self, settings: ExperimentSettings, runner: Runner) -> None:
+        self.settings, self.runner = settings, runner
+
+    @cached_property
+    def _corpus(self) -> pl.DataFrame:
+        return read_corpus(self.settings.corpus, self.runner.workspace)
+
+    @cached_property
+    def learning(self) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The corpus's train and dev pairs."""
+        splits = by_split(self._corpus)
+        if len(splits) > 1 and TRAIN not in splits:
+            raise CorpusStatsError(f"--corpus needs a split named train; it has {listing(splits)}.")
+        train, dev = map(labelled, train_and_dev(self._corpus))
+        labels = in_label_order(train["label"])
+        if not {ENTAILMENT, CONTRADICTION} <= set(labels):
+            raise CorpusStatsError(
+                f"The suites test entailment and contradiction, and --corpus has {listing(labels)}."
+                " To name numbered labels, `run` it with --label-names and give its name here."
+            )
+        return train, dev
+
+    def corpus_test(self) -> pl.DataFrame:
+        # Named outright, so that a corpus with one split is never tested on what it taught.
+        test = labelled(split_of(self._corpus, self.settings.split or "test", "test"))
+        if test.is_empty() or test.equals(self.learning[0]):
+            raise CorpusStatsError(
+                "--corpus needs labelled test pairs apart from its training pairs. Choose them "
+                "with --split."
+            )
+        return test
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        words = Vocabulary()
+        if self.settings.vocabulary:
+            corpus = read_corpus([self.settings.vocabulary], self.runner.workspace)
+            words = drawn_from(training_text(corpus), self.settings.parser)
+        if self.settings.corpus:
+            words = replace(words, seen=words.seen | word_types(self.learning[0]))
+        return words
+
+    def suite(self, name: str) -> dict[str, pl.DataFrame]:
+        """A suite's splits. They are the same for every seed, which varies the training alone."""
+        return by_split(generate(name, vocabulary=self.vocabulary))
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        require_extra("Training a model")
+        return Vectors.at(self.settings.vectors)
+
+    def trained(self, model: str) -> list[Run]:
+        """BOW, InferSent or the augmented InferSent, for each seed. None without a corpus."""
+        if not self.settings.corpus:
+            return []
+        train, dev = self.learning
+        if model == AUGMENTED:
+            suite = self.suite("comparisons")
+            train = labelled(train, suite[TRAIN])
+            # With Comparisons alone in dev, training would stop before the corpus was learned.
+            dev = labelled(dev, suite["dev"]) if len(dev) else dev
+        kind, settings = "bow" if model == BOW else "infersent", self.settings
+        recipes = [
+            Recipe(kind, self.vectors, settings.size, settings.epochs, seed)
+            for seed in settings.seeds
+        ]
+        return [self._run(model, recipe, train, dev) for recipe in recipes]
+
+    def starts(self) -> list[Run]:
+        """The models that fine-tuning starts from: the user's one, or InferSent for each seed."""
+        if not self.settings.model:
+            return self.trained(INFERSENT)
+        folder = Path(self.settings.model[0]).expanduser()
+        if not (folder / saved.RECORD).exists() or "vectors" not in saved.read_record(folder)[1]:
+            raise CorpusStatsError(
+                f"{self.settings.name} fine-tunes a bow or infersent model that `train` saved, "
+                f"and {folder} is not one. Any model can take `experiment diagnose`."
+            )
+        return self.given()
+
+    def fine_tuned(
+        self, model: str, starts: list[Run], train: pl.DataFrame, dev: pl.DataFrame
+    ) -> list[Run]:
+        runs = []
+        for seed in self.settings.seeds:
+            start = next(run.subject for run in starts if run.seed in (seed, None))
+            assert isinstance(start, Subject)
+            kind, record = saved.read_record(Path(start.source))
+            vectors = Vectors.at(start.vectors or record["vectors"])
+            recipe = Recipe(kind, vectors, None, self.settings.epochs, seed, start)
+            runs.append(self._run(model, recipe, train, dev))
+        return runs
+
+    def given(self) -> list[Run]:
+        """The user's own models."""
+        return [Run(source, self._subject(source)) for source in dict.fromkeys(self.settings.model)]
+
+    def _subject(self, source: str) -> Subject:
+        folder = Path(source).expanduser().absolute()
+        if (folder / saved.RECORD).exists():
+            saved.read_record(folder)
+            content = content_key((folder / saved.RECORD).read_text(encoding="utf-8"))
+            return Subject(str(folder), content, self.settings.vectors)
+        require_extra("A Hugging Face classifier")
+        from corpus_stats.models.huggingface import revision
+
+        return Subject(str(folder) if folder.exists() else source, revision(source))
+
+    def _run(self, model: str, recipe: Recipe, train: pl.DataFrame, dev: pl.DataFrame) -> Run:
+        title = f"Training {model}, seed {recipe.seed}"
+        subject, facts = trained(title, recipe, train, dev, self.runner)
+        return Run(model, subject, recipe.seed, facts)

@@ -1,0 +1,117 @@
+"""The diagnosis: any model, or predictions made elsewhere, on each type of Comparisons."""
+
+import glob
+from pathlib import Path
+
+import polars as pl
+
+from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.experiments.bench import Bench, Design, Run, by_split
+from corpus_stats.experiments.paper import BOW, INFERSENT
+from corpus_stats.experiments.settings import ExperimentSettings
+from corpus_stats.messages import log
+from corpus_stats.models.corpora import read_corpus, split_of
+from corpus_stats.readers.discovery import stem
+from corpus_stats.readers.pairs import read_pairs
+from corpus_stats.readers.predictions import Aligned, align
+from corpus_stats.schema import ENTAILMENT, in_label_order
+from corpus_stats.study import ModelSettings, Reading, checked
+
+_WHOLE_FILE = "all"
+_TYPE = pl.col("metadata").str.json_path_match("$.type")
+
+
+def diagnose(bench: Bench) -> Design:
+    settings = bench.settings
+    splits = _suite(bench)
+    outside = _aligned(settings, splits)
+    answered = {aligned.split for files in outside.values() for aligned in files}
+    chosen = [name for name in splits if name in answered]
+    if not chosen:
+        chosen = ["test"] if "test" in splits else [name for name in splits if name != _WHOLE_FILE]
+    pairs = pl.concat(splits[name] for name in chosen or splits).drop_nulls("label")
+    # A test set for each type, as in the paper. A suite with no types has one for each split.
+    name = pl.concat_str("split", "type", separator=" ", ignore_nulls=True)
+    name = pl.coalesce("type", "split") if len(chosen) == 1 else name
+    tests = by_split(pairs.with_columns(source="split", split=name))
+    ready = [Run(model, _by_test(files, tests)) for model, files in outside.items()]
+    given = bench.given()
+    return Design(tests, bench.trained(BOW) + bench.trained(INFERSENT) + given + ready)
+
+
+def _suite(bench: Bench) -> dict[str, pl.DataFrame]:
+    source, split = bench.settings.suite, bench.settings.split
+    if source is None:
+        generated = pl.concat(bench.suite("comparisons").values())
+        return by_split(split_of(generated, split or "test", "test"))
+    pairs = read_corpus([source], bench.runner.workspace)
+    # --label-names may be meant for the predictions alone.
+    names = bench.settings.label_names if pairs["label"].str.contains(r"^\d+$").any() else None
+    if names:
+        pairs = read_corpus([source], bench.runner.workspace, Reading(label_names=names))
+    if ENTAILMENT not in pairs["label"]:
+        raise CorpusStatsError(
+            f"--suite needs inference labels, and has "
+            f"{listing(in_label_order(pairs['label'].drop_nulls()))}. Name numbered labels as in "
+            "--label-names contradiction,neutral,entailment."
+        )
+    if split:
+        pairs = split_of(pairs, split, split)
+    elif bench.settings.predictions and pairs["split"].n_unique() > 1 and Path(source).is_file():
+        # Someone else's model may have answered every line of the file, in the file's order.
+        whole = read_pairs([source], Reading(split=_WHOLE_FILE, label_names=names))
+        pairs = pl.concat([pairs.filter(pl.col("split") != _WHOLE_FILE), whole])
+    return by_split(pairs.with_columns(type=_TYPE))
+
+
+def _aligned(
+    settings: ExperimentSettings, splits: dict[str, pl.DataFrame]
+) -> dict[str, list[Aligned]]:
+    """Each outside model's files, matched to the pairs of a split."""
+    lazy = {name: pairs.lazy() for name, pairs in splits.items()}
+    gold = {label for pairs in splits.values() for label in pairs["label"].drop_nulls().unique()}
+    labels = in_label_order(gold)
+    models: dict[str, list[Aligned]] = {}
+    for given in settings.predictions:
+        name, paths = _named_files(given)
+        for path in paths:
+            # Splits of one length can be told apart only by the file's name.
+            named = [split for split in splits if path.name.startswith((f"{split}_", f"{split}."))]
+            split = max(named, key=len, default=None)
+            values = {"name": name, "file": path, "label_names": settings.label_names}
+            aligned = align(path, lazy, labels, checked(ModelSettings, values | {"split": split}))
+            log.info("%s: matched to the split %r %s.", path.name, aligned.split, aligned.how)
+            for warning in aligned.warnings:
+                log.warning("%s: %s", path.name, warning)
+            if aligned.split in {earlier.split for earlier in models.setdefault(name, [])}:
+                raise CorpusStatsError(
+                    f"{name} has two files for the split {aligned.split!r}. Give each model its "
+                    "own name, as in --predictions NAME=FILE."
+                )
+            models[name].append(aligned)
+    if any(aligned.warnings for files in models.values() for aligned in files):
+        log.info("On minimal pairs, a model that follows shortcuts can look like a misread file.")
+    return models
+
+
+def _named_files(given: str) -> tuple[str, list[Path]]:
+    """FILE or NAME=FILE, where FILE may be a pattern."""
+    name, _, pattern = given.partition("=")
+    if not pattern or Path(given).exists():
+        name, pattern = stem(Path(given).name), given
+    path = Path(pattern).expanduser()
+    paths = [path] if path.exists() else sorted(map(Path, glob.glob(str(path))))  # noqa: PTH207
+    if not paths:
+        raise CorpusStatsError(f"No file matches {pattern}. Check the path in --predictions.")
+    return name, paths
+
+
+def _by_test(files: list[Aligned], tests: dict[str, pl.DataFrame]) -> dict[str, pl.DataFrame]:
+    answers = {aligned.split: aligned.frame for aligned in files}
+    return {
+        name: pairs.select("pair")
+        .join(answers[pairs["source"][0]], on="pair", how="left", maintain_order="left")
+        .drop("pair", "predicted_score")
+        for name, pairs in tests.items()
+        if pairs["source"][0] in answers
+    }

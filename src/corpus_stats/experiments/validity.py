@@ -1,0 +1,54 @@
+"""The paper's explanation, from the data: what mixing Comparisons in does to each cue."""
+
+from pathlib import Path
+
+from corpus_stats.experiments.bench import Bench, labelled
+from corpus_stats.experiments.results import audit
+from corpus_stats.pipeline.compare import compare_corpora
+from corpus_stats.report.blocks import Links, Section, Table, Text
+from corpus_stats.schema import TRAIN
+from corpus_stats.workspace.database import connect, query
+
+ALONE, MIXED = "experiment-retrain-alone", "experiment-retrain-mixed"
+_CLAIMS = """
+SELECT
+    cue AS "Cue",
+    direction || ' ' || target_label AS "Claim",
+    CASE corpus WHEN $alone THEN 'alone' ELSE 'mixed' END AS "Corpus",
+    n_cue AS "Pairs with cue",
+    p_label_given_cue AS "P(label | cue)",
+    base_rate AS "Base rate",
+    100 * validity AS "Validity",
+    verdict AS "Verdict"
+FROM cue_claims
+WHERE subset = 'all'
+ORDER BY "Cue", "Corpus"
+"""
+
+
+def cue_validity(bench: Bench, reports: Path) -> Section:
+    """Audit the training pairs of both models, and set the two audits side by side."""
+    train, runner = bench.learning[0], bench.runner
+    audit(ALONE, {TRAIN: train}, runner)
+    audit(MIXED, {TRAIN: labelled(train, bench.suite("comparisons")[TRAIN])}, runner)
+    page = compare_corpora([ALONE, MIXED], runner.workspace, reports, "experiment-retrain-cues")
+    with connect(runner.workspace, [ALONE, MIXED], ["cue_claims"]) as connection:
+        claims = query(connection, _CLAIMS, alone=ALONE)
+    return Section(
+        "What mixing does to the cues",
+        [
+            Text(
+                "The paper's explanation is that a model learns a shortcut because the shortcut "
+                "pays off in its training data. In Comparisons, every cue fires on an entailment "
+                "as often as on a contradiction."
+            ),
+            Table(
+                "Each cue in the training pairs, alone and with Comparisons mixed in",
+                claims,
+                caption="Validity is how far P(label | cue) departs from the base rate in the "
+                "claimed direction, in points.",
+                formats={"P(label | cue)": ".1%", "Base rate": ".1%", "Validity": "+.1f"},
+            ),
+            Links([("The two audits side by side", page.name, "every label and subset")]),
+        ],
+    )

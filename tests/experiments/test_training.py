@@ -1,0 +1,144 @@
+"""Every experiment on the real code path, with small suites and networks."""
+
+import re
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+torch = pytest.importorskip("torch", reason="needs the models extra")
+
+from corpus_stats.diagnostics import suites, word_lists  # noqa: E402
+from corpus_stats.experiments.run import run_experiment  # noqa: E402
+from corpus_stats.experiments.settings import ExperimentSettings  # noqa: E402
+from corpus_stats.models import encoders  # noqa: E402
+from corpus_stats.pipeline.runner import Runner  # noqa: E402
+
+SMALL = {"corpus": "mine", "vectors": "glove.txt", "epochs": 2}
+FLAGS = [word for key, value in SMALL.items() for word in (f"--{key}", value)]
+
+
+@pytest.fixture(autouse=True)
+def _small(monkeypatch, corpus_file):
+    torch.set_num_threads(1)
+    monkeypatch.setitem(encoders.SIZES, "cpu", (8, 16))
+    monkeypatch.setattr(suites, "COMPARISONS", {"train": 50, "dev": 5, "test": 10})
+    monkeypatch.setattr(suites, "GENERALISATION", 10)
+    monkeypatch.setattr(suites, "EXPOSURE", 50)
+    Path("glove.txt").write_text("the 1 -1 1 -1 1 -1 1 -1")
+    nouns = {
+        "train": word_lists.RARE_NOUNS[:80],
+        "dev": word_lists.NOUNS[:10],
+        "test": word_lists.NOUNS[10:30],
+    }
+    for split, members in nouns.items():
+        answers = {"sits": "entailment", "sings": "neutral", "does not sit": "contradiction"}
+        rows = [
+            (f"A {noun} sits down.", f"A {noun} {verb}.", label)
+            for noun in members
+            for verb, label in answers.items()
+        ]
+        corpus_file(rows, f"mine/{split}.jsonl")
+
+
+def run(name, **settings):
+    runner = Runner(Path(".corpus-stats").absolute())
+    finished = run_experiment(
+        ExperimentSettings(name=name, **SMALL | settings), runner, Path("reports")
+    )
+    return finished, runner.computed
+
+
+@pytest.mark.parametrize(
+    ("name", "models", "tests"),
+    [
+        ("diagnose", ["BOW", "InferSent"], {"same": 20, "more-less": 20, "not": 20}),
+        (
+            "fine-tune",
+            ["InferSent", "fine-tuned"],
+            {"comparisons-train": 300, "comparisons-test": 60, "corpus-test": 60},
+        ),
+        (
+            "retrain",
+            ["InferSent", "augmented"],
+            {"combined-train": 540, "comparisons-test": 60, "corpus-test": 60},
+        ),
+        (
+            "zero-shot",
+            ["InferSent", "augmented"],
+            {"held-out-nouns": 60, "made-up-words": 60, "long-noun-phrases": 60},
+        ),
+        ("type-violation", ["InferSent", "augmented"], {"held-out-nouns": 60, "non-nouns": 60}),
+        (
+            "biased-exposure",
+            ["control", "exposed-c1", "exposed-c2"],
+            {"both-t0": 200, "c1-tstar": 100, "c2-tstar": 100},
+        ),
+    ],
+)
+def test_every_model_takes_every_test_and_the_printed_figures_are_the_stored_ones(
+    cli, query, name, models, tests
+):
+    printed = cli("experiment", name, *FLAGS).out
+    rows = query(
+        "SELECT split, model, count(*) AS n, avg((predicted = label)::INT) AS accuracy "
+        "FROM predictions JOIN pairs USING (corpus, split, pair) GROUP BY ALL"
+    )
+    assert {(row["model"], row["split"]): row["n"] for row in rows} == {
+        (f"{model}, seed 0", test): n for model in models for test, n in tests.items()
+    }
+    for row in rows:
+        cells = row["split"], row["model"].removesuffix(", seed 0"), f"{100 * row['accuracy']:.2f}"
+        assert re.search(r"\W+".join(map(re.escape, cells)), printed)
+    assert Path(f"reports/experiment-{name}.html").is_file()
+
+
+def test_steps_are_shared_between_experiments_and_redone_when_their_input_changes():
+    assert run("zero-shot")[1]["train_network"] == 2
+    assert run("zero-shot")[1] == {}
+    computed = run("type-violation")[1]
+    assert (computed["train_network"], computed["predict_pairs"]) == (0, 2)
+    Path("glove.txt").rename("moved.txt")
+    assert run("fine-tune", vectors="moved.txt")[1]["train_network"] == 1
+    Path("moved.txt").write_text("the 2 -1 1 -1 1 -1 1 -1")
+    assert run("zero-shot", vectors="moved.txt")[1]["train_network"] == 2
+
+
+def test_held_out_nouns_are_absent_from_the_corpus_that_was_trained_on(query):
+    run("zero-shot")
+    used = {word for row in query("SELECT premise FROM pairs") for word in row["premise"].split()}
+    assert used & set(word_lists.RARE_NOUNS[80:])
+    assert not used & set(word_lists.RARE_NOUNS[:80])
+
+
+def test_context_tying_is_the_control_minus_the_exposed_model_seed_by_seed(cli, query):
+    cli("train", "infersent", "mine", "--vectors", "glove.txt", "--epochs", 1, "--output", "start")
+    finished, computed = run("biased-exposure", corpus=(), model="start", seed=[1, 2])
+    assert computed["train_network"] == 6
+    rows = query("SELECT model, split, accuracy FROM model_scores")
+    percent = {(row["model"], row["split"]): 100 * row["accuracy"] for row in rows}
+    for model, unseen, paper in (
+        ("exposed-c1", "c2-tstar", 95.78 - 67.71),
+        ("exposed-c2", "c1-tstar", 95.72 - 61.16),
+    ):
+        each = [
+            percent[f"control, seed {seed}", unseen] - percent[f"{model}, seed {seed}", unseen]
+            for seed in (1, 2)
+        ]
+        shown = finished.tables[1].frame.filter(pl.col("Model") == model)
+        assert shown["Score", "Lowest", "Highest", "Paper"].row(0) == pytest.approx(
+            (sum(each) / 2, min(each), max(each), paper)
+        )
+
+
+def test_mixing_comparisons_in_weakens_negation(query):
+    run("retrain")
+    rows = query(
+        "SELECT corpus, n_cue, n_both FROM cue_claims "
+        "WHERE cue = 'negation' AND subset = 'all' AND split = 'train' ORDER BY corpus"
+    )
+    # 80 negated contradictions; then 50 triples, each with a negated pair of either label.
+    assert [(row["n_both"], row["n_cue"]) for row in rows] == [(80, 80), (130, 180)]
+    page = Path("reports/experiment-retrain.html").read_text(encoding="utf-8")
+    assert "72.2%" in page
+    assert Path("reports/experiment-retrain-cues.html").is_file()
