@@ -77,5 +77,5 @@ def test_a_truncated_array_is_refused_even_when_skipping(refusal, cut):
 
 
 def test_rows_that_lack_the_label_key_are_pointed_out(triples, caplog):
-    assert triples(LINES + '{"premise": "A.", "hypothesis": "B.", "Label": "e"}\n')[2][2] is None
+    assert triples(LINES + '{"premise": "A.", "hypothesis": "B.", "verdict": "e"}\n')[2][2] is None
     assert "'label' is missing on 1 of the rows, first on line 3" in caplog.text

@@ -94,6 +94,7 @@ LABEL_FILES = {
 }
 NUMBER_FILES = {
     "probabilities": grid(SHARES, " "),
+    "trailing separators": grid((*row, "") for row in SHARES),
     "logits": grid(LOGITS, "\t"),
     "percentages": grid(SHARES * 100),
     "an array": json.dumps(LOGITS),
@@ -149,6 +150,15 @@ def test_the_gold_column_is_never_taken_by_default(join, refusal, names):
     text = grid([names, *zip([E, C, N, C], SAID, strict=True)])
     assert "--prediction-column" in refusal(text)
     assert said(join(text, prediction_column=2)) == EXPECTED
+
+
+def test_gold_scores_are_never_taken_by_default(refusal):
+    corpus = split([None] * 2, score=[1.5, 5.0])
+    assert "--prediction-column" in refusal("label,score\n1.5,2.25\n5.0,4.5\n", corpus)
+
+
+def test_a_label_column_that_is_always_right_is_warned_of(join):
+    assert "right on every pair" in join(lines(["label", *MANY]), split(MANY)).warnings[0]
 
 
 def test_the_corpus_itself_is_no_file_of_predictions(refusal):

@@ -48,6 +48,18 @@ def test_two_columns_of_one_name_need_a_position(triples, refusal):
     assert triples(text, label_column=4)[0][2] == "entailment"
 
 
+def test_nested_fields_are_found_unless_two_could_be_meant(read, refusal):
+    record = {"item": {"premise": "A.", "hypothesis": "B."}, "rater": {"id": 7, "label": "e"}}
+    assert read((json.dumps(record) + "\n") * 2).row(0)[2:6] == (None, "A.", "B.", "entailment")
+    assert "--label-column" in refusal((json.dumps(record | {"model": {"label": "c"}}) + "\n") * 2)
+
+
+@pytest.mark.parametrize(("row", "rows"), [("a dog runs,it moves", 1), ("dog,animal", 2)])
+def test_a_first_row_that_may_or_may_not_be_a_header_is_pointed_out(read, caplog, row, rows):
+    assert read(f"left,right\n{row}\n", premise_column=1, hypothesis_column=2).height == rows
+    assert "pass --header" in caplog.text
+
+
 def test_a_label_column_of_fractions_is_a_score(read):
     pairs = read("sentence1,sentence2,label\nA.,B.,5.0\nC.,D.,3.8\n")
     assert pairs.select("label", "score").rows() == [(None, 5.0), (None, 3.8)]

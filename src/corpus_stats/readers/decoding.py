@@ -121,7 +121,8 @@ def _has_utf8(block: bytes) -> bool:
     text = block.decode("utf-8", "replace")
     invalid = text.count("\ufffd")
     valid = len(text) - len(text.encode("ascii", "ignore")) - invalid
-    return valid >= invalid or (valid > 0 and _is_western(block))
+    whole_line = any(not line.isascii() and "\ufffd" not in line for line in text.split("\n"))
+    return valid >= invalid or (whole_line and _is_western(block))
 
 
 def _is_western(block: bytes) -> bool:

@@ -128,13 +128,16 @@ def _looks_like_names(cells: list[str], below: Sequence[Row], context: Context) 
         return True
     if not below or not _could_be_names(cells):
         return False
-    # Names stand out only if the rows below could not be names as well.
-    guess = sum(not _could_be_names(row) for _, row in below) >= 0.9 * len(below)
     if len(cells) == 1 and not is_number(below[0][1][0]):
         return False  # It may as well be a misspelt label.
-    if guess and not any(labels.inference_name(cell) for cell in cells):
+    # Names stand out if the rows below could not be names, or are phrases where these are words.
+    words = not any(" " in cell.strip() for cell in cells)
+    unlike = [not _could_be_names(row) or (words and " " in "".join(row)) for _, row in below]
+    guess = sum(unlike) >= 0.9 * len(below)
+    if not any(labels.inference_name(cell) for cell in cells):
+        taken, other = ("its header", "no") if guess else ("a row of data", "yes")
         context.warnings.append(
-            f"{shown(', '.join(cells))} is taken as its header. If it is data, pass --header no."
+            f"{shown(', '.join(cells))} is taken as {taken}. If it is not, pass --header {other}."
         )
     return guess
 

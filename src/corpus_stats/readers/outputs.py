@@ -31,6 +31,9 @@ class Outputs:
 def with_ids(table: Table) -> Table:
     """A table in which ids that have no header, or are the keys of one object, form a column."""
     frame = table.frame
+    if not table.named and frame.width > 1 and (frame[:, -1] == "").all():  # A trailing separator.
+        frame = frame[:, :-1]
+        table = replace(table, frame=frame)
     if table.named and frame.height == 1 and frame.width > 3:
         if not any(map(columns.is_known, frame.columns)) and not (
             _class_columns(frame.columns, []) and _has_fractions(pl.Series(frame.row(0)))
@@ -71,7 +74,7 @@ def read_outputs(
     elif not table.named and len(free) > 1:
         main, by_class = _without_header(table, free, scored)
     else:
-        main = _main_column(table, free, bool(by_class or vector or score))
+        main = _main_column(table, free, bool(by_class or vector or score), scored)
     result = Outputs()
     if main is not None and main != score:
         cells = frame[main].str.strip_chars()
@@ -107,11 +110,13 @@ def read_outputs(
     return result
 
 
-def gold_column(names: list[str]) -> str | None:
-    return columns.find(names, (*columns.GOLD, *columns.ROLES["label"]))
+def gold_column(table: Table, used: list[str]) -> str | None:
+    names = [name for name in table.frame.columns if name not in used]
+    name = columns.find(names, (*columns.GOLD, *columns.ROLES["label"]))
+    return None if name is None or _has_fractions(table.frame[name]) else name
 
 
-def _main_column(table: Table, free: list[str], has_others: bool) -> str | None:
+def _main_column(table: Table, free: list[str], has_others: bool, scored: bool) -> str | None:
     named = [name for name in free if columns.fold(name.rpartition(".")[2]) in columns.PREDICTED]
     if len(named) > 1:
         # A number and its name are one prediction; two models' outputs are not.
@@ -131,8 +136,9 @@ def _main_column(table: Table, free: list[str], has_others: bool) -> str | None:
     rest = [name for name in free if not re.fullmatch(r"column 1|Unnamed: 0|index|idx", name)]
     plain = columns.find(rest, ("label", "labels", "class", columns.AQUA_LABEL, *_SCORES))
     gold = columns.find(rest, columns.GOLD)
-    extras = [n for n in rest if columns.fold(n) not in ("conf", "confidence", "prob", *_SCORES)]
-    alone = len(rest) == 1 or (plain is not None and set(extras) <= {plain})
+    # A `score` beside a label is its confidence, unless the corpus has scores: then either is gold.
+    beside = ("conf", "confidence", columns.AQUA_SCORE, *(() if scored else ("score",)))
+    alone = len(rest) == 1 or (plain and all(n == plain or columns.fold(n) in beside for n in rest))
     # Beside the texts, `label` is as likely to be the corpus's own.
     if alone and not gold and not (plain and columns.text_columns(table.frame.columns)):
         return plain or rest[0]

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, listing
-from corpus_stats.readers import discovery, matching, mistakes, outputs
+from corpus_stats.readers import columns, discovery, matching, mistakes, outputs
 from corpus_stats.readers.naming import Naming, number_of
 from corpus_stats.readers.stream import shown
 from corpus_stats.readers.table import Table, as_table, read_table
@@ -65,7 +65,7 @@ def align(
     given = rows.drop_nulls(kinds)
     _check_coverage(rows, given, table, pairs, settings.allow_partial, result)
     result.warnings.extend(mistakes.suspicions(rows, naming, "position" in match.how))
-    result.warnings.extend(_other_gold(rows, table, taken, found))
+    result.warnings.extend(_gold_warnings(rows, table, taken, found))
     shares = [name for name in given.columns if name.startswith(PROBABILITY_PREFIX)]
     frame = given[["pair", "predicted", "predicted_score", *shares]].cast({"pair": pl.Int64})
     return Aligned(result.split, frame, result.how, result.notes, result.warnings)
@@ -212,12 +212,15 @@ def _check_coverage(
     )
 
 
-def _other_gold(
+def _gold_warnings(
     rows: pl.DataFrame, table: Table, taken: list[str], found: outputs.Outputs
 ) -> list[str]:
-    """Where the file repeats the gold labels, they prove or disprove the match."""
-    used = [*taken, *([] if found.predicted is None else [found.predicted.name])]
-    name = outputs.gold_column([name for name in table.frame.columns if name not in used])
+    """Warnings about gold labels in the file: taken for predictions, or unlike the corpus's."""
+    own = "" if found.predicted is None else found.predicted.name
+    right = (rows["predicted"] == rows["label"]).drop_nulls()
+    if len(right) >= 20 and right.all() and columns.find([own], columns.ROLES["label"]):
+        return [f"{own!r} is right on every pair. Check that it does not hold the gold labels."]
+    name = outputs.gold_column(table, [*taken, own])
     if name is None or table.frame[name].n_unique() > 20:
         return []
     both = rows.select("label", own=table.frame[name].gather(rows["row"])).drop_nulls()

@@ -71,8 +71,8 @@ def is_quoted(
         if separator == "\t"
         else _otherwise(seen, first, context)
     )
-    if line := first.get("swallows"):
-        said = f"a quotation mark on line {line} closes on a later line that is a whole row too"
+    if start := first.get("swallows"):
+        said = f"a quotation mark on line {start} closes on a later line that is a whole row too"
         if quoted:
             context.warnings.append(
                 f"{said}. They are read as one; if not so, pass --quoting none."
@@ -112,7 +112,13 @@ def _otherwise(seen: Counter[str], first: dict[str, int], context: Context) -> b
             "a quotation mark opens here and closes on a later line, but each line is also a "
             "whole row. Pass --quoting none if they are separate rows, or --quoting csv if not.",
         )
-    return seen["needed"] > 0 or _for_quoting(seen) >= seen["malformed"]
+    if seen["needed"] or _for_quoting(seen) >= seen["malformed"]:
+        return True
+    context.warnings.append(
+        f"the quotation marks on line {first['malformed']} do not enclose a field, so all such "
+        "marks are kept as text. If that is wrong, pass --quoting csv."
+    )
+    return False
 
 
 def _evidence(

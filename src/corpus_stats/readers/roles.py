@@ -61,7 +61,10 @@ def choose(frame: pl.DataFrame, reading: Reading, context: Context) -> dict[str,
     if "split" in guessed and not sample[guessed["split"]].str.strip_chars().str.len_bytes().sum():
         del guessed["split"]
     for role, name in guessed.items():
-        if twin := next((other for other in names if _is_twin(other, name)), None):
+        if twin := next(
+            (other for other in names if other not in roles.values() and _is_twin(other, name)),
+            None,
+        ):
             raise CorpusStatsError(
                 f"{context.name} has two columns named {name!r}. Give {flag(role)} the position "
                 f"of the right one: {names.index(name) + 1} or {names.index(twin) + 1}."
@@ -79,7 +82,12 @@ def later(names: Sequence[str], roles: dict[str, str]) -> dict[str, str]:
 
 
 def _is_twin(other: str, name: str) -> bool:
-    return other.startswith(f"{name} (") and other[len(name) + 2 : -1].isdigit()
+    """Whether two columns have one name, apart from case or the object that holds them."""
+    if other == name or ("." in other) != ("." in name):
+        return False
+    renamed = other.startswith(f"{name} (") and other[len(name) + 2 : -1].isdigit()
+    first, second = (columns.fold(path.rpartition(".")[2]) for path in (other, name))
+    return renamed or first == second
 
 
 def _by_name(names: Sequence[str], taken: dict[str, str], reading: Reading) -> dict[str, str]:
@@ -92,9 +100,13 @@ def _by_name(names: Sequence[str], taken: dict[str, str], reading: Reading) -> d
         usual = [name for name in columns.text_columns(names) or () if name in free]
         side = [pair[SIDES.index(missing[0])] for pair in columns.TEXTS]
         found[missing[0]] = usual[0] if len(usual) == 1 else columns.find(free, side)
+    beside = ("", (taken.get("premise") or found.get("premise") or "").rpartition(".")[0])
     for role, usual_names in columns.ROLES.items():
         if role not in taken and not (role == "split" and reading.split):
-            found[role] = columns.find([n for n in free if n not in found.values()], usual_names)
+            rest = [name for name in free if name not in found.values()]
+            if role in ("pair_id", "split"):  # `annotator.id` is not the pair's.
+                rest = [name for name in rest if name.rpartition(".")[0] in beside]
+            found[role] = columns.find(rest, usual_names)
     return {role: name for role, name in found.items() if name}
 
 
