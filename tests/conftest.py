@@ -1,5 +1,8 @@
 import json
 import os
+import random
+import subprocess
+import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -95,3 +98,82 @@ def corpus_file(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(scope="session")
+def demo_rows(root):
+    """The demo's (premise, hypothesis, label) rows."""
+    lines = (root / "src/corpus_stats/data/demo/train.tsv").read_text("utf-8").splitlines()
+    return [tuple(line.split("\t")[1:]) for line in lines[1:]]
+
+
+@pytest.fixture(scope="session")
+def random_rows():
+    """Rows of nonsense words, with Zipf's frequencies, whose labels mean nothing."""
+    words = [f"w{i}" for i in range(400)]
+    frequencies = [1 / (i + 1) for i in range(400)]
+
+    def make(n, seed=0, labels=("entailment", "neutral", "contradiction"), weights=None):
+        rng = random.Random(seed)
+
+        def sentence():
+            return " ".join(rng.choices(words, frequencies, k=rng.randint(3, 9)))
+
+        return [(sentence(), sentence(), rng.choices(labels, weights)[0]) for _ in range(n)]
+
+    return make
+
+
+@pytest.fixture
+def measured(tmp_path):
+    """Audit a file with no report, which is quicker. Gives a function from SQL to row tuples."""
+    from corpus_stats.pipeline.audit import audit_corpus
+    from corpus_stats.pipeline.runner import Runner
+    from corpus_stats.study import CorpusSettings, checked
+    from corpus_stats.workspace import database
+
+    def run(*sources, name="c", **options):
+        settings = checked(CorpusSettings, {"name": name, "sources": sources, **options})
+        runner = Runner(tmp_path / ".corpus-stats")
+        outcome = audit_corpus(settings, runner, None)
+
+        def rows(sql):
+            views = database.views_in(sql)
+            with database.connect_to(runner.workspace, {name: outcome.manifest}, views) as db:
+                return db.sql(sql).fetchall()
+
+        rows.outcome, rows.computed = outcome, runner.computed
+        return rows
+
+    return run
+
+
+@pytest.fixture
+def start():
+    """Start a command as a process of its own. Any that are left at the end are killed."""
+    started = []
+
+    def launch(*arguments, env=None, **options):
+        command = [sys.executable, "-m", "corpus_stats", *map(str, arguments)]
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True} | options
+        started.append(subprocess.Popen(command, env=os.environ | (env or {}), **options))
+        return started[-1]
+
+    yield launch
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture(scope="session")
+def every_view():
+    """All the rows of all the views of a workspace, in an order that can be compared."""
+    from corpus_stats.workspace import database
+
+    def dump(connection):
+        return {
+            view: sorted(connection.sql(f"FROM {view}").fetchall(), key=repr)
+            for view in database.view_names()
+        }
+
+    return dump

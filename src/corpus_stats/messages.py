@@ -3,13 +3,12 @@
 import logging
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 log = logging.getLogger("corpus_stats")
 
-_SECONDS_BETWEEN_LINES = 5.0
+_SECONDS_BETWEEN_LINES = 10.0
 _bar_in_use = threading.Lock()
 
 
@@ -24,7 +23,8 @@ def progress(title: str, total: float | None = None) -> Iterator[Callable[[float
         finally:
             _bar_in_use.release()
     else:
-        yield _lines(title, total)
+        with _lines(title, total) as advance:
+            yield advance
 
 
 @contextmanager
@@ -38,14 +38,18 @@ def _bar(title: str, total: float | None) -> Iterator[Callable[[float], None]]:
         yield lambda steps: bar.advance(task, steps)
 
 
-def _lines(title: str, total: float | None) -> Callable[[float], None]:
-    done, last_line = 0.0, time.monotonic()
+@contextmanager
+def _lines(title: str, total: float | None) -> Iterator[Callable[[float], None]]:
+    steps: list[float] = []
+    over = threading.Event()
 
-    def advance(steps: float) -> None:
-        nonlocal done, last_line
-        done += steps
-        if time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
-            last_line = time.monotonic()
-            log.info("%s: %s", title, f"{done:,.0f}" + (f" of {total:,.0f}" if total else ""))
+    def tell() -> None:
+        while not over.wait(_SECONDS_BETWEEN_LINES):
+            done = f"{sum(steps):,.0f}" + (f" of {total:,.0f}" if total else "")
+            log.info("%s: %s", title, "still working" if total == 1 else done)
 
-    return advance
+    threading.Thread(target=tell, daemon=True).start()
+    try:
+        yield steps.append
+    finally:
+        over.set()

@@ -14,7 +14,10 @@ def command(
     split: Annotated[str | None, Option(help="Remove the model from this split only.")] = None,
     old: Annotated[
         bool,
-        Option("--old", help="Remove only earlier results, and cached work that nothing uses."),
+        Option(
+            "--old",
+            help="Remove only earlier results, and cached work that no corpus uses, such as the networks of past experiments.",
+        ),
     ] = False,
     workspace: options.Workspace = None,
     reports: options.Reports = None,

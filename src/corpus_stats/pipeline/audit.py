@@ -47,6 +47,8 @@ def audit_corpus(settings: CorpusSettings, runner: Runner, reports: Path | None)
     settings = with_cue_file(settings)
     with store.writing(runner.workspace, settings.name):
         first_job, before = len(runner.jobs), _current(runner.workspace, settings.name)
+        if "snli" in settings.sources:
+            runner.fetch("snli")
         corpus = ingest(settings, runner)
         for note in corpus.notes:
             log.info("%s", note)

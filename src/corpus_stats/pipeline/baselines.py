@@ -48,6 +48,18 @@ class _Rows:
         return np.column_stack(columns) if columns else np.zeros((len(self.table), 0), bool)
 
 
+def hashed_ngrams(shard: Shard) -> "csr_array":
+    """A row for each pair, of its hypothesis's unigrams and bigrams."""
+    from scipy.sparse import csr_array
+
+    ngrams = hypothesis_ngrams(shard)
+    columns = (ngrams.hashes(shard) % linear.HASHED_FEATURES).astype(np.int32)[ngrams.ngram]
+    return csr_array(
+        (np.ones(len(columns), np.float32), (ngrams.row.astype(np.int32), columns)),
+        shape=(len(shard.features), linear.HASHED_FEATURES),
+    )
+
+
 def _load(prepared: Output, keep: pl.Expr) -> _Rows:
     from scipy.sparse import load_npz
 
@@ -67,7 +79,7 @@ def prepare_baselines(
     fold_cues: list[Cue],
 ) -> Facts:
     """One shard's features. `fold_cues` are the discovered cues that only some fold has."""
-    from scipy.sparse import csr_array, save_npz
+    from scipy.sparse import save_npz
 
     shard = Shard(paths(files), "")
     table = shard.features.select("pair").hstack(
@@ -81,13 +93,7 @@ def prepare_baselines(
             fired[by_cue[name,]["pair"].to_numpy() - table["pair"][0]] = True
         table = table.with_columns(pl.Series(f"cue {name}", fired))
     write(table, out, "table")
-    ngrams = hypothesis_ngrams(shard)
-    columns = (ngrams.hashes(shard) % linear.HASHED_FEATURES).astype(np.int32)[ngrams.ngram]
-    matrix = csr_array(
-        (np.ones(len(columns), np.float32), (ngrams.row.astype(np.int32), columns)),
-        shape=(len(table), linear.HASHED_FEATURES),
-    )
-    save_npz(out / "ngrams.npz", matrix, compressed=False)
+    save_npz(out / "ngrams.npz", hashed_ngrams(shard), compressed=False)
     return {
         "cells": sorted(table.filter(pl.col("label") >= 0).group_by("fold", "label").len().rows())
     }

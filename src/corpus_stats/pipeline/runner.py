@@ -39,21 +39,24 @@ class Runner:
     def one(self, title: str, job: Job) -> Output:
         return self.run(title, [job])[0]
 
+    def fetch(self, source: str) -> None:
+        """Download a named corpus ahead of reading it. Only a flow has a use for this: it retries."""
+
     def execute(self, jobs: Sequence[Job], done: Callable[[], None]) -> list[Output]:
         def work(job: Job) -> Output:
             output = job.run(self.workspace)
             done()
             return output
 
-        if len(jobs) == 1 or _threads() == 1:
+        if len(jobs) == 1 or threads() == 1:
             return [work(job) for job in jobs]
-        pool = ThreadPoolExecutor(_threads())
+        pool = ThreadPoolExecutor(threads())
         try:
             return list(pool.map(work, jobs))
         finally:
             pool.shutdown(cancel_futures=True)
 
 
-def _threads() -> int:
+def threads() -> int:
     asked = os.environ.get("POLARS_MAX_THREADS", "")
     return min(int(asked) if asked.isdigit() and int(asked) else os.cpu_count() or 1, _MOST_THREADS)

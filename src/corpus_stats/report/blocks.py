@@ -92,7 +92,14 @@ class Columns:
     items: Sequence["Block"]
 
 
-Block = Text | Findings | Figure | Table | Examples | Links | Columns
+@dataclass(frozen=True)
+class Stack:
+    """Blocks that share one of the Columns."""
+
+    items: Sequence["Block"]
+
+
+Block = Text | Findings | Figure | Table | Examples | Links | Columns | Stack
 
 
 @dataclass(frozen=True)

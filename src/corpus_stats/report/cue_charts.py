@@ -8,9 +8,10 @@ import polars as pl
 from corpus_stats.report.style import INK, chart, label_colour, percent_axis, tooltips
 
 
-def rows_axis(field: str, order: Sequence[str]) -> alt.Y:
+def rows_axis(field: str, order: Sequence[str], gap: float = 0.1) -> alt.Y:
+    scale = alt.Scale(type="band", paddingInner=gap, paddingOuter=gap / 2)
     axis = alt.Axis(ticks=False, domain=False, labelPadding=6)
-    return alt.Y(f"{field}:N", sort=list(order), title=None, axis=axis)
+    return alt.Y(f"{field}:N", sort=list(order), title=None, axis=axis, scale=scale)
 
 
 def overlap_curve(frame: pl.DataFrame, labels: Sequence[str]) -> alt.Chart:
@@ -41,7 +42,7 @@ def intervals(
     groups = frame[by].unique(maintain_order=True).to_list()
     in_one_line = frame["row"].is_unique().all()
     base = alt.Chart().encode(
-        y=rows_axis("row", frame["row"].unique(maintain_order=True).to_list()),
+        y=rows_axis("row", frame["row"].unique(maintain_order=True).to_list(), gap=0.35),
         tooltip=tooltips(
             **{"row": "Row", by: by.title(), "p": "Share %", "k": "Count #", "n": "Out of #"},
             low="95% interval from %",
@@ -62,7 +63,7 @@ def intervals(
         data={"values": frame.to_dicts()},
     ).properties(
         width="container",
-        height=frame["row"].n_unique() * (20 if in_one_line else step * len(groups) + 14),
+        height=frame["row"].n_unique() * (20 if in_one_line else step * len(groups) + 18),
     )
 
 

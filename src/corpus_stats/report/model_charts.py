@@ -77,7 +77,7 @@ def validity_and_reliance(
     )
     dots = (
         chart(models)
-        .mark_point(size=80, filled=True)
+        .mark_point(size=95, filled=True)
         .encode(
             x="reliance:Q",
             y=y,
@@ -89,7 +89,7 @@ def validity_and_reliance(
     )
     ticks = chart(control).mark_tick(color=INK, thickness=2, size=18, opacity=1)
     return alt.layer(bars, ticks.encode(x="reliance:Q", y=y, tooltip=details), dots).properties(
-        width="container", height=25 * len(claims)
+        width="container", height=23 * len(claims)
     )
 
 
@@ -115,7 +115,7 @@ def holds_and_counterexamples(frame: pl.DataFrame, names: Sequence[str]) -> alt.
     """frame: rows of model_cue_accuracy."""
     cues = frame["cue"].unique(maintain_order=True).to_list()
     base = alt.Chart().encode(
-        y=rows_axis("cue", cues),
+        y=rows_axis("cue", cues, gap=0.4),
         yOffset=alt.YOffset("model:N", sort=list(names)),
         color=series_colour(names, "model"),
         tooltip=tooltips(
@@ -133,4 +133,4 @@ def holds_and_counterexamples(frame: pl.DataFrame, names: Sequence[str]) -> alt.
         base.mark_tick(thickness=2, size=9, opacity=1).encode(x="accuracy_holds:Q"),
         base.mark_circle(size=55, opacity=1).encode(x=x),
         data={"values": frame.to_dicts()},
-    ).properties(width="container", height=len(cues) * (10 * len(names) + 12))
+    ).properties(width="container", height=len(cues) * (10 * len(names) + 16))

@@ -11,7 +11,7 @@ import jinja2
 import platformdirs
 
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.report.blocks import Block, Columns, Figure, Page, Table
+from corpus_stats.report.blocks import Block, Columns, Figure, Page, Stack, Table
 from corpus_stats.report.index import refresh_index
 from corpus_stats.report.plain_tables import FORMATS, PlainTable
 from corpus_stats.version import VERSION
@@ -46,8 +46,8 @@ def _filled(blocks: Any) -> list[Block]:
     """The blocks that have something to show."""
     kept: list[Block] = []
     for block in blocks:
-        if isinstance(block, Columns):
-            block = Columns(_filled(block.items))
+        if isinstance(block, Columns | Stack):
+            block = type(block)(_filled(block.items))
         if not (block.frame.is_empty() if isinstance(block, Table) else _no_items(block)):
             kept.append(block)
     return kept
@@ -58,7 +58,7 @@ def _no_items(block: Block) -> bool:
 
 
 def _has_chart(block: Block) -> bool:
-    if isinstance(block, Columns):
+    if isinstance(block, Columns | Stack):
         return any(map(_has_chart, block.items))
     return isinstance(block, Figure)
 

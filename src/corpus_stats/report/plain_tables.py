@@ -49,12 +49,15 @@ def as_csv(table: PlainTable) -> str:
     return text.getvalue()
 
 
+def markdown_text(text: str) -> str:
+    # An underscore inside a word is not emphasis, and column names are full of them.
+    special = r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])"
+    return re.sub(special, r"\\\g<0>", _one_line(text))
+
+
 def as_markdown(table: PlainTable) -> str:
     def line(cells: Sequence[str]) -> str:
-        # An underscore inside a word is not emphasis, and column names are full of them.
-        special = r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])"
-        escaped = (re.sub(special, r"\\\g<0>", _one_line(cell)) for cell in cells)
-        return "| " + " | ".join(escaped) + " |\n"
+        return "| " + " | ".join(map(markdown_text, cells)) + " |\n"
 
     rule = "|" + "|".join("---:" if right else "---" for right in table.numeric) + "|\n"
     return line(table.header) + rule + "".join(map(line, table.rows))

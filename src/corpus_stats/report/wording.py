@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from corpus_stats.report.blocks import Block, Columns, Finding, Findings
+from corpus_stats.report.blocks import Block, Columns, Finding, Findings, Stack
 
 Row = Mapping[str, Any]
 
@@ -96,7 +96,7 @@ def lines(blocks: Sequence[Block]) -> list[str]:
     """The findings among some blocks, for a terminal or a Prefect artifact."""
     found: list[str] = []
     for block in blocks:
-        if isinstance(block, Columns):
+        if isinstance(block, Columns | Stack):
             found += lines(block.items)
         elif isinstance(block, Findings) and block.items:
             found.append(f"{block.title}:")

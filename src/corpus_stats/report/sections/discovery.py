@@ -105,8 +105,8 @@ def baselines(source: Source) -> Section:
     colour = series_colour(frame["split"].unique(maintain_order=True).to_list(), "split")
     drawn = cue_charts.intervals(frame, "Held-out accuracy", colour, "split")
     caption = "; ".join(f"{name}: {what}" for name, what in BASELINES.items()) + "."
-    blocks = [
+    blocks: list[Block] = [
         Figure("What the shortcuts alone achieve", drawn, caption),
         source.table("Baselines", _BASELINES),
     ]
-    return Section("How much it matters", [Columns(blocks)])
+    return Section("How much it matters", blocks)

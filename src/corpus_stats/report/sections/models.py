@@ -126,11 +126,11 @@ def _blocks(main: Source, split: str, models: list[str]) -> list[Block]:
         if len(source.labels) <= _MOST_LABELS_IN_A_MATRIX:
             drawn = model_charts.confusion(source.named(matrix), source.labels)
             blocks.append(Figure("Confusion matrices", drawn, "Each row adds up to 100%."))
-        blocks += [_sentences(source, model) for model in models]
-        cues, shown = claims(main)["cue"].to_list(), leading_cues(main, others=4)
-        if len(cues) > len(shown) or split != next(iter(model_splits(main))):
-            blocks += headline(main, split, models, cues)
+        shown = leading_cues(main, others=4)
+        if len(claims(main)) > len(PAPER_CUES) or split != next(iter(model_splits(main))):
+            blocks += headline(main, split, models, others=None)
         blocks.append(Columns(_accuracy_charts(source, models, shown)))
+        blocks += [_sentences(source, model) for model in models]
         blocks += [_worst_errors(source, model, shown) for model in models]
         thin = {"missing": _THIN, "folded": True}
         blocks += [

@@ -3,8 +3,23 @@
 import polars as pl
 
 from corpus_stats.report import model_charts, wording
-from corpus_stats.report.blocks import Block, Columns, Figure, Finding, Findings, Section, Text
-from corpus_stats.report.selection import claims, error_patterns, leading_cues, model_splits
+from corpus_stats.report.blocks import (
+    Block,
+    Columns,
+    Figure,
+    Finding,
+    Findings,
+    Section,
+    Stack,
+    Text,
+)
+from corpus_stats.report.selection import (
+    PAPER_CUES,
+    claims,
+    error_patterns,
+    leading_cues,
+    model_splits,
+)
 from corpus_stats.report.source import Source
 from corpus_stats.schema import BASELINES, FEW_PAIRS
 
@@ -97,26 +112,40 @@ def model_finding(source: Source, model: str, say_split: bool = False) -> Findin
     cues = list(dict.fromkeys(cell["cue"] for cell in beyond))
     if cells:
         parts.append(wording.error_pattern((beyond or cells)[0]))
-    if len(cues) > 1:
-        parts.append(f"Likewise for {wording.joined(cues[1:], most=2)}.")
     if score["accuracy"] is None:
         badge = "scores only" if parts else "nothing to judge it by"
     else:
-        badge = f"errors go with {wording.count(len(cues), 'cue')}" if cues else "no clear pattern"
+        badge = _followed(cues)
     subject = source.model_name(model) + (f" on {source.split}" if say_split else "")
     return Finding(badge, subject, " ".join(parts), strong=bool(cues))
 
 
-def headline(source: Source, split: str, models: list[str], cues: list[str]) -> list[Block]:
-    """Validity where the models learned, against their reliance where they were tested."""
+def _followed(cues: list[str]) -> str:
+    papers = [cue for cue in cues if cue in PAPER_CUES]
+    others = [wording.count(len(cues) - len(papers), "other cue")] * (len(cues) > len(papers))
+    if papers:
+        return f"errs with {wording.joined(papers + others)}"
+    return f"errs with none of the paper's cues, but {others[0]}" if cues else "no clear pattern"
+
+
+def headline(source: Source, split: str, models: list[str], others: int | None) -> list[Block]:
+    """Validity where the models learned, against their reliance where they were tested.
+
+    It shows the paper's cues, and the strongest `others` that have enough counterexamples.
+    """
     tested = source.on(split)
-    valid = claims(source).filter(pl.col("cue").is_in(cues), pl.col("n_cue") >= FEW_PAIRS)
     rows = tested.frame(
-        """FROM model_shortcuts JOIN cues USING (corpus, split, cue)
-        WHERE $here AND cue IN $cues AND n >= few_pairs() AND reliance IS NOT NULL
-        ORDER BY model, cue""",
-        cues=valid["cue"].to_list(),
-    ).select("model", "cue", "n", "k", "expected", "reliance", "follows", "compares_sides")
+        """SELECT model, cue, n, k, expected, reliance, follows, compares_sides
+        FROM model_shortcuts JOIN cues USING (corpus, split, cue)
+        WHERE $here AND n >= few_pairs() AND reliance IS NOT NULL
+        ORDER BY model, cue"""
+    )
+    valid = claims(source).filter(pl.col("n_cue") >= FEW_PAIRS, pl.col("validity").is_not_null())
+    if others is not None:
+        judged = set(rows["cue"]) - set(PAPER_CUES)
+        shown = PAPER_CUES + [cue for cue in valid["cue"] if cue in judged][:others]
+        valid = valid.filter(pl.col("cue").is_in(shown))
+    rows = rows.join(valid, on="cue", how="semi", maintain_order="left")
     own = tested.named(rows.filter(pl.col("model").is_in(models)))
     if own.is_empty():
         return []
@@ -124,10 +153,9 @@ def headline(source: Source, split: str, models: list[str], cues: list[str]) -> 
     control = control.clear() if "hypothesis_only" in models else control
     names = [tested.model_name(model) for model in models]
     caption = (
-        "Bar: how much likelier the cue makes its claim in the corpus. Marks: a model's extra errors "
-        "in the cue's direction, gold label held fixed; faint if not significant, absent if too few "
-        "pairs." + (" Tick: the hypothesis-only control." if len(control) else "")
-    )
+        "Bar: how much likelier the cue makes its claim. Marks: a model's extra errors in that "
+        "direction, gold label held fixed; faint if not significant, absent if too few pairs."
+    ) + (" Tick: the hypothesis-only control." if len(control) else "")
     drawn = model_charts.validity_and_reliance(valid, own, control, names)
     return [Figure("Each cue's validity, against each model's reliance on it", drawn, caption)]
 
@@ -139,15 +167,15 @@ def section(source: Source) -> Section:
     blocks: list[Block] = [Text(text, "warning") for text in warnings[:3]]
     if len(warnings) > 3:
         blocks.append(Text(f"{len(warnings) - 3} more warnings are under Data.", "warning"))
-    blocks.append(Columns([corpus_findings(source), model_findings(source)]))
-    for split, models in list(model_splits(source).items())[:1]:
-        blocks += headline(source, split, models, leading_cues(source, others=4))
-    blocks.append(
-        Text(
-            "A shortcut is ecologically valid when it pays off in the corpus: among pairs with its "
-            "cue, the label's share departs from its base rate in the direction claimed. A model's "
-            "pattern of errors is an association, not a cause, since cues go together.",
-            "note",
-        )
+    terms = Text(
+        "A shortcut is ecologically valid when it pays off in the corpus: among pairs with its "
+        "cue, the label's share departs from its base rate in the direction claimed. A model's "
+        "pattern of errors is an association, not a cause, since cues go together.",
+        "note",
     )
+    right: list[Block] = [model_findings(source)]
+    for split, models in list(model_splits(source).items())[:1]:
+        right += headline(source, split, models, others=3)
+    left = [corpus_findings(source), *[terms] * bool(source.info.labelled)]
+    blocks.append(Columns([Stack(left), Stack(right)]))
     return Section("Findings", blocks)

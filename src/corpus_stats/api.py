@@ -1,0 +1,185 @@
+"""The Python interface: the same jobs as the commands."""
+
+import html
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import polars as pl
+
+from corpus_stats.errors import CorpusStatsError
+from corpus_stats.pipeline.audit import audit_corpus
+from corpus_stats.pipeline.ingest import default_name
+from corpus_stats.pipeline.join import join_model
+from corpus_stats.pipeline.publish import Outcome
+from corpus_stats.pipeline.runner import Runner
+from corpus_stats.study import (
+    CorpusSettings,
+    ModelSettings,
+    checked,
+    reports_folder,
+    workspace_folder,
+)
+from corpus_stats.workspace import database
+
+Location = str | Path | None
+
+
+class Audit:
+    """One corpus's result. In a notebook it displays as its report."""
+
+    def __init__(self, outcome: Outcome, workspace: Path, reports: Path) -> None:
+        self._outcome, self._workspace, self._reports = outcome, workspace, reports
+
+    @property
+    def name(self) -> str:
+        return self._outcome.manifest.name
+
+    @property
+    def report(self) -> Path:
+        return self._reports / f"{self.name}.html"
+
+    @property
+    def findings(self) -> list[str]:
+        """The report's first screen, a line at a time."""
+        return list(self._outcome.findings)
+
+    @property
+    def crossed(self) -> list[str]:
+        """The thresholds of `gate` that were crossed, in words."""
+        return list(self._outcome.crossed)
+
+    def sql(self, query: str, **parameters: object) -> pl.DataFrame:
+        """Query the views over this corpus alone. `$name` in the query takes a parameter."""
+        corpus, views = {self.name: self._outcome.manifest}, database.views_in(query)
+        with database.connect_to(self._workspace, corpus, views) as connection:
+            try:
+                return database.query(connection, query, **parameters)
+            except duckdb.Error as error:
+                raise database.mistake(error, "Bad SQL") from None
+
+    def join(self, predictions: Any, model: str, **options: Any) -> "Audit":
+        """Add a model, from a file, a table or a list. `options` are those of a study's model."""
+        from_file = isinstance(predictions, str | Path)
+        file = predictions if from_file else None
+        settings = checked(ModelSettings, options | {"name": model, "file": file})
+        table = None if from_file else _frame(predictions, column="prediction")
+        runner, crossed = _runner(self._workspace), self._outcome.crossed
+        self._outcome = _announced(join_model(self.name, settings, runner, self._reports, table))
+        self._outcome.crossed.extend(crossed)
+        return self
+
+    def __repr__(self) -> str:
+        return "\n".join([f"Audit of {self.name}: {self.report}", *self.findings])
+
+    def _repr_html_(self) -> str:
+        page = html.escape(self.report.read_text(encoding="utf-8"))
+        allowed = 'sandbox="allow-scripts allow-downloads" allow="clipboard-write"'
+        return (
+            f'<iframe srcdoc="{page}" {allowed} style="width:100%;height:820px;border:0"></iframe>'
+        )
+
+
+def audit(
+    source: Any = None,
+    *,
+    name: str | None = None,
+    cues: Location | Mapping[str, pl.Expr] = None,
+    workspace: Location = None,
+    reports: Location = None,
+    **options: Any,
+) -> Audit:
+    """Measure a corpus and write its report, as `corpus-stats run` does.
+
+    `source` is a path, several, "snli", or a Polars, pandas or Arrow table; None is the demo.
+    `cues` is a cue file, or Polars expressions by name. `options` are those of a study's corpus,
+    such as `top=[500]`, `quick=True` or `label_names="entailment,neutral,contradiction"`.
+    Inside a Prefect flow, each stage runs as a task.
+    """
+    if isinstance(cues, Mapping):
+        expressions = [{"name": key, "expression": value} for key, value in cues.items()]
+        options["cue"] = [*options.get("cue", ()), *expressions]
+    else:
+        options["cues"] = cues
+    folder, pages = workspace_folder(workspace), reports_folder(reports)
+    with tempfile.TemporaryDirectory() as scratch:
+        sources = _paths("demo" if source is None else source)
+        if sources is None:
+            sources = [str(Path(scratch) / "table.parquet")]
+            _save(source, Path(sources[0]))
+        values = options | {"name": name or default_name(sources), "sources": sources}
+        outcome = audit_corpus(checked(CorpusSettings, values), _runner(folder), pages)
+    return Audit(_announced(outcome), folder, pages)
+
+
+def connect(workspace: Location = None) -> duckdb.DuckDBPyConnection:
+    """A DuckDB connection with the views over every corpus, as they stand now."""
+    return database.connect(workspace_folder(workspace))
+
+
+def _paths(source: Any) -> list[str] | None:
+    items = source if isinstance(source, list | tuple) else [source]
+    if not items or not all(isinstance(item, str | Path) for item in items):
+        return None
+    if any(str(item).lower().endswith(".toml") for item in items):
+        raise CorpusStatsError("audit takes one corpus. Run a study with `corpus-stats run`.")
+    # A Path is always a file, even if it is called snli.
+    return [item if isinstance(item, str) else str(item.expanduser().absolute()) for item in items]
+
+
+def _save(table: Any, path: Path) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    if isinstance(table, pa.Table):  # Its metadata may hold Hugging Face's label names.
+        pq.write_table(table, path)
+    else:
+        _frame(table).write_parquet(path)
+
+
+def _frame(table: Any, column: str | None = None) -> pl.DataFrame:
+    """A Polars frame from any table. With `column`, a plain sequence becomes that column."""
+    library = type(table).__module__.partition(".")[0]
+    try:
+        if isinstance(table, pl.DataFrame | pl.LazyFrame):
+            return table.lazy().collect()
+        if library == "pandas" and table.ndim == 2:
+            return pl.from_pandas(table.rename(columns=str))
+        if hasattr(table, "column_names") or hasattr(table, "read_all"):
+            return pl.DataFrame(table)
+        if column and (isinstance(table, Sequence | pl.Series) or hasattr(table, "tolist")):
+            return pl.Series(
+                column, table.tolist() if hasattr(table, "tolist") else table
+            ).to_frame()
+    except (TypeError, ValueError, pl.exceptions.PolarsError) as error:
+        raise CorpusStatsError(f"Cannot read this {type(table).__name__}: {error}") from None
+    raise CorpusStatsError(
+        f"Expected a path, or a Polars, pandas or Arrow table, and got a {type(table).__name__}."
+    )
+
+
+def _in_a_flow() -> bool:
+    if "prefect" not in sys.modules:
+        return False
+    from corpus_stats.flows.runner import inside_a_flow
+
+    return inside_a_flow()
+
+
+def _runner(workspace: Path) -> Runner:
+    if not _in_a_flow():
+        return Runner(workspace)
+    from corpus_stats.flows.runner import PrefectRunner
+
+    return PrefectRunner(workspace)
+
+
+def _announced(outcome: Outcome) -> Outcome:
+    if _in_a_flow():
+        from corpus_stats.flows.audit import announce
+
+        announce(outcome)
+    return outcome

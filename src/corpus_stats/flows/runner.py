@@ -1,0 +1,83 @@
+"""The pipeline's jobs as Prefect tasks."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from prefect import task
+from prefect.cache_policies import NO_CACHE
+from prefect.context import FlowRunContext
+from prefect.futures import PrefectFuture
+from prefect.task_runners import ThreadPoolTaskRunner
+
+from corpus_stats.errors import DownloadError
+from corpus_stats.pipeline.runner import Runner, threads
+from corpus_stats.readers.named import located
+from corpus_stats.workspace.cache import Job, Output
+
+
+class _Sealed:
+    """Keeps Prefect from walking through a job's arguments, and from copying them."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+
+# The workspace's keys do the caching: Prefect's would not notice that a file has changed.
+@task(cache_policy=NO_CACHE, persist_result=False)
+def _run_job(sealed: _Sealed, workspace: Path) -> Output:
+    return sealed.job.run(workspace)
+
+
+def _worth_retrying(_task: Any, _run: Any, state: Any) -> bool:
+    return isinstance(state.result(raise_on_failure=False), DownloadError)
+
+
+@task(
+    name="download",
+    cache_policy=NO_CACHE,
+    persist_result=False,
+    retries=3,
+    retry_delay_seconds=[2, 10, 30],
+    retry_condition_fn=_worth_retrying,
+)
+def _download(source: str) -> None:
+    located(source)
+
+
+def inside_a_flow() -> bool:
+    return FlowRunContext.get() is not None
+
+
+class PrefectRunner(Runner):
+    """Runs each job as a task of the current flow, on that flow's task runner."""
+
+    def fetch(self, source: str) -> None:
+        _download(source)
+
+    def execute(self, jobs: Sequence[Job], done: Callable[[], None]) -> list[Output]:
+        context = FlowRunContext.get()
+        local = context is None or isinstance(context.task_runner, ThreadPoolTaskRunner)
+        # Prefect's own pool would start every shard at once, and hold them all in memory.
+        most = threads() if local else len(jobs)
+        running: deque[PrefectFuture[Output]] = deque()
+        outputs = []
+
+        def finish_one() -> None:
+            outputs.append(running.popleft().result())
+            done()
+
+        try:
+            for job in jobs:
+                if len(running) == most:
+                    finish_one()
+                named = _run_job.with_options(name=job.stage.name, task_run_name=job.name[:-24])
+                running.append(named.submit(_Sealed(job), self.workspace))
+            while running:
+                finish_one()
+        except Exception:
+            for future in running:  # No task may outlive the corpus's lock.
+                future.wait()
+            raise
+        return outputs

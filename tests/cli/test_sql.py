@@ -1,0 +1,85 @@
+import csv
+import io
+import os
+import pty
+from pathlib import Path
+
+import duckdb
+import polars as pl
+import pytest
+
+import corpus_stats
+
+AWKWARD = "SELECT '=1+1' AS a, -2.5 AS b, 'x|y_z & 5% <b>\n[c]' AS c, NULL AS d"
+
+
+def test_every_bundled_query_gives_rows(cli, query, measured, corpus_file, demo_rows, root):
+    measured(corpus_file([*demo_rows, demo_rows[0]]))
+    files = sorted((root / "sql/queries").glob("*.sql"))
+    assert len(files) >= 8
+    for file in files:
+        assert len(cli("sql", "--file", file.stem, "--format", "csv").out.splitlines()) > 1, file
+
+
+def test_every_view_says_what_its_rows_are_and_starts_with_corpus_and_split(query, root):
+    for file in (root / "sql/views").glob("*.sql"):
+        assert file.read_text("utf-8").startswith(("-- One row", "-- The rows")), file
+        assert [row["column_name"] for row in query(f"DESCRIBE {file.stem}")][:2] == [
+            "corpus",
+            "split",
+        ]
+
+
+def test_text_stays_text_in_every_format(cli):
+    as_csv = cli("sql", AWKWARD, "--format", "csv")
+    assert list(csv.reader(io.StringIO(as_csv.out)))[1] == [
+        "'=1+1",
+        "-2.5",
+        "x|y_z & 5% <b>\n[c]",
+        "",
+    ]
+    assert "apostrophe" in as_csv.err
+    assert (
+        r"| =1+1 | -2.5 | x\|y_z \& 5% \<b\> \[c\] |  |"
+        in cli("sql", AWKWARD, "--format", "markdown").out
+    )
+    latex = r"x\textbar{}y\_z \& 5\% \textless{}b\textgreater{} {[}c{]}"
+    assert latex in cli("sql", AWKWARD, "--format", "latex").out
+    assert "\x1b" not in cli("sql", "SELECT chr(27) || '[2J'").out
+    cli("sql", AWKWARD, "--output", "out.parquet")
+    assert pl.read_parquet("out.parquet")["a"].to_list() == ["=1+1"]
+
+
+def test_json_is_one_array_that_loses_no_column(query):
+    assert query("""SELECT 1 AS n, 2 AS n, 'nan'::DOUBLE AS x, '{"a": [1]}'::JSON AS j""") == [
+        {"n": 1, "n_1": 2, "x": None, "j": {"a": [1]}}
+    ]
+
+
+@pytest.mark.parametrize("bad", ["SELEC 1", "FROM no_such_view", "SELECT 'a'::INT", " "])
+def test_bad_sql_is_a_short_message_and_leaves_the_output_alone(cli, bad):
+    Path("out.csv").write_text("kept")
+    assert "Traceback" not in cli("sql", bad, "--output", "out.csv", code=2).err
+    assert Path("out.csv").read_text() == "kept"
+
+
+def test_the_prompt_outlives_a_mistake(start, measured):
+    measured("demo", quick=True)
+    ours, theirs = pty.openpty()
+    prompt = start("sql", stdin=theirs)
+    os.write(ours, b"SELEC 1;\nSELECT count(*)\nFROM pairs;\n.quit\n")
+    said = prompt.communicate(timeout=120)[0]
+    assert "Bad SQL" in said
+    assert "216" in said
+    assert prompt.returncode == 0
+
+
+@pytest.mark.parametrize("quick", [[], ["--quick"]])
+def test_the_setup_script_gives_plain_duckdb_the_same_views(cli, every_view, quick):
+    workspace = "it's [a] corpus=x*"
+    cli("run", "--workspace", workspace, *quick)
+    plain = duckdb.connect(config={"autoinstall_known_extensions": False})
+    plain.execute(cli("sql", "--setup-script", "--workspace", workspace).out)
+    ours = every_view(corpus_stats.connect(workspace))
+    assert len(ours["pairs"]) == 216
+    assert every_view(plain) == ours

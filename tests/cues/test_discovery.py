@@ -1,0 +1,127 @@
+import math
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+from nltk.tokenize import TreebankWordTokenizer
+from scipy.stats import binomtest
+from statsmodels.stats.proportion import proportions_ztest
+
+from corpus_stats.cues.discovery import boundary
+from corpus_stats.readers.pairs import read_pairs
+
+
+def ngrams(text):
+    tokens = [token.lower() for token in TreebankWordTokenizer().tokenize(text)]
+    return {*tokens, *map(" ".join, zip(tokens, tokens[1:], strict=False))}
+
+
+def test_counts_equal_a_plain_count_in_any_number_of_shards(measured, corpus_file, demo_rows):
+    expected = Counter()
+    for premise, hypothesis, label in demo_rows:
+        p, h = ngrams(premise), ngrams(hypothesis)
+        for side, found in (("premise", p), ("hypothesis", h), ("hypothesis_new", h - p)):
+            expected.update((side, ngram, label) for ngram in found)
+    sql = measured(corpus_file([*demo_rows, ("Unlabelled words.", "Nobody.", "-")]), shard_rows=40)
+    rows = sql("SELECT side, ngram, label, n_both FROM discovered_cues")
+    assert {row[:3]: row[3] for row in rows if row[3]} == expected
+    assert len(rows) == 3 * len({key[:2] for key in expected})
+
+
+def test_statistics_equal_scipys_and_statsmodels(measured):
+    sql = measured("demo", smoothing=0)
+    ((n_tests,),) = sql("SELECT count(*) FROM discovered_cues")
+    rows = sql(
+        "SELECT n_both, n_cue, z, p_value, p_adjusted, pmi FROM discovered_cues WHERE n_cue > 12"
+    )
+    assert len(rows) > 50
+    for k, n, z, p_value, p_adjusted, pmi in rows:
+        assert z == pytest.approx(proportions_ztest(k, n, 1 / 3, prop_var=1 / 3)[0], abs=1e-9)
+        assert p_value == pytest.approx(binomtest(k, n, 1 / 3, "greater").pvalue)
+        assert p_adjusted == pytest.approx(min(1, p_value * n_tests))
+        assert pmi == (pytest.approx(math.log2(3 * k / n), abs=1e-9) if k else None)
+
+
+def test_smoothing_is_add_k_where_labels_are_balanced(measured):
+    sql = measured("demo", smoothing=100)
+    ((pmi,),) = sql(
+        "SELECT pmi FROM discovered_cues WHERE cue = 'hypothesis:because' AND label = 'neutral'"
+    )
+    assert pmi == pytest.approx(math.log2((29 + 100) / (29 + 300) * 3))
+
+
+def test_the_boundary_is_the_least_significant_count():
+    for n, k in zip((5, 40, 900), boundary(np.array([5, 40, 900]), 0.3, 1000), strict=True):
+        passing = [i for i in range(n + 1) if binomtest(i, n, 0.3, "greater").pvalue <= 0.01 / 1000]
+        assert k == min(passing, default=n + 1)
+
+
+@pytest.mark.parametrize("weights", [(1, 1), (9, 1)])
+def test_random_labels_find_something_in_at_most_one_run_in_twenty(
+    measured, corpus_file, random_rows, weights
+):
+    rows = [
+        {"split": f"run{seed}", "premise": p, "hypothesis": h, "label": label}
+        for seed in range(20)
+        for p, h, label in random_rows(1000, seed, ("a", "b"), weights)
+    ]
+    sql = measured(corpus_file(rows))
+    found = sql("SELECT bool_or(significant), max(z) FROM discovered_cues GROUP BY split")
+    assert len(found) == 20
+    assert sum(any_found for any_found, _ in found) <= 1
+
+
+def test_a_word_in_one_percent_of_a_label_becomes_one_cue(measured, corpus_file, random_rows):
+    rows = random_rows(9000)
+    neutral = [i for i, row in enumerate(rows) if row[2] == "neutral"]
+    for i in random.Random(0).sample(neutral, len(neutral) // 100):
+        rows[i] = (rows[i][0], f"w0 planted {rows[i][1]}", "neutral")
+    sql = measured(corpus_file(rows))
+    assert sql("SELECT cue, target_label FROM cues WHERE origin = 'discovered'") == [
+        ("hypothesis:planted", "neutral")
+    ]
+    assert sql("SELECT count(*) FROM cue_hits WHERE cue = 'hypothesis:planted'") == [
+        (len(neutral) // 100,)
+    ]
+
+
+def test_no_cue_that_was_found_on_a_fold_feeds_its_model(measured, corpus_file, random_rows):
+    # One premise, so one fold, has all the evidence for "telltale".
+    rows = random_rows(900, labels=("a", "b"), weights=(3, 1))
+    rows += [("the one premise", f"telltale w{i}", "b") for i in range(40)]
+    sql = measured(corpus_file(rows))
+    assert sql("SELECT count(*) > 0 FROM cues WHERE origin = 'discovered'") == [(True,)]
+    ((highest,),) = sql("SELECT max(probabilities['b']) FROM predictions WHERE pair >= 900")
+    assert highest < 0.5
+
+
+def test_snlis_known_artefacts_are_found_and_hold_on_test(measured, data, cli):
+    sql = measured(data / "snli/snli_train_partial.jsonl.gz", data / "snli/snli_1.0_test.jsonl.gz")
+    known = {
+        "sleeping": "contradiction",
+        "nobody": "contradiction",
+        "outside": "entailment",
+        "tall": "neutral",
+    }
+    for word, label in known.items():
+        cell = f"FROM discovered_cues WHERE cue = 'hypothesis:{word}' AND label = '{label}'"
+        assert sql(f"SELECT significant {cell} AND split = 'train'") == [(True,)]
+        assert sql(f"SELECT p_value < 0.001 {cell} AND split = 'test'") == [(True,)]
+    accuracy = (
+        "SELECT accuracy FROM model_scores WHERE model = 'hypothesis_only' AND split = 'test'"
+    )
+    ((before,),) = sql(accuracy)
+    assert before >= 0.63
+
+    said = cli("export", "c", "--subset", "filtered", "--output", "train.jsonl").out
+    again = measured("train.jsonl", data / "snli/snli_1.0_test.jsonl.gz", name="filtered")
+    ((after,),), ((z,),) = (
+        again(accuracy),
+        again("SELECT max(z) FROM discovered_cues WHERE split = 'train'"),
+    )
+    assert z <= 10
+    assert len(read_pairs(["train.jsonl"])) >= 0.65 * 96_344
+    assert after <= before - 0.03
+    assert f"{before:.1%} before, {after:.1%} after" in said
+    assert after < float(said.split("after, and ")[1].split("%")[0]) / 100

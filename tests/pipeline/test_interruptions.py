@@ -1,0 +1,129 @@
+"""Runs that are killed, overlap, or fill the disk."""
+
+import random
+import signal
+import threading
+import time
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from corpus_stats.workspace import database, store
+
+WORKSPACE = Path(".corpus-stats")
+STUDY = '[[corpus]]\nname = "c"\nsources = "corpus.jsonl"\nquick = true\nshard_rows = 40\n'
+
+
+def sizes():
+    """The number of pairs, by three views that different stages fill."""
+    sql = """SELECT (SELECT count(*) FROM pairs), (SELECT max(rank) FROM overlap_ranking),
+        (SELECT max(n) FROM label_shares)"""
+    with database.connect(WORKSPACE.absolute(), views=database.views_in(sql)) as connection:
+        return connection.sql(sql).fetchone()
+
+
+def finished_jobs():
+    return {
+        path: path.stat().st_mtime_ns
+        for path in WORKSPACE.glob("cache/*/stage.json")
+        if not path.parent.name.startswith("tmp-")
+    }
+
+
+def wait_for_jobs(process, n):
+    while process.poll() is None and len(finished_jobs()) < n:
+        time.sleep(0.002)
+
+
+def test_readers_see_a_whole_result_through_twenty_kills(cli, start, corpus_file, random_rows):
+    Path("study.toml").write_text(STUDY)
+    corpus_file(random_rows(200))
+    cli("run", "study.toml")
+    seen, stop, rng = [], threading.Event(), random.Random(0)
+
+    def keep_reading():
+        while not stop.wait(0.2):
+            try:
+                seen.append(sizes())
+            except Exception as error:
+                seen.append(error)
+
+    reader = threading.Thread(target=keep_reading)
+    reader.start()
+    try:
+        killed = 0
+        for attempt in range(1, 21):
+            corpus_file(random_rows(200 + attempt, seed=attempt))
+            process = start("run", "study.toml")
+            wait_for_jobs(process, len(finished_jobs()) + rng.randint(1, 22))
+            time.sleep(rng.random() / 50)
+            process.kill()
+            killed += process.wait() == -signal.SIGKILL
+            seen.append(sizes())
+        done = finished_jobs()
+        cli("run", "study.toml")
+    finally:
+        stop.set()
+        reader.join()
+    assert killed >= 15
+    assert [size for size in seen if size not in [(n, n, n) for n in range(200, 221)]] == []
+    assert sizes() == (220, 220, 220)
+    assert done.items() <= finished_jobs().items()
+    assert Path("reports/c.html").read_text("utf-8").endswith("</html>")
+
+
+def test_runs_at_once_on_a_new_workspace_all_succeed(start, query):
+    runs = [start("run", "--quick", "--name", name) for name in ("a", "a", "b")]
+    outputs = [run.communicate()[0] for run in runs]
+    assert [run.returncode for run in runs] == [0, 0, 0], outputs
+    assert query("SELECT corpus, kept FROM ledger ORDER BY 1") == [
+        {"corpus": "a", "kept": 216},
+        {"corpus": "b", "kept": 216},
+    ]
+    assert Path("reports/index.html").read_text("utf-8").count("<a href=") == 2
+
+
+def test_a_second_writer_waits_and_says_so_while_list_and_remove_stay_safe(cli, start, measured):
+    measured("demo", quick=True, name="other")
+    with store.writing(WORKSPACE, "demo"):
+        waiting = start("run", "--quick")
+        assert "Waiting for another run on 'demo'" in waiting.stdout.readline()
+        assert "other" in cli("list").out
+        cli("remove", "other")
+        jobs = finished_jobs()
+        assert "A run is going" in cli("remove", "--old").out
+        assert finished_jobs() == jobs
+    assert waiting.wait() == 0
+
+
+def test_ctrl_c_stops_a_run_without_a_traceback(start, corpus_file, random_rows):
+    Path("study.toml").write_text(STUDY)
+    corpus_file(random_rows(8000))
+    process = start(
+        "run", "study.toml", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
+    wait_for_jobs(process, 10)
+    process.send_signal(signal.SIGINT)
+    assert "Traceback" not in process.communicate()[0]
+    assert process.returncode == 130
+    assert store.names(WORKSPACE) == []
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("failing", ["0-00000", "features", "counts"])
+def test_a_full_disk_is_a_clear_error_and_keeps_the_old_result(
+    cli, measured, corpus_file, random_rows, monkeypatch, failing
+):
+    measured(corpus_file(random_rows(50)), quick=True)
+    write = pl.DataFrame.write_parquet
+
+    def write_or_fill(frame, path, **options):
+        with Path("/dev/full" if Path(path).stem == failing else path).open("wb", 0) as file:
+            write(frame, file, **options)
+
+    monkeypatch.setattr(pl.DataFrame, "write_parquet", write_or_fill)
+    error = cli("run", corpus_file(random_rows(60)), "--name", "c", "--quick", code=2).err
+    assert "No space left" in error
+    assert sizes() == (50, 50, 50)
+    assert not list(WORKSPACE.glob("cache/tmp-*"))

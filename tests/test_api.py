@@ -1,0 +1,50 @@
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import corpus_stats
+
+TABLE = {"premise": ["A cat.", "No dog."], "hypothesis": ["Why?", "007"], "label": [1, 0]}
+
+
+@pytest.mark.parametrize("library", [pl.DataFrame, pl.LazyFrame, pd.DataFrame, pa.table])
+def test_audit_takes_a_table(library):
+    result = corpus_stats.audit(library(TABLE), label_names=["no", "yes"], quick=True)
+    assert result.sql("SELECT hypothesis, label FROM pairs").rows() == [
+        ("Why?", "yes"),
+        ("007", "no"),
+    ]
+    assert result.report.is_file()
+
+
+def test_a_polars_expression_is_a_cue_and_an_edited_one_is_run_again():
+    for ending, pairs in (("?", [0]), ("7", [1])):
+        result = corpus_stats.audit(
+            pl.DataFrame(TABLE), cues={"end": pl.col("hypothesis").str.ends_with(ending)}
+        )
+        assert result.sql("FROM cue_hits WHERE cue = $cue", cue="end")["pair"].to_list() == pairs
+    with pytest.raises(corpus_stats.CorpusStatsError, match="Cue 'long'.*not true or false"):
+        corpus_stats.audit(pl.DataFrame(TABLE), cues={"long": pl.col("hypothesis_length")})
+
+
+def test_models_join_from_lists_arrays_and_tables(demo_rows):
+    gold = [row[2] for row in demo_rows]
+    names = ["neutral", "entailment", "contradiction"]
+    logits = np.eye(3)[[names.index(label) for label in gold]] * 4
+    result = (
+        corpus_stats.audit(quick=True).join(gold, "list").join(logits, "array", label_names=names)
+    )
+    result.join(
+        pd.DataFrame({"id": ["demo-2"], "prediction": [gold[1]]}), "table", allow_partial=True
+    )
+    scores = corpus_stats.connect().cursor().sql("SELECT model, n_correct FROM model_scores")
+    assert scores.fetchall() == [("array", 216), ("list", 216), ("table", 1)]
+    assert result._repr_html_().startswith('<iframe srcdoc="')
+
+
+def test_mistakes_raise_the_one_error_class():
+    for source, options in ((42, {}), ("missing.csv", {}), (None, {"tops": 5})):
+        with pytest.raises(corpus_stats.CorpusStatsError):
+            corpus_stats.audit(source, **options)
