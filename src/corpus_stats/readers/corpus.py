@@ -44,15 +44,17 @@ def how_read(summary: Summary) -> dict[str, str]:
 
 def repeated_ids(ids: pl.LazyFrame) -> str | None:
     """The end of a warning about ids that several rows share, if any do."""
-    # Hashes first: they take a fraction of the memory, and nearly always show that none repeats.
+    # Hashes take a fraction of the memory, and two of 64 bits all but never collide.
     hashes = ids.select(pl.col("pair_id").drop_nulls().hash()).collect().to_series().sort()
-    suspects = hashes.filter(hashes == hashes.shift()).implode()
-    if not len(suspects[0]):
+    again = (hashes == hashes.shift()).fill_null(False)
+    if not again.any():
         return None
-    same = ids.filter(pl.col("pair_id").hash().is_in(suspects)).collect()["pair_id"]
-    if not len(same := same.filter(same.is_duplicated())):
-        return None
-    return f"{len(same):,} rows share an id with another, such as {shown(same[0])}. All are kept."
+    example = ids.filter(pl.col("pair_id").hash() == hashes[again.arg_max() or 0]).select("pair_id")
+    count = (again | again.shift(-1)).sum()
+    return (
+        f"{count:,} rows share an id with another, such as "
+        f"{shown(example.head(1).collect().item())}. All are kept."
+    )
 
 
 def describe(found: Found, summaries: Sequence[Sequence[Summary]], reading: Reading) -> Corpus:

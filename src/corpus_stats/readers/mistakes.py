@@ -101,7 +101,10 @@ def _shifted(rows: pl.DataFrame, to_beat: float) -> str | None:
             ((_accuracy(part["predicted"].shift(s), part["label"]), s) for s in _SHIFTS),
             key=lambda item: item[0],
         )
-        if _is_far_higher(best, max(own, to_beat, commonest), count):
+        # Labels that repeat in a pattern match their own shift, so the start must have been right.
+        start = rows.head(rows.height // 10)
+        broke = not where or _accuracy(start["predicted"], start["label"]) > best - 2 * _FAR
+        if broke and _is_far_higher(best, max(own, to_beat, commonest), count):
             return (
                 f"Accuracy{where} is {own:.1%}, but would be {best:.1%} with the rows shifted "
                 f"{'down' if shift > 0 else 'up'} by {abs(shift)}. Nothing was moved: look for a "

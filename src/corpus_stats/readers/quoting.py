@@ -77,7 +77,7 @@ def is_quoted(
             context.warnings.append(
                 f"{said}. They are read as one; if not so, pass --quoting none."
             )
-        else:
+        elif not seen["malformed"]:
             context.notes.append(f"{said}. Each is its own row; if not so, pass --quoting csv.")
     return quoted
 

@@ -15,7 +15,7 @@ from typing import IO, cast
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.readers import limits
 
-BLOCK_BYTES = 4 * 2**20
+BLOCK_BYTES = 8 * 2**20
 HEAD_BYTES = 2**16
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
 
