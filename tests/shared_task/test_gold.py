@@ -79,7 +79,10 @@ def test_a_score_that_nobody_gave_is_not_required(cli, sheet):
     ("scores", "said"),
     [
         ([(1, 5), (0, 6)], "b.csv, line 3: semantics cannot be '6'"),
-        ([(1, 5), (0, 2), (0, 2)], "b.csv, line 4: the row with 'Draft 2 is here.' is not in"),
+        (
+            [(1, 5), (0, 2), (0, 2)],
+            "b.csv, line 4: the row 'eng-eng', 'Verse 2 is here.', 'Draft 2",
+        ),
         ([("", ""), ("", "")], "b.csv has no scores"),
         ([(0, 5), (1, 2)], "No row is left"),
         ([(), ()], "has no column 'EntailmentScore', 'SemanticScore'"),

@@ -88,7 +88,9 @@ def test_a_constant_column_is_undefined(cli, task_file, predictions_file):
     files = task_file(GOLD), predictions_file("p.txt", [1, 1, 1], [3, 3, 3])
     (row,) = scores(cli, *files)
     assert (row["accuracy"], row["pearson"], row["pearson_low"]) == (1 / 3, None, None)
-    assert "undefined" in cli("score", *files).out
+    shown = cli("score", *files)
+    assert "undefined" in shown.out
+    assert "fewer than 30 pairs" in shown.err
 
 
 def test_rows_without_gold_keep_their_lines_and_are_not_counted(task_file, predictions_file):

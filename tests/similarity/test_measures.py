@@ -26,6 +26,7 @@ def measure(name, first, second, language="en", parser=None):
         ("ca", "abc", "en", 2),  # The restricted form of the distance gives 3.
         ("red hat", "big red hat", "en", 3),
         ("He left. “She stayed.”", "he left, she stayed", "en", 0),
+        ("I can’t. Go—now.", "I can't go now", "en", 0),
         ("", "two words", "en", 8),
         ("", "", "en", 0),
         ("le chat", "les chats", "fra", 2),

@@ -12,6 +12,9 @@ Array = npt.NDArray[np.float64]
 
 RESAMPLES = 2_000
 LEVEL = 0.95
+#: With fewer pairs, resampling understates the doubt: ten right of ten gives 100% to 100%.
+ENOUGH_PAIRS = 30
+TOO_FEW = f"Intervals and ties from fewer than {ENOUGH_PAIRS} pairs look surer than they are."
 _SEED = 0
 #: Drawn rows held at once, which bounds memory.
 _BLOCK = 1_000_000

@@ -65,7 +65,8 @@ def estimate(
             model=tuple(models),
         )
         audit_corpus(settings, Runner(folder / "workspace"), None)
-        with connect(folder / "workspace") as connection:
+        views = ["model_scores", "model_cue_accuracy", "cues", "overlap_scores"]
+        with connect(folder / "workspace", views=views) as connection:
             return Estimates(
                 _numbered(query(connection, _SCORES)),
                 _numbered(query(connection, _COUNTEREXAMPLES, label=CONTRADICTION)),

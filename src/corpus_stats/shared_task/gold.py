@@ -121,9 +121,10 @@ def _in_order(sheet: Table, keys: pl.DataFrame, origin: str) -> pl.DataFrame:
     """A sheet's scores for each of `keys`."""
     own = _keys(sheet.frame).hstack(sheet.frame.select(*_SCORES)).with_row_index()
     if len(strays := own.join(keys, on=_KEY, how="anti")["index"].sort()):
+        texts = ", ".join(map(shown, sheet.frame.select(_TEXTS).row(strays[0])))
         raise sheet.error(
             strays[0],
-            f"the row with {shown(sheet.frame[TRANSLATION][strays[0]])} is not in {origin}. "
+            f"the row {texts} is not in {origin}, or not so often. "
             "Restore its texts, or give --master a file that has every row.",
         )
     return keys.join(own, on=_KEY, how="left", maintain_order="left").select(*_SCORES)

@@ -112,7 +112,7 @@ def _intervals(points: pl.DataFrame, measure: str) -> Figure:
     dot = base.mark_circle(color=style.INK, size=60, opacity=1).encode(
         x="value:Q", tooltip=[alt.Tooltip("model:N", title="Method"), tip]
     )
-    chart = (line + dot).properties(width="container", height=alt.Step(22))
+    chart = (line + dot).properties(width="container", height=22 * frame.height + 45)
     return Figure(f"{title}, with 95% intervals", chart)
 
 
@@ -156,7 +156,8 @@ def _notes() -> list[Block]:
             f"Intervals hold the middle 95% of {bootstrap.RESAMPLES:,} resamples of the pairs. "
             "A method's rank is one more than the number of methods ahead of it, and one is ahead "
             "only if the 95% interval of its lead, over the same resamples, is above zero. "
-            "The intervals are not corrected for the number of comparisons."
+            "So two methods can be told apart even where their own intervals overlap. "
+            f"The intervals are not corrected for the number of comparisons. {bootstrap.TOO_FEW}"
         ),
         Text(
             f"A shortcut's counterexamples are the pairs on which it misleads: {kinds}. A method "

@@ -72,6 +72,8 @@ def evaluate(
     for entry in entries:
         _check_overlap(entry, passages, gold)
     estimates = estimate(passages, parts, entries)
+    if estimates.scores["n"].is_between(1, bootstrap.ENOUGH_PAIRS - 1).any():
+        log.warning(bootstrap.TOO_FEW)
 
     rows = []
     resamples: dict[str, dict[str, bootstrap.Array]] = {name: {} for name in _MEASURES}

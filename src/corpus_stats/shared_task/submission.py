@@ -82,7 +82,6 @@ def _proprietary(item: str) -> bool:
 
 def scaffold(folder: Path) -> list[Path]:
     """Outline a method in `folder` and list it in the README above. Returns the files written."""
-    folder = folder.absolute()
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]*", folder.name):
         raise CorpusStatsError(
             f"{folder.name!r} cannot name a method. Use letters, digits and . _ -, as in my-method."

@@ -14,8 +14,10 @@ _EDGES = r"^[^\p{L}\p{M}\p{N}]+|[^\p{L}\p{M}\p{N}]+$"
 
 
 def bare_words(texts: pl.Series, language: str) -> list[list[str]]:
-    """Lower-case tokens without punctuation, which Treebank leaves on inside a long passage."""
-    tokens = words(texts, spacy_code(language))
+    """Lower-case tokens without punctuation."""
+    # Treebank expects one sentence, and would leave "can't." and "a—b" whole inside a passage.
+    spaced = texts.str.replace_all(r"\.(\W|$)|—", " $1")
+    tokens = words(spaced, spacy_code(language))
     bare = pl.element().str.to_lowercase().str.replace_all(_EDGES, "")
     return tokens.list.eval(bare.filter(bare != "")).to_list()
 
