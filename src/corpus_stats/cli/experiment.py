@@ -73,8 +73,6 @@ def command(
     from corpus_stats.experiments.run import run_experiment
     from corpus_stats.experiments.settings import ExperimentSettings
     from corpus_stats.pipeline.runner import Runner
-    from corpus_stats.report.page import plain
-    from corpus_stats.report.plain_tables import FORMATS
     from corpus_stats.study import checked, reports_folder, workspace_folder
 
     values = {
@@ -95,11 +93,10 @@ def command(
     settings = checked(ExperimentSettings, values)
     folder, pages = workspace_folder(workspace), reports_folder(reports)
     if prefect or os.environ.get("PREFECT_API_URL"):
-        from corpus_stats.flows.experiments import experiment_flow
+        from corpus_stats.flows.experiments import run_as_flow
 
-        finished = experiment_flow(settings, folder, pages)
+        finished = run_as_flow(settings, folder, pages)
     else:
         finished = run_experiment(settings, Runner(folder), pages)
-    for table in finished.tables:
-        print(f"{table.title}\n\n{FORMATS['Markdown'](plain(table))}")
+    print(finished.markdown())
     show_report(finished.report, open_)

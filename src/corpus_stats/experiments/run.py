@@ -13,7 +13,8 @@ from corpus_stats.experiments.settings import ExperimentSettings
 from corpus_stats.experiments.validity import cue_validity
 from corpus_stats.pipeline.runner import Runner
 from corpus_stats.report.blocks import Table
-from corpus_stats.report.page import write_page
+from corpus_stats.report.page import plain, write_page
+from corpus_stats.report.plain_tables import as_markdown
 from corpus_stats.workspace import store
 
 DESIGNS: dict[str, Callable[[Bench], Design]] = {
@@ -30,6 +31,9 @@ DESIGNS: dict[str, Callable[[Bench], Design]] = {
 class Finished:
     report: Path
     tables: list[Table]
+
+    def markdown(self) -> str:
+        return "\n".join(f"{table.title}\n\n{as_markdown(plain(table))}" for table in self.tables)
 
 
 def run_experiment(settings: ExperimentSettings, runner: Runner, reports: Path) -> Finished:

@@ -38,7 +38,7 @@ def saving(folder: Path) -> Iterator[Path]:
 
 def _ours(folder: Path) -> bool:
     try:
-        return {"format", "kind"} <= json.loads((folder / RECORD).read_bytes()).keys()
+        return {"format", "kind"}.issubset(json.loads((folder / RECORD).read_bytes()).keys())
     except (OSError, ValueError, AttributeError):
         return not any(folder.iterdir())
 
