@@ -25,7 +25,7 @@ def test_a_polars_expression_is_a_cue_and_an_edited_one_is_run_again():
             pl.DataFrame(TABLE), cues={"end": pl.col("hypothesis").str.ends_with(ending)}
         )
         assert result.sql("FROM cue_hits WHERE cue = $cue", cue="end")["pair"].to_list() == pairs
-    with pytest.raises(corpus_stats.CorpusStatsError, match="Cue 'long'.*not true or false"):
+    with pytest.raises(corpus_stats.CorpusStatsError, match=r"Cue 'long'.*not true or false"):
         corpus_stats.audit(pl.DataFrame(TABLE), cues={"long": pl.col("hypothesis_length")})
 
 

@@ -31,3 +31,6 @@ CREATE MACRO pearson_r(x, y, position) AS
 
 -- Whether a cue's claim, that it points `direction` the `target` label, is true of `label`.
 CREATE MACRO claim_holds(label, target, direction) AS (label = target) = (direction = 'to');
+
+-- An interval of shares as text, for a table.
+CREATE MACRO percent_range(low, high) AS printf('%.1f–%.1f%%', 100 * low, 100 * high);

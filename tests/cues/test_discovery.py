@@ -1,6 +1,7 @@
 import math
 import random
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from corpus_stats.readers.pairs import read_pairs
 
 def ngrams(text):
     tokens = [token.lower() for token in TreebankWordTokenizer().tokenize(text)]
-    return {*tokens, *map(" ".join, zip(tokens, tokens[1:], strict=False))}
+    return {*tokens, *map(" ".join, pairwise(tokens))}
 
 
 def test_counts_equal_a_plain_count_in_any_number_of_shards(measured, corpus_file, demo_rows):

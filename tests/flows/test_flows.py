@@ -10,6 +10,7 @@ import threading
 import time
 import urllib.request
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from itertools import pairwise
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -120,7 +121,7 @@ def test_scheduled_runs_fire_pick_up_edits_and_survive_bad_input(
     spans = sorted(
         (run["start_time"], run["end_time"]) for run in runs("Completed", "Unchanged", "Failed")
     )
-    assert all(earlier[1] <= later[0] for earlier, later in zip(spans, spans[1:], strict=False))
+    assert all(earlier[1] <= later[0] for earlier, later in pairwise(spans))
     os.killpg(process.pid, signal.SIGINT)
     process.wait(timeout=120)
     eventually(lambda: not processes_in(tmp_path), seconds=60)
@@ -237,7 +238,10 @@ def test_a_download_is_retried_and_bad_input_is_not(scheduled, start, tmp_path):
 
 
 def test_importing_the_flows_turns_telemetry_off():
-    code = "import corpus_stats.flows, os, prefect.settings as s; print(os.environ['DO_NOT_TRACK'], s.get_current_settings().server.analytics_enabled)"
+    code = (
+        "import corpus_stats.flows, os, prefect.settings as s;"
+        "print(os.environ['DO_NOT_TRACK'], s.get_current_settings().server.analytics_enabled)"
+    )
     env = {
         key: value
         for key, value in os.environ.items()

@@ -85,7 +85,8 @@ def test_filtering_removes_a_planted_cue_and_the_comparison_shows_it(
 
     assert "hypothesis:planted" in cli("compare", "c", "f").out
     (row,) = query(
-        "FROM cue_differences WHERE corpus = 'f' AND cue = 'hypothesis:planted' AND label = 'neutral' AND subset = 'all'"
+        "FROM cue_differences WHERE corpus = 'f' AND cue = 'hypothesis:planted' "
+        "AND label = 'neutral' AND subset = 'all'"
     )
     counts = (row[name] for name in ("n_both", "n_cue", "other_n_both", "other_n_cue"))
     expected = confint_proportions_2indep(*counts, method="newcomb")

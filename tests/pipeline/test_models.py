@@ -48,7 +48,8 @@ def test_infersent_follows_negation_on_dev_and_bert_does_not(measured, data):
     sql = measured(data / "snli/snli_1.0_dev.jsonl.gz", quick=True, model=models)
     assert sql("SELECT n_correct FROM model_scores") == [(9001,), (8211,)]
     assert sql(
-        "SELECT k_with, n_with, significant FROM model_errors WHERE cue = 'negation' AND gold = 'entailment'"
+        "SELECT k_with, n_with, significant FROM model_errors "
+        "WHERE cue = 'negation' AND gold = 'entailment'"
     ) == [(0, 36, False), (11, 36, True)]
 
 
@@ -83,7 +84,8 @@ def test_model_views_equal_scikit_learn_scipy_and_statsmodels(measured, demo_row
     fired = [pair for (pair,) in sql("SELECT pair FROM cue_hits WHERE cue = 'high_overlap'")]
     counter = [pair for pair in fired if gold[pair] == "contradiction"]
     assert sql(
-        "SELECT n_holds, n_counter, k_counter FROM model_cue_accuracy WHERE model = 'one' AND cue = 'high_overlap'"
+        "SELECT n_holds, n_counter, k_counter FROM model_cue_accuracy "
+        "WHERE model = 'one' AND cue = 'high_overlap'"
     ) == [(len(fired) - len(counter), len(counter), right[0][counter].sum())]
     assert sql(
         "SELECT n_both FROM model_cue_stats "
@@ -98,10 +100,11 @@ def test_model_views_equal_scikit_learn_scipy_and_statsmodels(measured, demo_row
 @given(st.lists(st.integers(0, 3000), min_size=4, max_size=4))
 def test_fishers_test_equals_scipys(cells):
     a, b, c, d = cells
-    expected = stats.fisher_exact([[a, b], [c, d]]).pvalue if a + b and c + d else None
-    assert significance.fisher_exact(a, a + b, c, c + d) == pytest.approx(
-        expected, rel=1e-6, abs=1e-250
-    )
+    ours = significance.fisher_exact(a, a + b, c, c + d)
+    if a + b and c + d:
+        assert ours == pytest.approx(stats.fisher_exact([[a, b], [c, d]]).pvalue, 1e-6, 1e-250)
+    else:
+        assert ours is None
 
 
 def test_williams_test_keeps_its_level():

@@ -68,7 +68,8 @@ def test_ranks_and_counts_equal_a_plain_count(measured, corpus_file, rows, top, 
         n_label = Counter(rows[i][2] for i in members)
         n_both = Counter(rows[i][2] for i in members if "not" in rows[i][0] + rows[i][1])
         found = sql(
-            f"SELECT label, n, n_label, n_both FROM cue_stats WHERE cue = 'negation' AND subset = '{subset}'"
+            f"SELECT label, n, n_label, n_both FROM cue_stats "
+            f"WHERE cue = 'negation' AND subset = '{subset}'"
         )
         assert found == [(x, len(members), n_label[x], n_both[x]) for x in sorted(LABELS)]
     cut = rates[ranked[:top][-1]]

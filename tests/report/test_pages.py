@@ -78,6 +78,7 @@ def test_the_demo_says_what_it_is_and_leaves_out_empty_sections(site):
         ("No note, no.", ["no"], ["No", "no"]),
         ("It isn’t; I cannot.", ["n't", "not"], ["n’t", "not"]),
         ("a (b) c*", ["(", "c*"], ["(", "c*"]),
+        ("लड़का लड़", ["लड़"], ["लड़"]),
         ("他没有猫", ["没 有"], ["没有"]),
     ],
 )

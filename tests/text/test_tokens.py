@@ -12,7 +12,8 @@ from corpus_stats.text.tokens import plain_spelling, words
 NLTK = TreebankWordTokenizer()
 PIECES = [
     *"""a I dog Dogs 3 3.5 1,000 x-y -- - . .. ... , : ; ! ? ' '' " ` `` ( ) [ ] { } < > $ % & @ #
-    's 'S 'm 'd 'll 're 've n't N'T 't is was can not Cannot gonna wanna gimme d'ye more'n é ſ 中""".split(),
+    's 'S 'm 'd 'll 're 've n't N'T 't is was can not Cannot gonna wanna gimme
+    d'ye more'n é ſ 中""".split(),
     *[" "] * 14,
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=14).map(

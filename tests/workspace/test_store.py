@@ -12,7 +12,7 @@ FIXTURE = Path(__file__).parent / "format-1"
 
 @pytest.fixture
 def old():
-    """A workspace of format 1: the demo, run in full, with its own gold labels joined as `oracle`."""
+    """A workspace of format 1: the demo, run in full, with its gold labels joined as `oracle`."""
     shutil.copytree(FIXTURE, ".corpus-stats")
     return Path(".corpus-stats")
 
@@ -22,7 +22,8 @@ def test_a_workspace_of_format_1_opens_whole(old, cli, query, every_view, demo_r
     assert [row[4:7] for row in sorted(views["pairs"])] == demo_rows
     assert len(views["predictions"]) == 5 * 216
     assert query(
-        "SELECT n_cue, n_both FROM cue_stats WHERE (subset, cue, label) = ('all', 'negation', 'contradiction')"
+        "SELECT n_cue, n_both FROM cue_stats "
+        "WHERE (subset, cue, label) = ('all', 'negation', 'contradiction')"
     ) == [{"n_cue": 20, "n_both": 9}]
     cli("export", "demo", "--subset", "filtered", "--max-z", 4, "--output", "filtered.jsonl")
     cli("remove", "demo", "--model", "majority")

@@ -3,8 +3,8 @@
 import logging
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -60,8 +60,6 @@ def application() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     for name in COMMANDS:
-        if not find_spec(f"{__name__}.{name}"):
-            continue
         command = import_module(f"{__name__}.{name}").command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
@@ -74,7 +72,8 @@ class _ToStderr(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
         # Looked up each time: a progress bar swaps sys.stderr to print above itself.
-        print(prefix + record.getMessage(), file=sys.stderr, flush=True)
+        with suppress(OSError):  # A closed pipe is no reason to abandon the work.
+            print(prefix + record.getMessage(), file=sys.stderr, flush=True)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -34,7 +34,7 @@ def command(
 
     They are matched by id, else by the two texts, else by position. The same name replaces a model.
 
-    Example: corpus-stats join snli bert.txt --split dev --label-names entailment,neutral,contradiction
+    Example: corpus-stats join snli bert.txt --split dev --label-names e,n,c
     """
     given = dict(locals(), name=model or file.stem)
 

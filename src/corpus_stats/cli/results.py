@@ -98,7 +98,7 @@ def _aligned(result: duckdb.DuckDBPyRelation, numeric: list[bool], to_terminal: 
 
     from corpus_stats.cli.printing import visible
 
-    rows = result.fetchmany(_MOST_ROWS_ON_A_TERMINAL + 1) if to_terminal else result.fetchall()
+    rows = (result.limit(_MOST_ROWS_ON_A_TERMINAL + 1) if to_terminal else result).fetchall()
     more = to_terminal and len(rows) > _MOST_ROWS_ON_A_TERMINAL
     lines = [list(map(visible, result.columns))] + [
         ["NULL" if value is None else visible(_cell(value, exact=False)) for value in row]

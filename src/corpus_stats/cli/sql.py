@@ -80,7 +80,8 @@ def _read(file: Path) -> str:
         return data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
     except OSError as error:
         raise CorpusStatsError(
-            f"Cannot read {file}: {error.strerror}. The bundled queries are {listing(sorted(bundled))}."
+            f"Cannot read {file}: {error.strerror}. "
+            f"The bundled queries are {listing(sorted(bundled))}."
         ) from None
     except UnicodeDecodeError:
         raise CorpusStatsError(f"{file} is not UTF-8. Save it again in that encoding.") from None
@@ -95,7 +96,8 @@ def _prompt(connection: "Connection", form: Format) -> None:
     with contextlib.suppress(ImportError):
         import readline  # noqa: F401  (Importing it gives input() history and editing.)
     print(
-        f"Views: {', '.join(view_names())}.\nEnd a query with a semicolon. Leave with .quit or Ctrl-D."
+        f"Views: {', '.join(view_names())}.\n"
+        "End a query with a semicolon. Leave with .quit or Ctrl-D."
     )
     typed: list[str] = []
     while True:

@@ -55,7 +55,7 @@ class Cue:
 def phrase_hits(shard: Shard, side: Side, phrases: Iterable[Phrase], form: Form) -> pl.DataFrame:
     """Every place where one side has one of the phrases, each a run of tokens in `form`."""
     ids, tokens = shard.ids(form), shard.side(side, form)
-    by_length = defaultdict(dict[tuple[int, ...], str])
+    by_length: dict[int, dict[tuple[int, ...], str]] = defaultdict(dict)
     for phrase in phrases:
         if all(word in ids for word in phrase):
             by_length[len(phrase)][tuple(ids[word] for word in phrase)] = " ".join(phrase)

@@ -41,7 +41,8 @@ def tested(cells: pl.DataFrame, n_tests: int) -> pl.DataFrame:
 
 def boundary(n_cue: np.ndarray, base_rate: float, n_tests: int) -> np.ndarray:
     """For each n_cue, the least n_both that is significant; n_cue + 1 where none is."""
-    low, high = np.zeros_like(n_cue), n_cue + 1
+    low = np.zeros_like(n_cue)
+    high: np.ndarray = n_cue + 1
     while (high - low > 1).any():
         middle = (low + high) // 2
         cells = pl.DataFrame({"n_cue": n_cue, "n_both": middle}).with_columns(base_rate=base_rate)
@@ -53,7 +54,7 @@ def boundary(n_cue: np.ndarray, base_rate: float, n_tests: int) -> np.ndarray:
 def candidates(
     ngrams: pl.LazyFrame, counts: Mapping[str, pl.Expr], totals: Mapping[str, int]
 ) -> pl.DataFrame:
-    """The significant (side, ngram, label) rows of highest z. `counts` gives each label's n_both."""
+    """The significant (side, ngram, label) rows of highest z. `counts` are the labels' n_both."""
     n_cue = pl.sum_horizontal(counts.values()).cast(pl.Int64)
     n_tests = ngrams.select((n_cue > 0).sum()).collect().item() * len(counts)
     common = ngrams.filter(n_cue >= FEW_PAIRS).collect()

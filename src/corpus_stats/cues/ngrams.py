@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from corpus_stats.cues.shard import Shard
+from corpus_stats.cues.shard import Shard, among
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.schema import Side
 
@@ -80,6 +80,5 @@ def ngrams_by_side(shard: Shard, compare_sides: bool) -> dict[str, Ngrams]:
     premise, hypothesis = _keys(shard, "premise"), _keys(shard, "hypothesis")
     keys = {"premise": premise, "hypothesis": hypothesis}
     if compare_sides:
-        there = np.append(premise, np.iinfo(np.int64).max)
-        keys["hypothesis_new"] = hypothesis[there[np.searchsorted(there, hypothesis)] != hypothesis]
+        keys["hypothesis_new"] = hypothesis[~among(hypothesis, premise)]
     return {side: _unpacked(shard, found) for side, found in keys.items()}

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.cues.cue import Cue
-from corpus_stats.cues.shard import Shard, found_in
+from corpus_stats.cues.shard import Shard, found_in, pair_keys
 from corpus_stats.schema import CONTRADICTION, Side
 
 HIGH = 0.8
@@ -15,13 +15,15 @@ def overlap_rate(premise: pl.DataFrame, hypothesis: pl.DataFrame, n_pairs: int) 
 
     Each frame has a row of pair (from 0) and id for each lower-cased token.
     """
-
-    def count(frame: pl.DataFrame) -> np.ndarray:
-        return np.bincount(frame["pair"].to_numpy(), minlength=n_pairs)
-
-    shared = count(premise.filter(found_in(premise, hypothesis)))
-    shared += count(hypothesis.filter(found_in(hypothesis, premise)))
-    first, second = count(premise), count(hypothesis)
+    # One sort brings each word's tokens together, the premise's before the hypothesis's.
+    keys = np.concatenate([pair_keys(premise) << 1, pair_keys(hypothesis) << 1 | 1])
+    keys.sort()
+    meet = np.flatnonzero((keys[1:] ^ keys[:-1]) == 1)
+    tokens = np.searchsorted(keys, keys[meet + 1], "right") - np.searchsorted(keys, keys[meet])
+    shared = np.bincount(keys[meet] >> 33, weights=tokens, minlength=n_pairs)
+    first, second = (
+        np.bincount(side["pair"].to_numpy(), minlength=n_pairs) for side in (premise, hypothesis)
+    )
     rate = np.divide(shared, first + second, out=np.full(n_pairs, np.nan), where=first * second > 0)
     return pl.Series("overlap", rate, nan_to_null=True)
 

@@ -39,15 +39,24 @@ def vocabulary_frame(tokens: list[str]) -> pl.DataFrame:
     )
 
 
+def pair_keys(frame: pl.DataFrame) -> np.ndarray:
+    """Each row of pair and id as one integer, with the pair in the high half."""
+    keys: np.ndarray = frame["pair"].to_numpy().astype(np.int64) << 32
+    keys |= frame["id"].to_numpy()
+    return keys
+
+
+def among(keys: np.ndarray, ordered: np.ndarray) -> np.ndarray:
+    """Which keys are in a sorted array. Keys come nearly in order, so this beats a hash join."""
+    if not len(ordered):
+        return np.zeros(len(keys), bool)
+    found: np.ndarray = ordered.take(np.searchsorted(ordered, keys), mode="clip") == keys
+    return found
+
+
 def found_in(these: pl.DataFrame, those: pl.DataFrame) -> pl.Series:
-    """For each (pair, id) row of `these`, whether `those` has it too."""
-
-    def keys(frame: pl.DataFrame) -> np.ndarray:
-        return frame["pair"].to_numpy().astype(np.int64) << 32 | frame["id"].to_numpy()
-
-    # Both are in pair order, so a binary search stays in the cache and beats a hash join.
-    wanted, there = keys(these), np.append(np.sort(keys(those)), np.iinfo(np.int64).max)
-    return pl.Series(there[np.searchsorted(there, wanted)] == wanted)
+    """For each row of pair and id in `these`, whether `those` has it too."""
+    return pl.Series(among(pair_keys(these), np.sort(pair_keys(those))))
 
 
 @dataclass

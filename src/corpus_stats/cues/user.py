@@ -57,10 +57,12 @@ def _sql(shard: Shard, name: str, sql: str) -> pl.DataFrame:
 
     from corpus_stats.workspace.database import empty_database, mistake, rows_where
 
-    with empty_database(enable_external_access=False) as connection:
+    with empty_database() as connection:
+        # The cache would not notice a change in any file that the condition read.
+        connection.execute("SET enable_external_access = false")
         try:
             features = connection.from_arrow(shard.table.to_arrow())
-            pairs = rows_where(features, sql).select("pair").pl()
+            pairs: pl.DataFrame = rows_where(features, sql).select("pair").pl()
         except duckdb.Error as error:
             what = f"Cue {name!r} (its columns are {', '.join(shard.table.columns)})"
             raise mistake(error, what) from None

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from prefect import flow, get_run_logger
 from prefect.artifacts import create_markdown_artifact
-from prefect.states import Completed, Failed, State
+from prefect.client.schemas.objects import State
+from prefect.states import Completed, Failed
 
 from corpus_stats.flows.backends import dask_runner, prefect_api, quiet_console
 from corpus_stats.flows.runner import PrefectRunner
@@ -60,7 +61,7 @@ def run_as_flow(study: Study, workspace: Path, reports: Path, dask: str | None) 
         return _state(outcomes[0])
 
     with quiet_console(), dask_runner(dask) as task_runner, prefect_api():
-        as_flow = flow(once, name="corpus-stats", persist_result=False, task_runner=task_runner)
+        as_flow = flow(name="corpus-stats", persist_result=False, task_runner=task_runner)(once)
         state = as_flow(return_state=True)
     if not outcomes:
         state.result()  # Raises what stopped the run.

@@ -1,4 +1,4 @@
-"""Users' predictions: matched to a corpus's pairs, and kept only while those pairs stay the same."""
+"""Users' predictions: matched to a corpus's pairs, and kept while those stay the same."""
 
 import hashlib
 from dataclasses import dataclass

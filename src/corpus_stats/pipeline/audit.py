@@ -149,8 +149,8 @@ class _Audit:
                 "unavailable. --split-column LanguagePair audits each language pair alone."
             )
         elif settings.measures:
-            asked = (sorted(settings.measures), split.language, settings.parser)
-            jobs = (measure(shard, *asked) for shard in shards)
+            names: list[str] = sorted(settings.measures)
+            jobs = (measure(shard, names, split.language, settings.parser) for shard in shards)
             self.tables.add_outputs(split.name, self.runner.run(f"Measuring {split.name}", jobs))
 
     def _rank(self, split: _Split) -> None:

@@ -61,12 +61,12 @@ def count_ngrams(
     frames = []
     for side, found in ngrams_by_side(shard, comparable).items():
         size = len(found.first) * width
-        counts = np.bincount(found.ngram * width + cell[found.row], minlength=size)
-        counts = counts.astype(np.uint32).reshape(-1, width)[:, :-1]
+        flat = np.bincount(found.ngram * width + cell[found.row], minlength=size)
+        counts = flat.astype(np.uint32).reshape(-1, width)[:, :-1]
         frames.append(
             pl.DataFrame(dict(zip(names, counts.T, strict=True)))
             .with_columns(found.texts(shard), bucket=buckets[found.first], side=pl.lit(side))
-            .filter(counts.any(axis=1))
+            .filter(pl.any_horizontal(pl.col(names) > 0))
         )
     # In bucket order and small row groups, so that each part reads only its own share.
     ordered = pl.concat(frames).sort("bucket", maintain_order=True)

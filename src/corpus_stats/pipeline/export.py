@@ -127,7 +127,7 @@ def _by_query(connection: database.Connection, request: Export) -> pl.DataFrame:
         return top
     rows = connection.sql(_ROWS)
     try:
-        return database.rows_where(rows, request.subset).select("split, pair").pl()
+        return pl.DataFrame(database.rows_where(rows, request.subset).select("split, pair").pl())
     except duckdb.Error as error:
         what = (
             "--subset takes all, counterexamples, hard, filtered, a top subset's name, or a SQL "

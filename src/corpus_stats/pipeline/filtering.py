@@ -65,7 +65,7 @@ def _ngram_matrix(tables: Tables, split: str, least: int) -> sparse.csr_array:
 
 
 def _accuracy(train: _Labelled, keep: np.ndarray, test: _Labelled | None, n_labels: int) -> str:
-    """Of a hypothesis-only model fitted on the kept pairs: on `test`, else on every pair by folds."""
+    """Of a hypothesis-only model of the kept pairs: on `test`, else on every pair by folds."""
     folds, everything = train.table["fold"].to_numpy(), slice(None)
     rounds = (
         [(keep, test, everything)]
@@ -105,7 +105,7 @@ def filtered(
         train.table["pair"].filter(keep).cast(pl.Int64),
         [
             f"Largest z: {before:.1f} before, {after:.1f} after.{stopped}",
-            f"Hypothesis-only accuracy on {held_out or 'all the original pairs, held out by folds'}: "
+            f"Hypothesis-only accuracy on {held_out or 'all the original pairs, by folds'}: "
             f"{whole} before, {kept} after, and {control} for a random subset of the same size.",
         ],
     )

@@ -24,7 +24,8 @@ _VALUES = {
                 THEN lift ELSE 0 END AS value
         FROM cue_stats WHERE subset = 'all' AND n_cue IS NOT NULL AND n > 0""",
     "max_z": """
-        SELECT split, cue || ' for ' || label AS subject, CASE WHEN significant THEN z ELSE 0 END AS value
+        SELECT split, cue || ' for ' || label AS subject,
+            CASE WHEN significant THEN z ELSE 0 END AS value
         FROM discovered_cues""",
 }
 

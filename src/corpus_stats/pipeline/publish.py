@@ -1,4 +1,4 @@
-"""The last steps of any change to a corpus: draw the report, replace the manifest, copy the report."""
+"""The end of any change to a corpus: draw the report, replace the manifest, copy the report."""
 
 import functools
 import shutil
@@ -113,7 +113,7 @@ def _replace_both(workspace: Path, manifest: Manifest, drawn: File, report: Path
     if File(report, drawn.sha256).intact() and (report.parent / "index.html").exists():
         store.write(workspace, manifest)
         return
-    # The copy is made first, so that a full disk leaves both the manifest and the report as they were.
+    # Copied first, so that a full disk leaves both the manifest and the report as they were.
     with replacing(report) as draft:
         shutil.copyfile(drawn.path, draft)
         store.write(workspace, manifest)

@@ -40,7 +40,7 @@ class Runner:
         return self.run(title, [job])[0]
 
     def fetch(self, source: str) -> None:
-        """Download a named corpus ahead of reading it. Only a flow has a use for this: it retries."""
+        """Download a named corpus ahead of reading it. A flow does so, in order to retry."""
 
     def execute(self, jobs: Sequence[Job], done: Callable[[], None]) -> list[Output]:
         def work(job: Job) -> Output:

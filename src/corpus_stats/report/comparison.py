@@ -21,7 +21,8 @@ _MOVED = """
         AND d.other_split = $base_split AND d.subset = 'all' AND d.label = c.target_label"""
 _DIFFERENCES = f"""
     SELECT cue AS "Cue", label AS "Label", other_n_cue AS "Pairs before", n_cue AS "Pairs",
-        other_p_label_given_cue AS "P(label | cue) before %", p_label_given_cue AS "P(label | cue) %",
+        other_p_label_given_cue AS "P(label | cue) before %",
+        p_label_given_cue AS "P(label | cue) %",
         100 * difference AS "Difference, points",
         printf('%+.1f to %+.1f', 100 * difference_low, 100 * difference_high) AS "95% interval"
     FROM ({_MOVED}
@@ -57,9 +58,9 @@ def _findings(moved: pl.DataFrame, source: Source, base: Source) -> Findings:
             wording.points(row["difference"]),
             row["cue"],
             f"With {wording.phrase(row['cue'])}, {row['p_label_given_cue']:.1%} of "
-            f"{row['n_cue']:,} pairs are {row['label']} (base rate {row['base_rate']:.1%}), against "
-            f"{row['other_p_label_given_cue']:.1%} of {row['other_n_cue']:,} in {base.corpus} "
-            f"({row['other_base_rate']:.1%}).",
+            f"{row['n_cue']:,} pairs are {row['label']} (base rate {row['base_rate']:.1%}), "
+            f"against {row['other_p_label_given_cue']:.1%} of {row['other_n_cue']:,} "
+            f"in {base.corpus} ({row['other_base_rate']:.1%}).",
             strong=True,
         )
         for row in clear.head(_MOST_FINDINGS).iter_rows(named=True)
@@ -94,7 +95,7 @@ def _chart(base: Source, others: list[Source]) -> list[Block]:
     )
     colour = series_colour([source.corpus for source in (base, *others)], "corpus")
     drawn = cue_charts.intervals(frame, "P(label | cue)", colour, "corpus", step=9)
-    caption = f"For the label that each cue speaks of in {base.corpus}, with 95% intervals. Tick: its base rate."
+    caption = f"For each cue's label in {base.corpus}, with 95% intervals. Tick: the base rate."
     return [Figure("Cue by cue", drawn, caption)]
 
 
@@ -114,7 +115,10 @@ def comparison(base: Source, others: list[Source]) -> list[Block]:
         )
         for other in others
     ]
-    note = "Intervals are Newcombe's, uncorrected. They treat the two as independent samples, so they are wide where pairs are shared."
+    note = (
+        "Intervals are Newcombe's, uncorrected. They treat the two as independent samples, so "
+        "they are wide where pairs are shared."
+    )
     return [*blocks, Text(note, "note")]
 
 

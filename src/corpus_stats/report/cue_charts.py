@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import altair as alt
 import polars as pl
 
-from corpus_stats.report.style import INK, chart, label_colour, percent_axis, tooltips
+from corpus_stats.report.style import INK, Drawing, chart, label_colour, percent_axis, tooltips
 
 
 def rows_axis(field: str, order: Sequence[str], gap: float = 0.1) -> alt.Y:
@@ -14,7 +14,7 @@ def rows_axis(field: str, order: Sequence[str], gap: float = 0.1) -> alt.Y:
     return alt.Y(f"{field}:N", sort=list(order), title=None, axis=axis, scale=scale)
 
 
-def overlap_curve(frame: pl.DataFrame, labels: Sequence[str]) -> alt.Chart:
+def overlap_curve(frame: pl.DataFrame, labels: Sequence[str]) -> Drawing:
     """frame: rows of overlap_curve."""
     x_axis = alt.Axis(title="The n pairs of highest overlap", format=",", tickCount=4)
     return (
@@ -34,7 +34,7 @@ def overlap_curve(frame: pl.DataFrame, labels: Sequence[str]) -> alt.Chart:
 
 def intervals(
     frame: pl.DataFrame, title: str, colour: alt.Color, by: str, step: int = 11
-) -> alt.LayerChart:
+) -> Drawing:
     """A dot and a whisker for each `by` within each `row`, and a tick at its reference.
 
     frame: row, the `by` column, k, n, p, low, high and reference.
@@ -67,7 +67,7 @@ def intervals(
     )
 
 
-def stacked_counts(frame: pl.DataFrame, labels: Sequence[str]) -> alt.Chart:
+def stacked_counts(frame: pl.DataFrame, labels: Sequence[str]) -> Drawing:
     """frame: row, label and n, with the rows in order."""
     order = frame["row"].unique(maintain_order=True).to_list()
     position = pl.col("label").replace_strict({label: i for i, label in enumerate(labels)})
@@ -87,7 +87,7 @@ def stacked_counts(frame: pl.DataFrame, labels: Sequence[str]) -> alt.Chart:
 
 def ngram_scatter(
     points: pl.DataFrame, boundary: pl.DataFrame, label: str, labels: Sequence[str]
-) -> alt.LayerChart:
+) -> Drawing:
     """points: rows of discovered_cues for one label. boundary: n_cue, p and base_rate."""
     x_axis = alt.Axis(title="Pairs with the n-gram", format=",", tickCount=3)
     x = alt.X("n_cue:Q", scale=alt.Scale(type="log", nice=False, padding=6), axis=x_axis)
@@ -113,7 +113,7 @@ def ngram_scatter(
     ).properties(width="container", height=220)
 
 
-def mean_scores(frame: pl.DataFrame) -> alt.LayerChart:
+def mean_scores(frame: pl.DataFrame) -> Drawing:
     """frame: rows of cue_scores."""
     base = chart(frame).encode(
         y=rows_axis("cue", frame["cue"].to_list()),

@@ -1,17 +1,17 @@
 """Pairs with the words that fired marked in them."""
 
-import re
 import unicodedata
 from collections.abc import Mapping
 
 import polars as pl
+import regex
 
 from corpus_stats.report.blocks import Example, Marked
 from corpus_stats.schema import SIDES
 
 _LONGEST = 600
 # Only where letters of a spaced script meet: Chinese has no word boundaries to respect.
-_LETTER = r"[^\W_\u0e00-\u0eff\u2e80-\u9fff]"
+_LETTER = r"(?:(?![\u0e00-\u0eff\u2e80-\u9fff])[\p{L}\p{M}\p{N}])"
 
 
 def mark(text: str, words: Mapping[str, str]) -> Marked:
@@ -20,7 +20,7 @@ def mark(text: str, words: Mapping[str, str]) -> Marked:
     if not ordered:
         return [(text, None)]
     text = unicodedata.normalize("NFC", text)
-    pattern = re.compile("|".join(f"({_pattern(word)})" for word in ordered), re.IGNORECASE)
+    pattern = regex.compile("|".join(f"({_pattern(word)})" for word in ordered), regex.IGNORECASE)
     pieces: list[tuple[str, str | None]] = []
     end = 0
     for found in pattern.finditer(text):
@@ -31,11 +31,11 @@ def mark(text: str, words: Mapping[str, str]) -> Marked:
 
 
 def _pattern(word: str) -> str:
-    body = r"\s*".join(map(re.escape, word.split())).replace("'", "['’]")
+    body = r"\s*".join(map(regex.escape, word.split())).replace("'", "['’]")
     # The tokeniser splits "isn't" into "is" and "n't", and "cannot" into "can" and "not".
-    starts = re.match(_LETTER, word) and not word.lower().startswith("n't")
+    starts = regex.match(_LETTER, word) and not word.lower().startswith("n't")
     before = rf"(?:(?<!{_LETTER})|(?<=\bcan)(?=not\b))" if starts else ""
-    after = rf"(?:(?!{_LETTER})|(?=n['’]t))" if re.match(_LETTER, word[-1]) else ""
+    after = rf"(?:(?!{_LETTER})|(?=n['’]t))" if regex.match(_LETTER, word[-1]) else ""
     return before + body + after
 
 

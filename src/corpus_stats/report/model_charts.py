@@ -6,21 +6,22 @@ import altair as alt
 import polars as pl
 
 from corpus_stats.report.cue_charts import rows_axis
-from corpus_stats.report.style import INK, chart, percent_axis, series_colour, tooltips
+from corpus_stats.report.style import INK, Drawing, chart, percent_axis, series_colour, tooltips
 from corpus_stats.schema import in_label_order
 
 
-def confusion(frame: pl.DataFrame, labels: Sequence[str]) -> alt.FacetChart:
+def confusion(frame: pl.DataFrame, labels: Sequence[str]) -> Drawing:
     """Row-normalised matrices, a panel for each model. frame: model, gold, predicted and n."""
     share = (pl.col("n") / pl.col("n").sum().over("model", "gold")).fill_nan(None)
     frame = frame.with_columns(share=share)
     order = in_label_order([*labels, *frame["predicted"]])
-    plain = {"ticks": False, "domain": False}
     base = alt.Chart().encode(
         x=alt.X(
-            "predicted:N", sort=order, axis=alt.Axis(title="Predicted", labelAngle=-30, **plain)
+            "predicted:N",
+            sort=order,
+            axis=alt.Axis(title="Predicted", labelAngle=-30, ticks=False, domain=False),
         ),
-        y=alt.Y("gold:N", sort=order, axis=alt.Axis(title="Gold", **plain)),
+        y=alt.Y("gold:N", sort=order, axis=alt.Axis(title="Gold", ticks=False, domain=False)),
         tooltip=tooltips(
             model="Model", gold="Gold", predicted="Predicted", share="Share of row %", n="Pairs #"
         ),
@@ -45,7 +46,7 @@ def confusion(frame: pl.DataFrame, labels: Sequence[str]) -> alt.FacetChart:
 
 def validity_and_reliance(
     claims: pl.DataFrame, models: pl.DataFrame, control: pl.DataFrame, names: Sequence[str]
-) -> alt.LayerChart:
+) -> Drawing:
     """claims: rows of cue_claims. models and control: rows of model_shortcuts."""
     y = rows_axis("cue", claims["cue"].to_list())
     axis = percent_axis("Percentage points")
@@ -93,7 +94,7 @@ def validity_and_reliance(
     )
 
 
-def accuracy_by_overlap(frame: pl.DataFrame, names: Sequence[str]) -> alt.Chart:
+def accuracy_by_overlap(frame: pl.DataFrame, names: Sequence[str]) -> Drawing:
     """frame: rows of model_overlap_accuracy."""
     x_axis = alt.Axis(title="Tenth of the overlap ranking (1 is highest)", labelAngle=0)
     return (
@@ -111,7 +112,7 @@ def accuracy_by_overlap(frame: pl.DataFrame, names: Sequence[str]) -> alt.Chart:
     )
 
 
-def holds_and_counterexamples(frame: pl.DataFrame, names: Sequence[str]) -> alt.LayerChart:
+def holds_and_counterexamples(frame: pl.DataFrame, names: Sequence[str]) -> Drawing:
     """frame: rows of model_cue_accuracy."""
     cues = frame["cue"].unique(maintain_order=True).to_list()
     base = alt.Chart().encode(

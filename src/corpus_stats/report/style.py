@@ -18,6 +18,8 @@ _FIXED = {
 }
 #: For series that are not labels, such as models and corpora. Paul Tol's "muted" scheme.
 _SERIES = ("#332288", "#44AA99", "#CC6677", "#DDCC77", "#AA4499", "#88CCEE", "#117733", "#882255")
+#: Any Altair chart. Its own annotations seldom say which kind a call gives.
+Drawing = alt.TopLevelMixin
 INK = "#1f2933"
 
 CONFIG: dict[str, Any] = {

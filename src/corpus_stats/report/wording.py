@@ -82,8 +82,8 @@ def error_pattern(cell: Row) -> str:
     )
     if within_control(cell):
         text += (
-            f" That is not clearly more than the hypothesis-only control ({points(cell['control'])}),"
-            " which cannot see the premise."
+            " That is not clearly more than the hypothesis-only control "
+            f"({points(cell['control'])}), which cannot see the premise."
         )
     return text
 

@@ -39,7 +39,7 @@ def view_names() -> list[str]:
 
 
 def views_in(sql: str) -> list[str]:
-    """The views that a query might read. Setting up only those saves most of a short query's time."""
+    """The views that a query might read. Setting up only those makes a short query quick."""
     if _ABOUT_VIEWS.search(sql.lower()):
         return view_names()
     return sorted(set(re.findall(r"\w+", sql.lower())).intersection(view_names()))
@@ -64,7 +64,7 @@ def _with_sources(views: Iterable[str]) -> list[str]:
     return ordered
 
 
-def _create(name: str, parquet: str | None = None) -> str:
+def _create(name: str, parquet: str | None, columns: str = "*") -> str:
     """The statement for a view, or for a stored table that is read from the relation `parquet`."""
     if name in definitions():
         return f"CREATE VIEW {name} AS\n{definitions()[name].rstrip()};\n"
@@ -75,13 +75,13 @@ def _create(name: str, parquet: str | None = None) -> str:
         f"JOIN stored.files AS f ON f.file_index = p.file_index AND f.\"table\" = '{table}'"
     )
     body = f"{blank} WHERE false" + (f"\nUNION ALL BY NAME\n{rows}" if parquet else "")
-    return f"CREATE VIEW {name} AS {body};\n"
+    return f"CREATE VIEW {name} AS SELECT {columns} FROM ({body});\n"
 
 
 def empty_database(**settings: Any) -> Connection:
     """A database that never downloads an extension, and spills to the system's temporary folder."""
     spill = Path(tempfile.gettempdir()) / f"corpus-stats-{uuid.uuid4().hex}"
-    config = {
+    config: dict[str, Any] = {
         "autoinstall_known_extensions": False,
         "autoload_known_extensions": False,
         "temp_directory": str(spill),
@@ -175,9 +175,13 @@ def setup_script(workspace: Path) -> str:
         f"SET VARIABLE workspace = coalesce(getvariable('workspace'), {folder});\n",
         *map(_setup, ("macros", "tables", "shell")),
     ]
-    for name in _with_sources(view_names()):
-        files = f"read_parquet(paths_of('{name[7:]}'), hive_partitioning = false)"
-        parts.append(_create(name, f"(SELECT file_index, * FROM {files})"))
+    with connect_to(workspace, {}, []) as blank:
+        for name in _with_sources(view_names()):
+            table = name.removeprefix("stored.")
+            own = [] if table == name else blank.table(f"blank.{table}").columns
+            files = f"read_parquet(paths_of('{table}'), hive_partitioning = false)"
+            columns = ", ".join(f'"{column}"' for column in ("corpus", "split", "model", *own))
+            parts.append(_create(name, f"(SELECT file_index, * FROM {files})", columns))
     return "\n".join(parts)
 
 
@@ -185,10 +189,11 @@ def query(connection: Connection, sql: str, **parameters: object) -> "pl.DataFra
     """A query's result. Parameters that the query does not name are ignored."""
     used = {name: value for name, value in parameters.items() if re.search(rf"\${name}\b", sql)}
     try:
-        return connection.sql(sql, params=used).pl()
+        frame: pl.DataFrame = connection.sql(sql, params=used).pl()
     except duckdb.Error as error:
         error.add_note(f"The query was:\n{sql}")
         raise
+    return frame
 
 
 def mistake(error: duckdb.Error, what: str) -> CorpusStatsError:

@@ -128,7 +128,8 @@ def _holding(workspace: Path, name: str, waiting: str) -> Iterator[None]:
             lock.acquire()
     except OSError as error:
         raise CorpusStatsError(
-            f"Cannot write to the workspace {workspace}: {error.strerror}. Give another --workspace."
+            f"Cannot write to the workspace {workspace}: {error.strerror}. "
+            "Give another --workspace."
         ) from None
     try:
         yield
@@ -168,7 +169,7 @@ def history(workspace: Path, name: str) -> list[Path]:
 
 
 def clean(workspace: Path) -> int | None:
-    """Delete cached jobs that no manifest uses. Gives the bytes freed, or None if a run is going."""
+    """Delete cached jobs that no manifest uses. Gives the bytes freed; None during a run."""
     from filelock import FileLock, Timeout
 
     with _holding(workspace, ".cleaning", "another clean-up"), ExitStack() as held:

@@ -37,9 +37,9 @@ _CONDITIONALS = """
     SELECT cue AS "Cue", subset AS "Subset", label AS "Label", n_both AS "With both",
         n_cue AS "With the cue", n_label AS "With the label",
         p_label_given_cue AS "P(label | cue) %",
-        printf('%.1f–%.1f', 100 * p_label_given_cue_low, 100 * p_label_given_cue_high) AS "Interval",
+        percent_range(p_label_given_cue_low, p_label_given_cue_high) AS "Interval",
         p_cue_given_label AS "P(cue | label) %",
-        printf('%.1f–%.1f', 100 * p_cue_given_label_low, 100 * p_cue_given_label_high) AS "Its interval",
+        percent_range(p_cue_given_label_low, p_cue_given_label_high) AS "Its interval",
         base_rate AS "Base rate %", lift AS "Lift"
     FROM cue_stats
     WHERE $here AND n_cue IS NOT NULL
@@ -76,7 +76,7 @@ def all_cues(source: Source) -> Section:
             reference="base_rate",
         )
         drawn = cue_charts.intervals(frame, "P(label | cue)", label_colour(source.labels), "label")
-        caption = "Dot and whisker: the label that the cue speaks of, with its 95% interval. Tick: its base rate."
+        caption = "For the label in the cue's claim, with 95% intervals. Tick: its base rate."
         blocks.append(Figure("How far each cue moves its label", drawn, caption))
     blocks.append(source.table(f"Claims in {source.split}", _CLAIMS, missing="–"))
     if sum(split.labelled > 0 for split in source.manifest.splits) > 1:

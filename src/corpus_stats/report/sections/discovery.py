@@ -41,7 +41,7 @@ _ELSEWHERE = """,
 _BASELINES = """
     SELECT split AS "Split", model AS "Baseline", matched AS "Held out by", n AS "Pairs",
         accuracy AS "Accuracy %",
-        printf('%.1f–%.1f', 100 * accuracy_low, 100 * accuracy_high) AS "95% interval"
+        percent_range(accuracy_low, accuracy_high) AS "95% interval"
     FROM model_scores
     JOIN models USING (corpus, split, model)
     WHERE corpus = $corpus AND origin = 'baseline'
@@ -57,7 +57,7 @@ def ngrams(source: Source) -> Section:
     ).rows()
     lead = Text(
         f"Every unigram and bigram of {source.split} was tested on each side against each label: "
-        f"{found:,} of {wording.count(n_tests, 'test')} pass at {ALPHA} after Bonferroni's correction."
+        f"{found:,} of {wording.count(n_tests, 'test')} pass at {ALPHA} (Bonferroni)."
         + (" The strongest, one form of each word, are among the cues above." if found else "")
     )
     others = sum(split.labelled > 0 for split in source.manifest.splits) > 1
@@ -86,7 +86,7 @@ def _panels(source: Source, n_tests: int) -> list[Block]:
         line = pl.DataFrame({"n_cue": n_cue, "p": np.where(needed <= 1, needed, np.nan)})
         line = line.fill_nan(None).with_columns(base_rate=base_rates[label])
         drawn = cue_charts.ngram_scatter(own, line, label, source.labels)
-        caption = "The strongest, and a sample of the rest. Significant above the line; dashes: base rate."
+        caption = "The strongest, and a sample. Significant above the line. Dashes: base rate."
         panels.append(Figure(f"N-grams and {label}", drawn, caption))
     return panels
 

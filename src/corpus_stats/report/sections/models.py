@@ -31,7 +31,7 @@ _THIN = "too few pairs"
 
 _ACCURACY = """
     SELECT model AS "Model", n AS "Pairs", n_correct AS "Right", accuracy AS "Accuracy %",
-        printf('%.1f–%.1f', 100 * accuracy_low, 100 * accuracy_high) AS "95% interval",
+        percent_range(accuracy_low, accuracy_high) AS "95% interval",
         macro_f1 AS "Macro F1 %"
     FROM model_scores
     WHERE $here AND accuracy IS NOT NULL
@@ -92,7 +92,8 @@ _WORST = """
     )
     SELECT p.premise, p.hypothesis, w.evidence, w.confidence,
         [w.cue, 'gold: ' || w.label,
-            'said: ' || w.predicted || coalesce(printf(' (%.1f%%)', 100 * w.confidence), '')] AS tags
+            'said: ' || w.predicted
+                || coalesce(printf(' (%.1f%%)', 100 * w.confidence), '')] AS tags
     FROM worst AS w
     JOIN (FROM pairs WHERE $here) AS p USING (pair)
     ORDER BY w.confidence DESC, pair"""

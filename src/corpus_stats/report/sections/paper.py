@@ -43,7 +43,7 @@ def is_snli(source: Source) -> bool:
 
 
 def _our_subset(source: Source, top: int | None) -> tuple[str | None, str]:
-    """The subset that is the same share of this split as the paper's is of its own, or why none is."""
+    """The subset that is the same share of its split as the paper's, or why there is none."""
     if top is None:
         return ALL, ""
     wanted = top * source.info.labelled / _LABELLED

@@ -176,6 +176,8 @@ def section(source: Source) -> Section:
     right: list[Block] = [model_findings(source)]
     for split, models in list(model_splits(source).items())[:1]:
         right += headline(source, split, models, others=3)
-    left = [corpus_findings(source), *[terms] * bool(source.info.labelled)]
+    left: list[Block] = [corpus_findings(source)]
+    if source.info.labelled:
+        left.append(terms)
     blocks.append(Columns([Stack(left), Stack(right)]))
     return Section("Findings", blocks)

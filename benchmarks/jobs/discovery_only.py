@@ -1,0 +1,32 @@
+"""corpus-stats' discovery with nothing else: read, tokenise, count, test and choose."""
+
+import json
+import sys
+from pathlib import Path
+
+import polars as pl
+
+from corpus_stats.pipeline.describe import describe_labels
+from corpus_stats.pipeline.discover import discover
+from corpus_stats.pipeline.ingest import ingest
+from corpus_stats.pipeline.per_pair import tokenise
+from corpus_stats.pipeline.runner import Runner
+from corpus_stats.pipeline.tables import Tables, read
+from corpus_stats.study import CorpusSettings, checked
+
+runner = Runner(Path(sys.argv[2]))
+corpus = ingest(checked(CorpusSettings, {"name": "c", "sources": sys.argv[1]}), runner)
+((split, shards),) = corpus.shards.items()
+tables = Tables(runner.workspace)
+tables.add("pairs", split, shards)
+tables.add_outputs(split, runner.run("Labels", [describe_labels(corpus.labels, corpus.label_map)]))
+tables.add_outputs(split, runner.run("Tokens", (tokenise(s, "en", True, "") for s in shards)))
+discover(tables, split, corpus.labels, runner, comparable=True, choose=True)
+
+totals = {}
+ngrams = read(tables.files("ngrams", split)).select("side", "by_label").collect()
+for i, label in enumerate(corpus.labels):
+    n = pl.col("by_label").list.get(i)
+    sums = ngrams.group_by("side").agg(kinds=(n > 0).sum(), total=n.sum(), squares=(n * n).sum())
+    totals |= {f"{side} {label}": values for side, *values in sums.iter_rows()}
+print(json.dumps(totals))

@@ -1,0 +1,147 @@
+"""Time whole processes side by side, check that they agree, and print ratios and peak memory.
+
+    python benchmarks/run.py CORPUS.jsonl [--large TEN_TIMES_THAT.jsonl] [--variationist PYTHON]
+
+A corpus is JSON Lines with sentence1, sentence2 and gold_label, such as SNLI's training split.
+The plain script needs Debian's wordnet-base. docs/speed.md has the method and the current figures.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+JOBS = Path(__file__).parent / "jobs"
+OURS = [sys.executable, "-m", "corpus_stats"]
+COUNTS = """
+    SELECT subset || ' ' || cue || ' ' || label AS key, n_both AS n FROM cue_stats
+    WHERE cue IN ('antonym', 'negation') AND subset <> 'top_100' AND n_both > 0
+    UNION ALL
+    SELECT subset || ' any ' || label, n_label FROM label_shares WHERE subset <> 'top_100'"""
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    megabytes: float
+    output: str
+
+    def __str__(self):
+        return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
+
+
+def timed(*command, repeats=1, fresh=None):
+    """The run of median time. `fresh` is a workspace to delete before each."""
+    runs = []
+    for _ in range(repeats):
+        if fresh:
+            shutil.rmtree(fresh, ignore_errors=True)
+        with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+            began = time.perf_counter()
+            process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors)
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - began
+            output.seek(0), errors.seek(0)
+            if status:
+                sys.exit(f"{command} failed:\n{errors.read()[-3000:]}")
+            megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+            runs.append(Timing(seconds, megabytes, output.read()))
+    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+
+
+def show(job, ours, baseline, theirs, ratio):
+    print(f"| {job} | {ours} | {baseline}: {theirs} | {ratio} |", flush=True)
+
+
+def faster(job, ours, baseline, theirs):
+    show(job, ours, baseline, theirs, f"{theirs.seconds / ours.seconds:.1f} times faster")
+
+
+def agree(job, ours, theirs):
+    if ours != theirs:
+        sys.exit(f"{job}: the counts differ.\nours:   {ours}\ntheirs: {theirs}")
+
+
+def audit(corpus, folder, *flags, repeats=1, fresh=True):
+    places = ["--name", "c", "--workspace", folder, "--reports", folder / "reports"]
+    return timed(*OURS, "run", corpus, *flags, *places, repeats=repeats, fresh=fresh and folder)
+
+
+def whole_runs(corpus, scratch, repeats):
+    plain = timed(sys.executable, JOBS / "plain_counts.py", corpus)
+    runs = {}
+    for job, flags in (("run --quick", ["--quick"]), ("run", [])):
+        runs[job] = audit(corpus, scratch / "main", *flags, repeats=repeats)
+        found = timed(*OURS, "sql", COUNTS, "--format", "json", "--workspace", scratch / "main")
+        counts = {row["key"]: row["n"] for row in json.loads(found.output)}
+        agree(job, counts, json.loads(plain.output))
+        faster(f"`{job}`", runs[job], "plain script", plain)
+    return runs
+
+
+def short_commands(corpus, scratch, repeats):
+    imports = timed(sys.executable, "-c", "import duckdb, polars", repeats=repeats)
+    query = ["sql", "FROM cue_stats", "--workspace", scratch / "main"]
+    for job, ours in {
+        "An unchanged rerun": audit(corpus, scratch / "main", repeats=repeats, fresh=False),
+        "`sql` on `cue_stats`": timed(*OURS, *query, repeats=repeats),
+        "`--help`": timed(*OURS, "--help", repeats=repeats),
+    }.items():
+        ratio = f"{ours.seconds / imports.seconds:.1f} times as long"
+        show(job, ours, "`import duckdb, polars`", imports, ratio)
+
+
+def discovery(corpus, scratch, repeats, variationist):
+    folder = scratch / "discovery"
+    ours = timed(
+        sys.executable, JOBS / "discovery_only.py", corpus, folder, repeats=repeats, fresh=folder
+    )
+    theirs = timed(sys.executable, JOBS / "count_vectorizer.py", corpus)
+    agree("Discovery", json.loads(ours.output), json.loads(theirs.output))
+    faster("Discovery", ours, "`CountVectorizer`", theirs)
+    if variationist:
+        faster(
+            "Discovery",
+            ours,
+            "Variationist",
+            timed(variationist, JOBS / "variationist_pmi.py", corpus),
+        )
+
+
+def growth(large, scratch, runs):
+    for job, small in runs.items():
+        ours = audit(large, scratch / "large", *job.split()[1:])
+        size = (scratch / "large/reports/c.html").stat().st_size / 1e6
+        ratio = (
+            f"{ours.seconds / small.seconds:.1f} times the time, "
+            f"{ours.megabytes / small.megabytes:.1f} times the memory; a {size:.1f} MB report"
+        )
+        show(f"`{job}`, large", ours, "the first corpus", small, ratio)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--large", type=Path, help="a corpus ten times the size")
+    parser.add_argument("--variationist", metavar="PYTHON", help="a Python that has Variationist")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of each of our own jobs")
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        audit("demo", scratch / "warm")  # Compiles the bytecode, and builds Vega's bundle.
+        print("| Job | corpus-stats | Baseline | Ratio |\n|---|---|---|---|")
+        runs = whole_runs(given.corpus, scratch, given.repeats)
+        short_commands(given.corpus, scratch, 3 * given.repeats)
+        if given.large:
+            growth(given.large, scratch, runs)
+        discovery(given.corpus, scratch, given.repeats, given.variationist)
+
+
+if __name__ == "__main__":
+    main()

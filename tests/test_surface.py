@@ -1,0 +1,58 @@
+"""What users' programs rely on. Nothing in surface.json may ever be taken out."""
+
+import inspect
+import json
+import re
+from pathlib import Path
+
+import pytest
+import typer
+
+import corpus_stats
+from corpus_stats import study
+from corpus_stats.cli import application
+from corpus_stats.workspace import database
+
+
+def commands(command, path=""):
+    found = {path: sorted(name for parameter in command.params for name in parameter.opts)}
+    for name, child in getattr(command, "commands", {}).items():
+        found |= commands(child, f"{path} {name}".strip())
+    return found
+
+
+def surface():
+    connection = corpus_stats.connect("none")
+    audit = corpus_stats.Audit
+    functions = [corpus_stats.audit, corpus_stats.connect, corpus_stats.score, audit.sql, audit.join]
+    tables = (study.Study, study.CorpusSettings, study.ModelSettings, study.CueSettings, study.Gate)
+    found = {
+        "commands": commands(typer.main.get_command(application())),
+        "views": {view: connection.table(view).columns for view in database.view_names()},
+        "python": {
+            "__all__": corpus_stats.__all__,
+            "Audit": [name for name in dir(audit) if not name.startswith("_")],
+            **{f.__qualname__: list(inspect.signature(f).parameters) for f in functions},
+        },
+        "study": {table.__name__: sorted(table.model_fields) for table in tables},
+    }
+    return {kind: {name: " ".join(items) for name, items in part.items()} for kind, part in found.items()}
+
+
+def test_the_public_surface_is_the_pinned_one():
+    assert surface() == json.loads((Path(__file__).parent / "surface.json").read_text())
+
+
+def test_every_command_flag_and_view_is_documented(root):
+    docs = " ".join(page.read_text("utf-8") for page in (root / "docs").glob("*.md"))
+    found = surface()
+    flags = {flag for flags in found["commands"].values() for flag in flags.split() if "--" in flag}
+    names = [*found["commands"], *(flags - {"--version"}), *found["views"]]
+    assert [name for name in names if not re.search(rf"{name}(?![\w-])", docs)] == []
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["run", "--help"]])
+def test_help_loads_no_heavy_library(start, arguments):
+    said = start(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"}).communicate()[0]
+    assert "Usage: corpus-stats" in said
+    assert not re.findall(r"\| +(polars|duckdb|numpy|pydantic|prefect|altair)$", said, re.MULTILINE)
