@@ -24,7 +24,13 @@ def commands(command, path=""):
 def surface():
     connection = corpus_stats.connect("none")
     audit = corpus_stats.Audit
-    functions = [corpus_stats.audit, corpus_stats.connect, corpus_stats.score, audit.sql, audit.join]
+    functions = [
+        corpus_stats.audit,
+        corpus_stats.connect,
+        corpus_stats.score,
+        audit.sql,
+        audit.join,
+    ]
     tables = (study.Study, study.CorpusSettings, study.ModelSettings, study.CueSettings, study.Gate)
     found = {
         "commands": commands(typer.main.get_command(application())),
@@ -36,7 +42,10 @@ def surface():
         },
         "study": {table.__name__: sorted(table.model_fields) for table in tables},
     }
-    return {kind: {name: " ".join(items) for name, items in part.items()} for kind, part in found.items()}
+    return {
+        kind: {name: " ".join(items) for name, items in part.items()}
+        for kind, part in found.items()
+    }
 
 
 def test_the_public_surface_is_the_pinned_one():

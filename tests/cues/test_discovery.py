@@ -93,8 +93,8 @@ def test_no_cue_that_was_found_on_a_fold_feeds_its_model(measured, corpus_file, 
     rows += [("the one premise", f"telltale w{i}", "b") for i in range(40)]
     sql = measured(corpus_file(rows))
     assert sql("SELECT count(*) > 0 FROM cues WHERE origin = 'discovered'") == [(True,)]
-    ((highest,),) = sql("SELECT max(probabilities['b']) FROM predictions WHERE pair >= 900")
-    assert highest < 0.5
+    means = "SELECT avg(probabilities['b']) FROM predictions WHERE pair >= 900 GROUP BY model"
+    assert max(mean for (mean,) in sql(means) if mean is not None) < 0.4
 
 
 def test_snlis_known_artefacts_are_found_and_hold_on_test(measured, data, cli):

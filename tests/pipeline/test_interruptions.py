@@ -20,7 +20,7 @@ def sizes():
     sql = """SELECT (SELECT count(*) FROM pairs), (SELECT max(rank) FROM overlap_ranking),
         (SELECT max(n) FROM label_shares)"""
     with database.connect(WORKSPACE.absolute(), views=database.views_in(sql)) as connection:
-        return connection.sql(sql).fetchone()
+        return connection.sql(sql).fetchall()[0]
 
 
 def finished_jobs():

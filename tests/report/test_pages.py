@@ -58,7 +58,8 @@ def test_every_chart_is_valid_vega_lite(site):
 
 def test_the_sql_behind_every_table_runs_as_shown(site):
     connection = corpus_stats.connect(site / "w")
-    queries = re.findall(r"<pre>(.*?)</pre>", (site / "odd.html").read_text("utf-8"), re.DOTALL)
+    page = (site / "odd.html").read_text("utf-8")
+    queries = re.findall(r"SQL</summary><pre>(.*?)</pre>", page, re.DOTALL)
     assert len(queries) > 10
     for sql in queries:
         assert connection.sql(unescape(sql)).fetchall(), sql

@@ -65,4 +65,4 @@ def test_sql_and_python_share_their_thresholds():
     from corpus_stats.schema import ALPHA, FEW_PAIRS
 
     found = database.connect(Path("none"), views=[]).sql("SELECT alpha(), few_pairs()")
-    assert found.fetchone() == (ALPHA, FEW_PAIRS)
+    assert found.fetchall() == [(ALPHA, FEW_PAIRS)]

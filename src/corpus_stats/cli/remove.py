@@ -16,8 +16,7 @@ def command(
         bool,
         Option(
             "--old",
-            help="Remove only earlier results, and cached work that no corpus uses, such as the "
-            "networks of past experiments.",
+            help="Remove only earlier results, and cached work that no corpus uses.",
         ),
     ] = False,
     workspace: options.Workspace = None,

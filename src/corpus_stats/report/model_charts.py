@@ -89,9 +89,11 @@ def validity_and_reliance(
         )
     )
     ticks = chart(control).mark_tick(color=INK, thickness=2, size=18, opacity=1)
-    return alt.layer(bars, ticks.encode(x="reliance:Q", y=y, tooltip=details), dots).properties(
-        width="container", height=23 * len(claims)
-    )
+    ticks = ticks.encode(x="reliance:Q", y=y, tooltip=details)
+    layers = [
+        layer for layer, rows in ((bars, claims), (ticks, control), (dots, models)) if len(rows)
+    ]
+    return alt.layer(*layers).properties(width="container", height=23 * len(claims))
 
 
 def accuracy_by_overlap(frame: pl.DataFrame, names: Sequence[str]) -> Drawing:

@@ -94,4 +94,4 @@ def plainly_not_english(texts: pl.Series) -> bool:
     common = int(texts.str.count_matches(_COMMON_ENGLISH).sum())
     english_only = common - int(texts.str.count_matches(_NOT_ONLY_ENGLISH).sum())
     # Ordinary English is a quarter common words. Dutch, with "is" and "in", comes nearest.
-    return n_words >= 50 and common < 0.15 * n_words and english_only < 0.01 * n_words
+    return n_words >= 50 and common < 0.2 * n_words and english_only < 0.01 * n_words
