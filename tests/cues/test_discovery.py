@@ -91,10 +91,12 @@ def test_no_cue_that_was_found_on_a_fold_feeds_its_model(measured, corpus_file, 
     # One premise, so one fold, has all the evidence for "telltale".
     rows = random_rows(900, labels=("a", "b"), weights=(3, 1))
     rows += [("the one premise", f"telltale w{i}", "b") for i in range(40)]
-    sql = measured(corpus_file(rows))
-    assert sql("SELECT count(*) > 0 FROM cues WHERE origin = 'discovered'") == [(True,)]
-    means = "SELECT avg(probabilities['b']) FROM predictions WHERE pair >= 900 GROUP BY model"
-    assert max(mean for (mean,) in sql(means) if mean is not None) < 0.4
+    sql = measured(corpus_file(rows, "train.jsonl"), corpus_file(rows[900:], "test.jsonl"))
+    means = """SELECT avg(probabilities['b']) FROM predictions
+        WHERE model IN ('all_cues', 'hypothesis_only') AND {} GROUP BY model"""
+    # The same pairs, to models that did see the evidence, and to those that must not have.
+    assert min(sql(means.format("split = 'test'"))) > (0.8,)
+    assert max(sql(means.format("split = 'train' AND pair >= 900"))) < (0.5,)
 
 
 def test_snlis_known_artefacts_are_found_and_hold_on_test(measured, data, cli):

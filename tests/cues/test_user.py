@@ -1,6 +1,9 @@
 from pathlib import Path
 
+import polars as pl
 import pytest
+
+from corpus_stats import CorpusStatsError
 
 ROWS = [
     {
@@ -92,3 +95,9 @@ def test_a_bad_cue_is_refused_with_its_name_and_the_reason(cli, corpus_file, def
     error = cli("run", corpus_file(ROWS), "--cues", "cues.toml", code=2).err
     assert "'mine'" in error
     assert reason in error
+
+
+def test_an_expression_over_other_pairs_is_refused(measured):
+    length = pl.col("hypothesis_length")
+    with pytest.raises(CorpusStatsError, match="'long' depends on other pairs"):
+        measured("demo", cue=[{"name": "long", "expression": length > length.median()}])

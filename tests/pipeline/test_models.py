@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from pathlib import Path
 
 import numpy as np
@@ -221,3 +222,26 @@ def test_baselines_learn_what_is_there_and_no_more(measured, corpus_file, random
         "SELECT list_sum(map_values(probabilities)) FROM predictions WHERE model <> 'majority'"
     )
     assert [total for (total,) in totals] == pytest.approx([1] * 4500)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_majority_baseline_scores_the_highest_base_rate(
+    measured, corpus_file, random_rows, seed
+):
+    rows = random_rows(300, seed)
+    labels = [label for _, _, label in rows]
+    sql = measured(corpus_file(rows))
+    right = sql("SELECT n_correct FROM model_scores WHERE model = 'majority'")
+    assert right == [(max(map(labels.count, set(labels))),)]
+
+
+def test_the_signature_covers_how_a_model_was_joined(cli):
+    cli("run", "--quick")
+    Path("numbers.txt").write_text("0\n1\n2\n" * 72)
+    signatures = set()
+    for order in ("e,n,c", "n,e,c"):
+        cli("join", "demo", "numbers.txt", "--label-names", order)
+        signatures |= {
+            *re.findall(r"settings:\w{8}\|", Path("reports/demo.html").read_text("utf-8"))
+        }
+    assert len(signatures) == 2

@@ -79,3 +79,8 @@ def test_a_missing_path_or_an_empty_folder_is_refused(tmp_path):
         read_pairs([tmp_path / "absent.csv"])
     with pytest.raises(CorpusStatsError, match="holds no data file"):
         read_pairs([tmp_path])
+
+
+def test_two_tables_named_s1_and_s2_are_not_parallel_files(save):
+    save(corpus("C."), "s2.csv")
+    assert read_pairs([save(corpus("A."), "s1.csv")])["premise"].to_list() == ["A."]

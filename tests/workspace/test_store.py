@@ -66,3 +66,10 @@ def test_sql_and_python_share_their_thresholds():
 
     found = database.connect(Path("none"), views=[]).sql("SELECT alpha(), few_pairs()")
     assert found.fetchall() == [(ALPHA, FEW_PAIRS)]
+
+
+def test_a_clean_up_leaves_the_users_own_folders(cli, measured):
+    measured("demo", quick=True)
+    Path(".corpus-stats/cache/my-embeddings").mkdir()
+    cli("remove", "--old")
+    assert Path(".corpus-stats/cache/my-embeddings").is_dir()

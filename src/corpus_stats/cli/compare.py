@@ -21,10 +21,10 @@ def command(
     Example: corpus-stats compare mine mine-filtered
     """
     from corpus_stats.cli.printing import show_lines, show_report
-    from corpus_stats.pipeline.compare import compare_with_findings
+    from corpus_stats.pipeline.compare import compare_corpora
     from corpus_stats.study import reports_folder, workspace_folder
 
     folders = workspace_folder(workspace), reports_folder(reports)
-    path, findings = compare_with_findings(corpora, *folders, name)
+    path, findings = compare_corpora(corpora, *folders, name)
     show_lines(findings)
     show_report(path, open_)

@@ -9,7 +9,9 @@ from corpus_stats.cues.shard import Shard, without_stop
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.schema import SIDES
 from corpus_stats.study import CueSettings
+from corpus_stats.workspace.cache import content_key
 
+_MOST_LISTED = 8
 _SIDE_WORDS = {
     "premise": "The premise has",
     "hypothesis": "The hypothesis has",
@@ -76,18 +78,36 @@ def _expression(shard: Shard, name: str, expression: pl.Expr) -> pl.DataFrame:
         raise CorpusStatsError(f"Cue {name!r}: {str(error).splitlines()[0]}") from None
     if fires["fires"].dtype != pl.Boolean:
         raise CorpusStatsError(f"Cue {name!r} gives {fires['fires'].dtype}, not true or false.")
+    _check_one_pair_at_a_time(name, expression, fires)
     return fires.filter("fires").select("pair", evidence=pl.lit(""))
 
 
+def _check_one_pair_at_a_time(name: str, expression: pl.Expr, fires: pl.DataFrame) -> None:
+    """A median or a rank would be taken over each shard, and so be wrong in a large corpus."""
+    by_outcome = fires.group_by("fires")
+    for row in pl.concat([by_outcome.head(3), by_outcome.tail(3)]).iter_slices(1):
+        if row.with_columns(fires=expression)["fires"][0] != row["fires"][0]:
+            raise CorpusStatsError(
+                f"Cue {name!r} depends on other pairs, as a mean or a rank does, but a cue sees "
+                "one pair at a time. Work that value out first, and write it in as a number."
+            )
+
+
+def _listed(items: Sequence[str]) -> str:
+    """A long list is cut short. Its hash keeps two lists from sharing a definition."""
+    cut = f" (list {content_key(sorted(items))[:8]})" if len(items) > _MOST_LISTED else ""
+    return listing(items, most=_MOST_LISTED) + cut
+
+
 def words_cue(name: str, words: Sequence[str], side: str = "either") -> Cue:
-    definition = side_has(side, ("" if len(words) == 1 else "one of ") + listing(words, most=8))
+    definition = side_has(side, ("" if len(words) == 1 else "one of ") + _listed(words))
     options = {"name": name, "words": words, "side": side}
     compares = side == "hypothesis_new"
     return Cue(name, definition, _words, options, "user", compares_sides=compares)
 
 
 def pairs_cue(name: str, pairs: Sequence[tuple[str, str]]) -> Cue:
-    shown = listing((f"{one}/{other}" for one, other in pairs), most=8)
+    shown = _listed([f"{one}/{other}" for one, other in pairs])
     definition = f"The two sides have the two halves of a pair: {shown}."
     options = {"name": name, "pairs": pairs}
     return Cue(name, definition, _pairs, options, "user", compares_sides=True)

@@ -31,7 +31,7 @@ def cue_validity(bench: Bench, reports: Path) -> Section:
     train, runner = bench.learning[0], bench.runner
     audit(ALONE, {TRAIN: train}, runner)
     audit(MIXED, {TRAIN: labelled(train, bench.suite("comparisons")[TRAIN])}, runner)
-    page = compare_corpora([ALONE, MIXED], runner.workspace, reports, "experiment-retrain-cues")
+    page, _ = compare_corpora([ALONE, MIXED], runner.workspace, reports, "experiment-retrain-cues")
     with connect(runner.workspace, [ALONE, MIXED], ["cue_claims"]) as connection:
         claims = query(connection, _CLAIMS, alone=ALONE)
     return Section(

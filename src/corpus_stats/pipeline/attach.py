@@ -76,7 +76,12 @@ def attach(
         settings.model_copy(update={"file": None}),
     )
     output = runner.one(f"Joining {settings.name}", job)
-    model = ModelInfo(name=settings.name, origin=origin, input=read_from, **output.facts)
+    said = settings.model_dump(
+        mode="json", exclude_defaults=True, exclude={"name", "file", "split"}
+    )
+    model = ModelInfo(
+        name=settings.name, origin=origin, input=read_from, settings=said, **output.facts
+    )
     tables.entries = [e for e in tables.entries if (e.model, e.split) != (model.name, model.split)]
     tables.add_outputs(model.split, [output], model.name)
     return model

@@ -29,6 +29,9 @@ from corpus_stats.version import VERSION
 from corpus_stats.workspace import store
 from corpus_stats.workspace.manifest import Manifest, ModelInfo, SplitInfo
 
+#: The design effect from which shared premises earn a warning.
+_CLUSTERED = 2
+
 
 @dataclass(frozen=True)
 class _Split:
@@ -121,6 +124,12 @@ class _Audit:
             self.tables.add("pairs", split.name, shards[i])
             self.tables.add("ledger", split.name, [ledger[str(i)]])
             self.tables.add_outputs(split.name, [labels])
+            if (effect := ledger.facts["design_effects"][i]) >= _CLUSTERED:
+                self._warn(
+                    f"In {split.name!r}, pairs that share a premise tend to share a label, so they "
+                    f"hold the evidence of about {split.labelled / effect:,.0f} independent pairs. "
+                    "Intervals are too narrow and tests too eager, most of all for premise words."
+                )
 
     def _attach_models(self) -> list[ModelInfo]:
         names, models = [split.name for split in self.splits], list[ModelInfo]()

@@ -125,7 +125,7 @@ def fit_baselines(
     hashed = linear.fit_ngrams(rows.ngrams, labels, n_labels).weights
     used_rows = np.flatnonzero(hashed.any(axis=1) | (np.arange(len(hashed)) == len(hashed) - 1))
     np.savez(out / "weights.npz", rows=used_rows, hypothesis_only=hashed[used_rows], **weights)  # type: ignore[arg-type]
-    return {"majority": int(np.bincount(labels).argmax()), "cues": cues}
+    return {"cues": cues}
 
 
 def _probabilities(rows: _Rows, fitted: Output) -> dict[str, np.ndarray]:
@@ -141,15 +141,15 @@ def _probabilities(rows: _Rows, fitted: Output) -> dict[str, np.ndarray]:
 
 
 @stage(version=1)
-def predict_baselines(out: Path, prepared: Output, fitted: list[Output], labels: list[str]) -> None:
+def predict_baselines(
+    out: Path, prepared: Output, fitted: list[Output], labels: list[str], majority: str
+) -> None:
     """One shard's predictions, from one set of models or from one for each fold."""
     frames: dict[str, list[pl.DataFrame]] = {name: [] for name in BASELINES}
     for fold, models in enumerate(fitted):
         rows = _load(prepared, pl.col("fold") == fold if len(fitted) > 1 else pl.col("fold") >= 0)
         pairs = rows.table.select("pair", predicted_score=pl.lit(None, pl.Float64))
-        frames["majority"].append(
-            pairs.with_columns(predicted=pl.lit(labels[models.facts["majority"]]))
-        )
+        frames["majority"].append(pairs.with_columns(predicted=pl.lit(majority)))
         for name, p in _probabilities(rows, models).items():
             columns = {PROBABILITY_PREFIX + label: p[:, i] for i, label in enumerate(labels)}
             predicted = pl.Series(labels).gather(p.argmax(axis=1))
@@ -201,13 +201,17 @@ def add_baselines(
     fits = [fit(fold, found) for fold, found in enumerate(discovered.without_fold)]
     fits += [fit(-1, discovered.cues)] * (len(cues) > 1)
     fitted = runner.run("Fitting baselines", fits)
+    # Of the whole split: a label that leads outside a fold tends to trail inside it, which would
+    # put this baseline below every base rate, and flatter the others.
+    majority = labels[np.bincount([c[1] for c in cells], [c[2] for c in cells]).argmax()]
     models = []
     for split, shards in prepared.items():
         own = fitted[:FOLDS] if split == training else fitted[FOLDS:]
-        jobs = (predict_baselines(shard, own, labels) for shard in shards)
+        jobs = (predict_baselines(shard, own, labels, majority) for shard in shards)
         outputs = runner.run(f"Predicting {split} with the baselines", jobs)
         how = f"{FOLDS} folds grouped by premise" if split == training else f"fitted on {training}"
         for name in BASELINES:
             tables.add("predictions", split, (output[name] for output in outputs), name)
-            models.append(ModelInfo(name=name, split=split, origin="baseline", how=how))
+            said = f"the commonest label of {training}" if name == "majority" else how
+            models.append(ModelInfo(name=name, split=split, origin="baseline", how=said))
     return models

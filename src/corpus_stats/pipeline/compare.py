@@ -8,7 +8,7 @@ from corpus_stats.study import CorpusSettings, checked
 from corpus_stats.workspace import store
 
 
-def compare_with_findings(
+def compare_corpora(
     names: Sequence[str], workspace: Path, reports: Path, name: str | None = None
 ) -> tuple[Path, list[str]]:
     """Write the page, with the first corpus as the reference."""
@@ -26,9 +26,3 @@ def compare_with_findings(
     page, findings = comparison_page(workspace, manifests)
     write_page(page, reports / f"{name}.html")
     return reports / f"{name}.html", findings
-
-
-def compare_corpora(
-    names: Sequence[str], workspace: Path, reports: Path, name: str | None = None
-) -> Path:
-    return compare_with_findings(names, workspace, reports, name)[0]

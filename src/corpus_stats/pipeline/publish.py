@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import log
 from corpus_stats.pipeline.runner import Runner
 from corpus_stats.report import index
@@ -94,11 +93,7 @@ def publish(
         store.write(workspace, manifest)
     else:
         report = reports / f"{manifest.name}.html"
-        if report.exists() and not index.heading(report):
-            raise CorpusStatsError(
-                f"{report} is not a corpus-stats report, so it is left alone. "
-                "Move it, or give another --reports or --name."
-            )
+        index.require_ours(report)
         old = store.read_previous(workspace, manifest)
         earlier = (_Result(old), old.created) if old else None
         drawn = runner.one(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corpus_stats.pipeline.audit import audit_corpus
-from corpus_stats.pipeline.compare import compare_with_findings
+from corpus_stats.pipeline.compare import compare_corpora
 from corpus_stats.pipeline.publish import Outcome
 from corpus_stats.pipeline.runner import Runner
 from corpus_stats.study import Study
@@ -24,6 +24,4 @@ def run_study(study: Study, runner: Runner, reports: Path) -> StudyOutcome:
     outcomes = [audit_corpus(corpus, runner, reports) for corpus in study.corpus]
     if not study.compare:
         return StudyOutcome(outcomes, None)
-    return StudyOutcome(
-        outcomes, compare_with_findings(study.compare, runner.workspace, reports)[0]
-    )
+    return StudyOutcome(outcomes, compare_corpora(study.compare, runner.workspace, reports)[0])

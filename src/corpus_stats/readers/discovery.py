@@ -160,7 +160,8 @@ def _part(name: PurePosixPath, source: Source) -> Part:
     sources = (source,)
     if rest := _parallel_set(source.name):
         first, second, labels = (_sibling(source, f"{p}.{rest}") for p in parallel.PREFIXES)
-        if first and second:
+        # Two tables may well be named s1.csv and s2.csv, as for two seasons or sources.
+        if first and second and (labels or source.suffix not in {*formats.SUFFIXES} - {".txt"}):
             return Part((first, second, *filter(None, [labels])), _split_of(name))
         if source.suffix not in formats.SUFFIXES:
             missing = f"{'s2' if first else 's1'}.{rest}"

@@ -14,11 +14,31 @@ from corpus_stats.schema import FEW_PAIRS
 from corpus_stats.workspace.manifest import Manifest
 
 _MOST_FINDINGS = 6
+#: Each cue of either corpus, for the label of its claim: the base's claim, where it has one.
 _MOVED = """
     SELECT d.* FROM cue_differences AS d
-    JOIN cues AS c ON c.corpus = d.other_corpus AND c.split = d.other_split AND c.cue = d.cue
+    LEFT JOIN cues AS own USING (corpus, split, cue)
+    LEFT JOIN cues AS c ON c.corpus = d.other_corpus AND c.split = d.other_split AND c.cue = d.cue
     WHERE d.corpus = $corpus AND d.split = $split AND d.other_corpus = $base
-        AND d.other_split = $base_split AND d.subset = 'all' AND d.label = c.target_label"""
+        AND d.other_split = $base_split AND d.subset = 'all'
+        AND d.label = coalesce(c.target_label, own.target_label)"""
+#: Valid cues that are clearly rarer in the base, and too rare there to have a rate. An n-gram that
+#: discovery never met has no row.
+_ONE_SIDED = """
+    SELECT c.*, coalesce(d.other_n_cue, 0) AS n_there FROM cue_claims AS c
+    LEFT JOIN (FROM cue_differences WHERE other_corpus = $base AND other_split = $base_split) AS d
+        ON (d.corpus, d.split, d.subset, d.cue, d.label)
+            = (c.corpus, c.split, c.subset, c.cue, c.target_label)
+    WHERE c.corpus = $corpus AND c.split = $split AND c.subset = 'all' AND verdict = 'valid'
+        AND (d.other_n_cue < few_pairs() OR d.cue IS NULL AND origin = 'discovered'
+            AND list_contains($searched::VARCHAR[], target_label))
+        AND newcombe_low(c.n_cue, c.n, n_there, $n) > 0
+    ORDER BY validity * sqrt(c.n_cue) DESC, c.cue"""
+_REDEFINED = """
+    SELECT cue FROM cues AS own JOIN cues AS base USING (cue)
+    WHERE own.corpus = $corpus AND own.split = $split AND base.corpus = $base
+        AND base.split = $base_split AND own.definition <> base.definition
+    ORDER BY cue"""
 _DIFFERENCES = f"""
     SELECT cue AS "Cue", label AS "Label", other_n_cue AS "Pairs before", n_cue AS "Pairs",
         other_p_label_given_cue AS "P(label | cue) before %",
@@ -49,11 +69,30 @@ def _moved(source: Source, base: Source) -> pl.DataFrame:
     return source.frame(_MOVED, **_values(base))
 
 
-def _findings(moved: pl.DataFrame, source: Source, base: Source) -> Findings:
+def _one_sided(source: Source, other: Source, badge: str) -> list[Finding]:
+    searched = other.labels if other.manifest.entries("ngrams", other.split) else []
+    rows = source.rows(_ONE_SIDED, **_values(other), searched=searched, n=other.info.labelled)
+    return [
+        Finding(
+            badge,
+            row["cue"],
+            f"In {source.corpus}, {row['p_label_given_cue']:.1%} of {row['n_cue']:,} pairs with "
+            f"{wording.phrase(row['cue'])} are {row['target_label']} (base rate "
+            f"{row['base_rate']:.1%}). In {other.corpus}, the cue is in "
+            f"{wording.count(row['n_there'], 'pair')}.",
+            strong=True,
+        )
+        for row in rows[: _MOST_FINDINGS // 2]
+    ]
+
+
+def _findings(source: Source, base: Source) -> Findings:
+    moved = _moved(source, base)
     gap = pl.max_horizontal(pl.col("difference_low"), -pl.col("difference_high"))
     enough = pl.min_horizontal("n_cue", "other_n_cue") >= FEW_PAIRS
     clear = moved.filter(enough, gap > 0).sort(gap, "cue", descending=[True, False])
-    items = [
+    items = _one_sided(source, base, "new") + _one_sided(base, source, "gone")
+    items += [
         Finding(
             wording.points(row["difference"]),
             row["cue"],
@@ -65,11 +104,14 @@ def _findings(moved: pl.DataFrame, source: Source, base: Source) -> Findings:
         )
         for row in clear.head(_MOST_FINDINGS).iter_rows(named=True)
     ]
-    if moved.is_empty():
+    if moved.is_empty() and not items:
         items = [Finding("nothing to compare", "cues", "The two have no cue and label in common.")]
     elif not items:
         sentence = "No cue's P(label | cue) differs by more than its 95% interval."
         items = [Finding("no clear difference", "all cues", sentence)]
+    sentence = "The two define it differently, so its rates are not compared."
+    redefined = source.frame(_REDEFINED, **_values(base))["cue"]
+    items += [Finding("not comparable", cue, sentence) for cue in redefined]
     return Findings(f"{source.corpus} ({source.split}) against {base.corpus} ({base.split})", items)
 
 
@@ -101,7 +143,7 @@ def _chart(base: Source, others: list[Source]) -> list[Block]:
 
 def comparison(base: Source, others: list[Source]) -> list[Block]:
     """Each of `others` against `base`."""
-    blocks: list[Block] = [_findings(_moved(other, base), other, base) for other in others]
+    blocks: list[Block] = [_findings(other, base) for other in others]
     blocks += _chart(base, others)
     corpora = {"corpora": [source.corpus for source in (base, *others)]}
     blocks.append(base.table("Rows and labels", _SIZES, corpora, missing="–"))

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote
 
+from corpus_stats.errors import CorpusStatsError
 from corpus_stats.workspace.files import write_text
 
 _HEAD = re.compile(
@@ -23,6 +24,15 @@ def heading(path: Path) -> tuple[str, str] | None:
     except OSError:
         return None
     return (html.unescape(found[1]), html.unescape(found[2])) if found else None
+
+
+def require_ours(path: Path) -> None:
+    """Refuse to write over a file that corpus-stats did not write."""
+    if path.exists() and not heading(path):
+        raise CorpusStatsError(
+            f"{path} is not a corpus-stats report, so it is left alone. "
+            "Move it, or give another --reports or --name."
+        )
 
 
 def refresh_index(folder: Path) -> None:

@@ -12,7 +12,7 @@ import platformdirs
 
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.report.blocks import Block, Columns, Figure, Page, Stack, Table
-from corpus_stats.report.index import refresh_index
+from corpus_stats.report.index import refresh_index, require_ours
 from corpus_stats.report.plain_tables import FORMATS, PlainTable
 from corpus_stats.version import VERSION
 from corpus_stats.workspace.files import write_text
@@ -23,6 +23,7 @@ _BUNDLE_END = "\n// end of bundle\n"
 
 def write_page(page: Page, path: Path) -> None:
     """Write the page, and link it from the index.html beside it."""
+    require_ours(path)
     write_text(path, render(page))
     refresh_index(path.parent)
 

@@ -56,6 +56,8 @@ class ModelInfo(Record):
     #: How its predictions were matched to pairs, in words.
     how: str
     input: Input | None = None
+    #: Those of its settings that are not defaults, such as the order of its labels.
+    settings: dict[str, Any] = {}
     notes: list[str] = []
     warnings: list[str] = []
 

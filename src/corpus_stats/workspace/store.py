@@ -6,6 +6,7 @@ cache/STAGE-KEY/       what one job wrote
 """
 
 import json
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -184,7 +185,8 @@ def clean(workspace: Path) -> int | None:
         used |= {Path(e.path).parent.name for manifest in manifests for e in manifest.files}
         freed = 0
         for folder in (workspace / "cache").glob("*-*"):
-            if folder.name not in used:
+            # The workspace may be a folder in which the user has a cache/ of their own.
+            if re.fullmatch(r"\w+-[0-9a-f]{32}", folder.name) and folder.name not in used:
                 freed += sum(path.stat().st_size for path in folder.rglob("*"))
                 shutil.rmtree(folder, ignore_errors=True)
         return freed

@@ -94,7 +94,7 @@ def section(source: Source) -> Section:
     else:
         scope = Text(
             f"This is not the full training split that the paper used: it has "
-            f"{source.info.labelled:,} labelled pairs, not {_LABELLED:,}. Expect sampling "
+            f"{source.info.labelled:,} labelled pairs, not {_LABELLED:,}. Expect some "
             "differences. Each subset is matched to the paper's by its share of the split.",
             "warning",
         )

@@ -25,7 +25,8 @@ def data(source: Source) -> Section:
     manifest = source.manifest
     caption = (
         "Unlabelled rows are stored, and left out of every rank and denominator. Duplicated rows "
-        "repeat both texts of an earlier row; they are kept and counted."
+        "repeat both texts of an earlier row; they are kept and counted. Conflicting labels "
+        "counts every row of a set of duplicates that disagree."
     )
     blocks: list[Block] = [source.table("Rows", _LEDGER, caption=caption)]
     blocks += [Text(text, "warning") for text in manifest.warnings]
@@ -42,9 +43,13 @@ def data(source: Source) -> Section:
 def method(source: Source) -> Section:
     manifest = source.manifest
     rows = [("version", name, version) for name, version in manifest.versions.items()]
+    settings = manifest.settings | {
+        f"{model.name} on {model.split}: {name}": value
+        for model in manifest.models
+        for name, value in model.settings.items()
+    }
     rows += [
-        ("setting", name, json.dumps(value, ensure_ascii=False))
-        for name, value in manifest.settings.items()
+        ("setting", name, json.dumps(value, ensure_ascii=False)) for name, value in settings.items()
     ]
     inputs = [*manifest.inputs, *(model.input for model in manifest.models if model.input)]
     rows += [("SHA-256", item.name, item.sha256) for item in inputs]
@@ -56,7 +61,7 @@ def method(source: Source) -> Section:
     signature = "|".join(
         [
             *(f"{name}:{version}" for name, version in manifest.versions.items()),
-            f"settings:{content_key(manifest.settings)[:8]}",
+            f"settings:{content_key(settings)[:8]}",
             f"data:{content_key([item.sha256 for item in inputs])[:8]}",
         ]
     )

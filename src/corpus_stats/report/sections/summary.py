@@ -28,7 +28,8 @@ _MOST_MODELS = 6
 
 def corpus_findings(source: Source) -> Findings:
     if not source.info.labelled:
-        return Findings("What the scores go with", _score_findings(source))
+        title = "What the scores go with" if source.info.scored else "Nothing to measure"
+        return Findings(title, _score_findings(source))
     found = claims(source).filter(pl.col("cue").is_in(leading_cues(source, others=2)))
     items = [wording.verdict(claim) for claim in found.iter_rows(named=True)]
     title = f"Shortcuts that {source.split} teaches, strongest first"
