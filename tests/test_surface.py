@@ -11,6 +11,8 @@ import typer
 import corpus_stats
 from corpus_stats import study
 from corpus_stats.cli import application
+from corpus_stats.cues.catalogue import BUILT_IN, PAPER
+from corpus_stats.schema import BASELINES
 from corpus_stats.workspace import database
 
 
@@ -40,6 +42,7 @@ def surface():
             "Audit": [name for name in dir(audit) if not name.startswith("_")],
             **{f.__qualname__: list(inspect.signature(f).parameters) for f in functions},
         },
+        "names": {"cues": [cue.name for cue in (*PAPER, *BUILT_IN)], "baselines": list(BASELINES)},
         "study": {table.__name__: sorted(table.model_fields) for table in tables},
     }
     return {

@@ -19,10 +19,12 @@ CREATE MACRO wilson_bound(k, n, z) AS
 CREATE MACRO wilson_low(k, n) AS wilson_bound(k, n, -z_95());
 CREATE MACRO wilson_high(k, n) AS wilson_bound(k, n, z_95());
 
--- Newcombe's 95% interval for k1 / n1 - k2 / n2.
-CREATE MACRO newcombe_low(k1, n1, k2, n2) AS
-    ratio(k1, n1) - ratio(k2, n2)
-    - sqrt((ratio(k1, n1) - wilson_low(k1, n1)) ^ 2 + (wilson_high(k2, n2) - ratio(k2, n2)) ^ 2);
+-- Newcombe's interval for k1 / n1 - k2 / n2: its lower end for any z, and both ends at 95%.
+CREATE MACRO newcombe_bound(k1, n1, k2, n2, z) AS
+    ratio(k1, n1) - ratio(k2, n2) - sqrt(
+        (ratio(k1, n1) - wilson_bound(k1, n1, -z)) ^ 2 + (wilson_bound(k2, n2, z) - ratio(k2, n2)) ^ 2
+    );
+CREATE MACRO newcombe_low(k1, n1, k2, n2) AS newcombe_bound(k1, n1, k2, n2, z_95());
 CREATE MACRO newcombe_high(k1, n1, k2, n2) AS -newcombe_low(k2, n2, k1, n1);
 
 -- Pearson's r. The order makes the sums, and so the last digit, the same on any number of threads.

@@ -1,6 +1,6 @@
 -- One row per model and cue, over the cue's counterexamples. The model erred in the cue's own
 -- direction on k of those n, where its rates without the cue, gold label by gold label, predict
--- `expected`. It `follows` the cue if any of its model_errors is significant.
+-- `expected`. It `follows` the cue if any of its model_cue_errors is significant.
 WITH errors AS (
     SELECT
         corpus, split, model, cue, gold,
@@ -8,7 +8,7 @@ WITH errors AS (
         sum(k_with) AS k_with,
         ratio(sum(k_without), any_value(n_without)) AS rate_without,
         bool_or(significant) AS follows
-    FROM model_errors
+    FROM model_cue_errors
     GROUP BY ALL
 )
 

@@ -13,6 +13,20 @@ _bar_in_use = threading.Lock()
 
 
 @contextmanager
+def muted(phrase: str = "") -> Iterator[None]:
+    """Drop the messages that hold `phrase`: by default, all."""
+
+    def wanted(record: logging.LogRecord) -> bool:
+        return phrase not in record.getMessage()
+
+    log.addFilter(wanted)
+    try:
+        yield
+    finally:
+        log.removeFilter(wanted)
+
+
+@contextmanager
 def progress(title: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Yield `advance(steps)`: a bar on a terminal, and a plain line now and then in a log."""
     wanted = sys.stderr.isatty() and log.isEnabledFor(logging.INFO)

@@ -21,7 +21,7 @@ BASELINES: Final = {
     "all_cues": "every cue, discovered ones included",
 }
 
-#: The family-wise error rate behind every "significant" and every sentence in a report.
+#: The family-wise error rate behind "significant", and each sentence on errors or differences.
 ALPHA: Final = 0.01
 #: A rate from fewer pairs than this is shown as "too few pairs".
 FEW_PAIRS: Final = 10

@@ -186,7 +186,7 @@ class CorpusSettings(Reading, CueFile):
     top: Annotated[tuple[Annotated[str, BeforeValidator(_top)], ...], Many] = ()
     language: str | None = None
     cues: FilePath | None = None
-    measures: Annotated[tuple[Literal["lexical_distance", "syntactic_distance"], ...], Many] = ()
+    measure: Annotated[tuple[Literal["lexical_distance", "syntactic_distance"], ...], Many] = ()
     parser: str | None = None
     smoothing: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 100.0
     quick: bool = False
@@ -196,7 +196,7 @@ class CorpusSettings(Reading, CueFile):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.quick and (self.cue or self.measures):
+        if self.quick and (self.cue or self.measure):
             raise ValueError(
                 "quick runs the paper's measures only: drop it, or the cues and measures"
             )
@@ -270,17 +270,22 @@ def _place(values: Any, location: tuple[int | str, ...]) -> list[str]:
     return parts
 
 
-def load(kind: type[S], path: Path) -> S:
-    """Read a study or cue file."""
-    path = path.expanduser().absolute()
+def typed_text(path: Path) -> str:
+    """A file that a person wrote, as any editor saves it."""
     try:
         data = path.read_bytes()
-        utf16 = data.startswith((b"\xff\xfe", b"\xfe\xff"))
-        values = tomllib.loads(data.decode("utf-16" if utf16 else "utf-8-sig"))
+        return data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
     except OSError as error:
         raise CorpusStatsError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise CorpusStatsError(f"{path} is not UTF-8. Save it again in that encoding.") from None
+
+
+def load(kind: type[S], path: Path) -> S:
+    """Read a study or cue file."""
+    path = path.expanduser().absolute()
+    try:
+        values = tomllib.loads(typed_text(path))
     except tomllib.TOMLDecodeError as error:
         raise CorpusStatsError(f"{path} is not valid TOML: {error}.") from None
     if isinstance(values.get("format"), int) and values["format"] > FORMAT:

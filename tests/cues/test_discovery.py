@@ -128,3 +128,13 @@ def test_snlis_known_artefacts_are_found_and_hold_on_test(measured, data, cli):
     assert after <= before - 0.03
     assert f"{before:.1%} before, {after:.1%} after" in said
     assert after < float(said.split("after, and ")[1].split("%")[0]) / 100
+
+
+def test_a_discovered_cue_claims_the_label_it_was_found_for(measured, corpus_file, random_rows):
+    rows = random_rows(1000, labels=("a", "b"))
+    # Three pairs give the rare label a lift of 9, against 2 for the label that is given away.
+    labels = ["a"] * 118 + ["rare"] * 3
+    rows += [(f"p{i}", f"zork w{i}", label) for i, label in enumerate(labels)]
+    sql = measured(corpus_file(rows))
+    claim = "SELECT target_label, verdict FROM cue_claims WHERE cue = 'hypothesis:zork'"
+    assert sql(f"{claim} AND subset = 'all'") == [("a", "valid")]

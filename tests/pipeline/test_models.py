@@ -13,6 +13,7 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import confint_proportions_2indep
 
+from corpus_stats import CorpusStatsError
 from corpus_stats.pipeline import significance
 
 LABELS = ["entailment", "neutral", "contradiction"]
@@ -49,7 +50,7 @@ def test_infersent_follows_negation_on_dev_and_bert_does_not(measured, data):
     sql = measured(data / "snli/snli_1.0_dev.jsonl.gz", quick=True, model=models)
     assert sql("SELECT n_correct FROM model_scores") == [(9001,), (8211,)]
     assert sql(
-        "SELECT k_with, n_with, significant FROM model_errors "
+        "SELECT k_with, n_with, significant FROM model_cue_errors "
         "WHERE cue = 'negation' AND gold = 'entailment'"
     ) == [(0, 36, False), (11, 36, True)]
 
@@ -169,7 +170,8 @@ def test_only_a_model_that_follows_a_cue_gets_a_sentence(cli, measured, corpus_f
     path = corpus_file(rows)
     sql = measured(path, model=fair)
     ((flagged,),) = sql(
-        "SELECT count(DISTINCT model) FROM model_errors WHERE significant AND model LIKE 'fair%'"
+        "SELECT count(DISTINCT model) FROM model_cue_errors "
+        "WHERE significant AND model LIKE 'fair%'"
     )
     assert flagged <= 2
     measured(path)
@@ -245,3 +247,22 @@ def test_the_signature_covers_how_a_model_was_joined(cli):
             *re.findall(r"settings:\w{8}\|", Path("reports/demo.html").read_text("utf-8"))
         }
     assert len(signatures) == 2
+
+
+def test_a_studys_old_predictions_never_answer_new_sentences(cli, measured, corpus_file, demo_rows):
+    Path("gold.txt").write_text("".join(f"{label}\n" for _, _, label in demo_rows))
+
+    def run(rows):
+        sql = measured(corpus_file(rows), quick=True, model=[{"name": "m", "file": "gold.txt"}])
+        return sql("SELECT n_correct FROM model_scores")
+
+    assert run(demo_rows) == [(216,)]
+    (premise, hypothesis, label), *rest = demo_rows
+    relabelled = "neutral" if label != "neutral" else "entailment"
+    assert run([(premise, hypothesis, relabelled), *rest]) == [(215,)]
+    edited = [(premise, "Something else.", label), *rest]
+    for _ in range(2):
+        with pytest.raises(CorpusStatsError, match="1 of the pairs that they answer"):
+            run(edited)
+    cli("remove", "c", "--model", "m")
+    assert run(edited) == [(216,)]

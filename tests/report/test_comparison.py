@@ -30,3 +30,12 @@ def test_a_page_of_the_users_own_is_never_written_over(cli, measured):
     Path("reports/notes.html").write_text("mine")
     assert "left alone" in cli("compare", "a", "b", "--name", "notes", code=2).err
     assert Path("reports/notes.html").read_text() == "mine"
+
+
+def test_two_samples_of_one_source_do_not_differ(cli, measured, corpus_file, random_rows):
+    for seed in range(6):
+        # Words that every sample has, so that there are many cues to compare by chance.
+        cues = [{"name": f"c{i}", "words": f"w{i}"} for i in range(12)]
+        measured(corpus_file(random_rows(150, seed)), name=f"s{seed}", cue=cues)
+    said = cli("compare", *(f"s{seed}" for seed in range(6))).out
+    assert said.count("no clear difference") == 5

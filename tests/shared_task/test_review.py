@@ -51,7 +51,7 @@ def test_passages_are_ranked_marked_and_rolled_up(cli, task_file, tables):
 
 def test_predictions_take_the_place_of_the_files_scores(cli, task_file, predictions_file):
     path = predictions_file("p.txt", None, [0, 5, 4, 1, 2, 3])
-    cli("task", "review", task_file(ROWS), "--predictions", path, "--top", 3)
+    cli("task", "review", task_file(ROWS), "--predictions", path, "--limit", 3)
     assert order() == [1, 4, 5]
     assert "4 of 6 passages are suspect" in page()
 

@@ -59,6 +59,6 @@ def test_a_master_file_is_audited_and_exported(cli, query):
         ["eng-eng", "A fox ran.", "A fox was red.", "0", "1", "", "draft"],
     ]
     for form, width in [("aqua", 7), ("aqua-public", 5), ("aqua-unscored", 3)]:
-        cli("export", "master", "--format", form, "--output", f"{form}.csv")
+        cli("export", "master", "--layout", form, "--output", f"{form}.csv")
         written = csv.reader(Path(f"{form}.csv").read_text(encoding="utf-8").splitlines())
         assert list(written) == [row[:width] for row in whole]

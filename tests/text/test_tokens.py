@@ -92,3 +92,12 @@ def test_a_missing_tokeniser_package_is_named():
 )
 def test_text_that_is_not_english_is_noticed(text, foreign):
     assert languages.plainly_not_english(pl.Series([text] * 20)) is foreign
+
+
+def test_a_pipeline_is_known_by_its_files(tmp_path):
+    (tmp_path / "meta.json").write_text("{}")
+    hashes = set()
+    for weights in ("one", "two", "one"):
+        (tmp_path / "model").write_text(weights)
+        hashes.add(languages.pipeline_hash(str(tmp_path)))
+    assert len(hashes) == 2

@@ -39,4 +39,6 @@ def test_antonyms_equal_nltks_for_inflected_and_irregular_forms(nltk_wordnet):
 
 def test_strict_antonyms_leave_out_those_of_synonyms():
     assert "civilian" in wordnet.antonyms("man")
-    assert wordnet.strict_antonyms("men") == {"woman"}
+    assert {form for sense in wordnet.senses("men") for _, form in wordnet.opposites(sense)} == {
+        "woman"
+    }

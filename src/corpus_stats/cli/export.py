@@ -30,10 +30,9 @@ def command(
     min_keep: Annotated[
         float, Option(min=0.01, max=1, help="Stop filtering when this share of the pairs is left.")
     ] = 0.65,
-    format_: Annotated[
+    layout: Annotated[
         Literal["original", "aqua", "aqua-public", "aqua-unscored"],
         Option(
-            "--format",
             help="The corpus's own columns, or the shared task's: its master file, without the "
             "sources, or without the scores too.",
         ),
@@ -48,5 +47,5 @@ def command(
     from corpus_stats.pipeline.export import Export, export
     from corpus_stats.study import workspace_folder
 
-    request = Export(corpus, output, subset, split, tuple(cue or ()), format_, max_z, min_keep)
+    request = Export(corpus, output, subset, split, tuple(cue or ()), layout, max_z, min_keep)
     show_lines(export(request, workspace_folder(workspace)))

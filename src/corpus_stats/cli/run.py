@@ -63,10 +63,9 @@ def command(
         float | None,
         Option(metavar="K", help="Pairs a label added to each n-gram's PMI. Default: 100."),
     ] = None,
-    measures: Annotated[
+    measure: Annotated[
         list[str] | None,
         Option(
-            "--measure",
             metavar="NAME",
             help="Add lexical_distance or syntactic_distance to pair_features.",
         ),

@@ -72,19 +72,15 @@ def command(
 
 
 def _read(file: Path) -> str:
+    from corpus_stats.study import typed_text
     from corpus_stats.workspace.files import sql_folder
 
     bundled = {path.stem: path for path in (sql_folder() / "queries").glob("*.sql")}
-    try:
-        data = (file if file.exists() else bundled.get(str(file), file)).read_bytes()
-        return data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
-    except OSError as error:
+    if not file.exists() and str(file) not in bundled:
         raise CorpusStatsError(
-            f"Cannot read {file}: {error.strerror}. "
-            f"The bundled queries are {listing(sorted(bundled))}."
-        ) from None
-    except UnicodeDecodeError:
-        raise CorpusStatsError(f"{file} is not UTF-8. Save it again in that encoding.") from None
+            f"There is no file {file}. The bundled queries are {listing(sorted(bundled))}."
+        )
+    return typed_text(file if file.exists() else bundled[str(file)])
 
 
 def _prompt(connection: "Connection", form: Format) -> None:

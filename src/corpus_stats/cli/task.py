@@ -150,7 +150,7 @@ def review(
         Path | None,
         Option(metavar="FILE", help="Rank by these. Default: the data's own scores, or its words."),
     ] = None,
-    top: Annotated[int, Option(metavar="N", min=1, help="How many passages to show.")] = 500,
+    limit: Annotated[int, Option(metavar="N", min=1, help="How many passages to show.")] = 500,
     language: Language = "eng",
     name: Annotated[
         str, Option("--name", metavar="NAME", help="The page is NAME.html.")
@@ -170,7 +170,7 @@ def review(
 
     path, passages = _page_path(name, reports), read_passages(data, workspace)
     scores = read_predictions(predictions, passages.height) if predictions else None
-    write_page(review_page(passages, scores, Path(data).name, language, top), path)
+    write_page(review_page(passages, scores, Path(data).name, language, limit), path)
     _announce(path, open_)
 
 

@@ -80,11 +80,11 @@ def candidates(
     )
 
 
-def strongest(significant: pl.DataFrame, n_labels: int) -> list[tuple[str, str]]:
-    """(side, ngram) of the rows that become cues. No two have a word in common."""
+def strongest(significant: pl.DataFrame, n_labels: int) -> list[tuple[str, str, str]]:
+    """(side, ngram, label) of the rows that become cues. No two have a word in common."""
     rows = list(significant.select("side", "ngram", "label", "z").iter_rows())
     z_of = {(side, ngram, label): z for side, ngram, label, z in rows}
-    chosen: list[tuple[str, str]] = []
+    chosen: list[tuple[str, str, str]] = []
     used: set[str] = set()
     per_label: Counter[str] = Counter()
     for side, ngram, label, z in rows:
@@ -98,18 +98,20 @@ def strongest(significant: pl.DataFrame, n_labels: int) -> list[tuple[str, str]]
             for where in sides
             if z_of.get((where, text, label), 0) >= _NEARLY_AS_STRONG * z
         )
-        chosen.append(simplest)
+        chosen.append((*simplest, label))
         used.update(simplest[1].split(" "))
         per_label[label] += 1
     return chosen[:MOST_CUES]
 
 
-def ngram_cue(side: str, ngram: str) -> Cue:
+def ngram_cue(side: str, ngram: str, label: str) -> Cue:
+    """It claims the label it was significant for: a rare one may have more lift by chance."""
     return Cue(
         f"{side}:{ngram}",
         side_has(side, f"“{ngram}”"),
         phrases_on,
         {"phrases": [ngram.split(" ")], "side": side, "form": "lower"},
         origin="discovered",
+        label=label,
         compares_sides=side == "hypothesis_new",
     )

@@ -1,6 +1,5 @@
 """An experiment's test sets as a corpus, and its results as the workspace's views give them."""
 
-import logging
 from dataclasses import dataclass
 
 import polars as pl
@@ -9,7 +8,7 @@ from corpus_stats.errors import CorpusStatsError
 from corpus_stats.experiments import paper
 from corpus_stats.experiments.bench import COLUMNS, Design, Run
 from corpus_stats.experiments.steps import Subject, kept, predict_pairs
-from corpus_stats.messages import log
+from corpus_stats.messages import log, muted
 from corpus_stats.pipeline.audit import audit_corpus
 from corpus_stats.pipeline.runner import Runner
 from corpus_stats.study import CorpusSettings, checked
@@ -42,12 +41,8 @@ def audit(name: str, splits: dict[str, pl.DataFrame], runner: Runner, **more: ob
     values = {"name": name, "sources": kept(pairs, runner).path, "quick": True, "language": "en"}
     log.info("Storing the corpus %s.", name)
     # The audit's notes and warnings are about how files were read, and these files are our own.
-    level = log.level
-    log.setLevel(logging.ERROR)
-    try:
+    with muted():
         audit_corpus(checked(CorpusSettings, values | more), runner, None)
-    finally:
-        log.setLevel(level)
     with store.writing(runner.workspace, name):
         # So that `remove --old` keeps the trained models for as long as their results are kept.
         manifest = store.read(runner.workspace, name)

@@ -1,6 +1,5 @@
 """The cached steps of every experiment: keep some pairs, train on them, predict them."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from corpus_stats.models import saved
 from corpus_stats.models.kinds import Training, load_model, train_model
 from corpus_stats.models.vectors import Vectors
 from corpus_stats.pipeline.runner import Runner
+from corpus_stats.pipeline.tables import InMemory
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 
@@ -39,22 +39,14 @@ class Recipe:
     start: Subject | None = None
 
 
-@dataclass(frozen=True)
-class _Rows:
-    frame: pl.DataFrame
-
-    def cache_key(self) -> str:
-        return hashlib.sha256(self.frame.write_ndjson().encode()).hexdigest()
-
-
 @stage(version=1)
-def keep_pairs(folder: Path, rows: _Rows) -> None:
+def keep_pairs(folder: Path, rows: InMemory) -> None:
     rows.frame.write_parquet(folder / "pairs.parquet")
 
 
 def kept(frame: pl.DataFrame, runner: Runner) -> File:
     """The frame as a file in the cache. Made here, as tasks exchange paths and not frames."""
-    return keep_pairs(_Rows(frame.rechunk())).run(runner.workspace)["pairs"]
+    return keep_pairs(InMemory(frame.rechunk())).run(runner.workspace)["pairs"]
 
 
 @stage(version=1)

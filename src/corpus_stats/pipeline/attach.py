@@ -1,7 +1,6 @@
 """Users' predictions: matched to a corpus's pairs, and kept while those stay the same."""
 
-import hashlib
-from dataclasses import dataclass
+import shlex
 from pathlib import Path
 
 import polars as pl
@@ -10,26 +9,18 @@ from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import log
 from corpus_stats.pipeline.evaluate import stored_form
 from corpus_stats.pipeline.runner import Runner
-from corpus_stats.pipeline.tables import Tables, with_labels, write
-from corpus_stats.schema import BASELINES
+from corpus_stats.pipeline.tables import InMemory, Tables, read, with_labels, write
+from corpus_stats.schema import BASELINES, SIDES
 from corpus_stats.study import ModelSettings
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.manifest import Input, Manifest, ModelInfo
 
 
-@dataclass(frozen=True)
-class _InMemory:
-    frame: pl.DataFrame
-
-    def cache_key(self) -> str:
-        return hashlib.sha256(self.frame.write_ndjson().encode()).hexdigest()
-
-
 @stage(version=1)
 def match_predictions(
     out: Path,
-    source: File | _InMemory,
+    source: File | InMemory,
     splits: dict[str, list[File]],
     label_map: File,
     labels: list[str],
@@ -60,9 +51,9 @@ def attach(
         raise CorpusStatsError(
             f"{settings.name!r} is the name of a built-in baseline. Give the model another."
         )
-    source: File | _InMemory
+    source: File | InMemory
     if table is not None:
-        source, read_from = _InMemory(table), None
+        source, read_from = InMemory(table), None
     elif settings.file is not None:
         source = File.at(settings.file)
         read_from = Input(name=settings.file.name, sha256=source.sha256)
@@ -85,6 +76,32 @@ def attach(
     tables.entries = [e for e in tables.entries if (e.model, e.split) != (model.name, model.split)]
     tables.add_outputs(model.split, [output], model.name)
     return model
+
+
+def require_same_texts(tables: Tables, before: Manifest | None, model: ModelInfo) -> None:
+    """Refuse a study's unchanged predictions if they would now answer other sentences."""
+
+    def identity(m: ModelInfo) -> object:
+        return m.name, m.split, m.input and m.input.sha256, m.settings
+
+    if before is None or identity(model) not in map(identity, before.models):
+        return
+    old, new = (
+        (t.files("pairs", model.split), t.files("predictions", model.split, model.name))
+        for t in (Tables(tables.workspace, list(before.files)), tables)
+    )
+    if old == new or not all(file.intact() for files in old for file in files):
+        return
+    columns = [*SIDES, "predicted", "predicted_score"]
+    was, now = (
+        read(pairs).join(read(answers), on="pair").select(columns) for pairs, answers in (old, new)
+    )
+    if moved := now.join(was, on=columns, how="anti", nulls_equal=True).collect().height:
+        raise CorpusStatsError(
+            f"The predictions of {model.name!r} are unchanged, but {moved:,} of the pairs that "
+            f"they answer in {model.split!r} have changed. Predict again. If they still apply, "
+            f"first run `corpus-stats remove {before.name} --model {shlex.quote(model.name)}`."
+        )
 
 
 def carry_over(

@@ -9,7 +9,7 @@ from corpus_stats.cues.cue import Cue
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import log
 from corpus_stats.pipeline import gate
-from corpus_stats.pipeline.attach import attach, carry_over
+from corpus_stats.pipeline.attach import attach, carry_over, require_same_texts
 from corpus_stats.pipeline.baselines import FEWEST_TRAINING_PAIRS, add_baselines
 from corpus_stats.pipeline.counting import count
 from corpus_stats.pipeline.describe import cue_row, describe_labels, describe_split
@@ -24,7 +24,7 @@ from corpus_stats.pipeline.runner import Runner
 from corpus_stats.pipeline.tables import Tables
 from corpus_stats.schema import TRAIN
 from corpus_stats.study import CorpusSettings, with_cue_file
-from corpus_stats.text.languages import spacy_code, stated_code
+from corpus_stats.text.languages import pipeline_hash, spacy_code, stated_code
 from corpus_stats.version import VERSION
 from corpus_stats.workspace import store
 from corpus_stats.workspace.manifest import Manifest, ModelInfo, SplitInfo
@@ -58,7 +58,7 @@ def audit_corpus(settings: CorpusSettings, runner: Runner, reports: Path | None)
         for warning in corpus.warnings:
             log.warning("%s", warning)
         audit = _Audit(settings, corpus, runner)
-        models = audit.run()
+        models = audit.run(before)
         models += carry_over(audit.tables, before, replaced=models)
         evaluate(audit.tables, models, runner)
         manifest = audit.manifest(models, runner.jobs[first_job:])
@@ -95,11 +95,11 @@ class _Audit:
         largest = max(labelled, key=lambda s: (s.name == TRAIN, s.labelled), default=None)
         self.training = largest.name if largest else None
 
-    def run(self) -> list[ModelInfo]:
+    def run(self, before: Manifest | None) -> list[ModelInfo]:
         groups = cue_groups(self.settings, self.corpus.labels)
         self._store_pairs()
         # Before the slow stages, so that a mistake in a predictions file is reported at once.
-        models = self._attach_models()
+        models = self._attach_models(before)
         for split in self.splits:
             self._tokenise(split)
             self._rank(split)
@@ -131,12 +131,13 @@ class _Audit:
                     "Intervals are too narrow and tests too eager, most of all for premise words."
                 )
 
-    def _attach_models(self) -> list[ModelInfo]:
+    def _attach_models(self, before: Manifest | None) -> list[ModelInfo]:
         names, models = [split.name for split in self.splits], list[ModelInfo]()
         for settings in self.settings.model:
             model = attach(self.tables, names, self.corpus.labels, settings, "study", self.runner)
             if any((m.name, m.split) == (model.name, model.split) for m in models):
                 raise CorpusStatsError(f"Two models on {model.split!r} are named {model.name!r}.")
+            require_same_texts(self.tables, before, model)
             tell(model)
             models.append(model)
         return models
@@ -157,9 +158,10 @@ class _Audit:
                 f"{split.name!r} has pairs in two languages, so cues that compare words are "
                 "unavailable. --split-column LanguagePair audits each language pair alone."
             )
-        elif settings.measures:
-            names: list[str] = sorted(settings.measures)
-            jobs = (measure(shard, names, split.language, settings.parser) for shard in shards)
+        elif settings.measure:
+            names: list[str] = sorted(settings.measure)
+            parser = settings.parser, pipeline_hash(settings.parser) if settings.parser else ""
+            jobs = (measure(shard, names, split.language, *parser) for shard in shards)
             self.tables.add_outputs(split.name, self.runner.run(f"Measuring {split.name}", jobs))
 
     def _rank(self, split: _Split) -> None:

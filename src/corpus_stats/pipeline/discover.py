@@ -109,7 +109,7 @@ def judge_ngrams(
     tests = discovery.tested(cells.sort("label", "n_cue", "n_both"), n_tests)
     write(tests.drop("base_rate"), out, "ngram_tests")
 
-    def chosen(without: int | None) -> list[tuple[str, str]]:
+    def chosen(without: int | None) -> list[tuple[str, str, str]]:
         kept = by_fold[[fold != without for fold in range(FOLDS)]].sum(axis=0).tolist()
         counts = {label: _n_both(i, without) for i, label in enumerate(labels)}
         source = read(ngrams).drop("by_label", "n_cue")

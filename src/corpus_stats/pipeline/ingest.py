@@ -16,7 +16,7 @@ from corpus_stats.readers.records import Summary, read_records
 from corpus_stats.readers.source import Source
 from corpus_stats.study import NAMED_SOURCES, CorpusSettings, Reading
 from corpus_stats.workspace.cache import Facts, stage
-from corpus_stats.workspace.files import File
+from corpus_stats.workspace.files import File, stamp
 from corpus_stats.workspace.manifest import Input, SplitInfo
 
 
@@ -42,11 +42,6 @@ class _Hashed:
 
     def cache_key(self) -> tuple[str, str | None, str]:
         return self.sha256, self.source.member, self.source.suffix
-
-
-def _stamp(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns
 
 
 class _Shards:
@@ -81,7 +76,7 @@ def read(folder: Path, parts: list[list[_Hashed]], reading: Reading, shard_rows:
         for value, frame in read_records([file.source for file in part], reading, summary):
             splits.setdefault(value, _Shards(folder, len(splits), shard_rows)).add(frame)
         # Otherwise the new rows would be kept for ever under the old content's key.
-        if changed := [f.source for f in part if _stamp(f.source.path) != f.stamp]:
+        if changed := [f.source for f in part if stamp(f.source.path) != f.stamp]:
             raise CorpusStatsError(f"{changed[0]} changed while it was being read. Run again.")
     for shards in splits.values():
         shards.write()
@@ -103,7 +98,7 @@ def ingest(settings: CorpusSettings, runner: Runner) -> Ingested:
     groups = corpus.groups_of(found, settings)
     parts = [part for group in groups for part in group]
     paths = dict.fromkeys(source.path for part in parts for source in part.sources)
-    stamps = {path: _stamp(path) for path in paths if path.exists()}
+    stamps = {path: stamp(path) for path in paths if path.exists()}
     hashes = {path: File.at(path).sha256 for path in paths}
     # Labels are named after reading, so that naming them anew reads nothing again.
     fields = {name: getattr(settings, name) for name in Reading.model_fields}

@@ -44,8 +44,10 @@ def tokenise(out: Path, pairs: File, language: str, comparable: bool, tokeniser:
 
 
 @stage(version=1)
-def measure(out: Path, pairs: File, names: list[str], language: str, parser: str | None) -> None:
-    """The shared task's distances, as features."""
+def measure(
+    out: Path, pairs: File, names: list[str], language: str, parser: str | None, parser_hash: str
+) -> None:
+    """The shared task's distances, as features. `parser_hash` is for the key."""
     from corpus_stats.similarity.measures import MEASURES
 
     frame = read(pairs).select("pair", *SIDES).collect()

@@ -1,5 +1,6 @@
 """The stored tables of one corpus, while its manifest is being built or after it is read."""
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +16,16 @@ from corpus_stats.workspace.manifest import Entry
 #: The files of one shard, by table.
 ShardFiles = dict[str, File]
 _PER_SHARD = ("pairs", "vocabulary", "premise", "hypothesis", "features")
+
+
+@dataclass(frozen=True)
+class InMemory:
+    """A frame as a stage's argument, known by its content."""
+
+    frame: pl.DataFrame
+
+    def cache_key(self) -> str:
+        return hashlib.sha256(self.frame.write_ndjson().encode()).hexdigest()
 
 
 @dataclass

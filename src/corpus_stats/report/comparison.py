@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from statistics import NormalDist
 
 import polars as pl
 
@@ -10,7 +11,7 @@ from corpus_stats.report.blocks import Block, Figure, Finding, Findings, Page, S
 from corpus_stats.report.selection import claims
 from corpus_stats.report.source import Source, opened
 from corpus_stats.report.style import series_colour
-from corpus_stats.schema import FEW_PAIRS
+from corpus_stats.schema import ALPHA, FEW_PAIRS
 from corpus_stats.workspace.manifest import Manifest
 
 _MOST_FINDINGS = 6
@@ -32,8 +33,16 @@ _ONE_SIDED = """
     WHERE c.corpus = $corpus AND c.split = $split AND c.subset = 'all' AND verdict = 'valid'
         AND (d.other_n_cue < few_pairs() OR d.cue IS NULL AND origin = 'discovered'
             AND list_contains($searched::VARCHAR[], target_label))
-        AND newcombe_low(c.n_cue, c.n, n_there, $n) > 0
+        AND newcombe_bound(c.n_cue, c.n, n_there, $n, $z) > 0
     ORDER BY validity * sqrt(c.n_cue) DESC, c.cue"""
+_CLEAR = f"""
+    SELECT *, greatest(
+        newcombe_bound(n_both, n_cue, other_n_both, other_n_cue, $z),
+        newcombe_bound(other_n_both, other_n_cue, n_both, n_cue, $z)
+    ) AS gap
+    FROM ({_MOVED})
+    WHERE least(n_cue, other_n_cue) >= few_pairs() AND gap > 0
+    ORDER BY gap DESC, cue"""
 _REDEFINED = """
     SELECT cue FROM cues AS own JOIN cues AS base USING (cue)
     WHERE own.corpus = $corpus AND own.split = $split AND base.corpus = $base
@@ -69,9 +78,9 @@ def _moved(source: Source, base: Source) -> pl.DataFrame:
     return source.frame(_MOVED, **_values(base))
 
 
-def _one_sided(source: Source, other: Source, badge: str) -> list[Finding]:
+def _one_sided(source: Source, other: Source, badge: str, z: float) -> list[Finding]:
     searched = other.labels if other.manifest.entries("ngrams", other.split) else []
-    rows = source.rows(_ONE_SIDED, **_values(other), searched=searched, n=other.info.labelled)
+    rows = source.rows(_ONE_SIDED, **_values(other), searched=searched, n=other.info.labelled, z=z)
     return [
         Finding(
             badge,
@@ -88,10 +97,8 @@ def _one_sided(source: Source, other: Source, badge: str) -> list[Finding]:
 
 def _findings(source: Source, base: Source) -> Findings:
     moved = _moved(source, base)
-    gap = pl.max_horizontal(pl.col("difference_low"), -pl.col("difference_high"))
-    enough = pl.min_horizontal("n_cue", "other_n_cue") >= FEW_PAIRS
-    clear = moved.filter(enough, gap > 0).sort(gap, "cue", descending=[True, False])
-    items = _one_sided(source, base, "new") + _one_sided(base, source, "gone")
+    z = NormalDist().inv_cdf(1 - ALPHA / 2 / max(len(moved), 1))
+    items = _one_sided(source, base, "new", z) + _one_sided(base, source, "gone", z)
     items += [
         Finding(
             wording.points(row["difference"]),
@@ -102,12 +109,12 @@ def _findings(source: Source, base: Source) -> Findings:
             f"in {base.corpus} ({row['other_base_rate']:.1%}).",
             strong=True,
         )
-        for row in clear.head(_MOST_FINDINGS).iter_rows(named=True)
+        for row in source.rows(_CLEAR, **_values(base), z=z)[:_MOST_FINDINGS]
     ]
     if moved.is_empty() and not items:
         items = [Finding("nothing to compare", "cues", "The two have no cue and label in common.")]
     elif not items:
-        sentence = "No cue's P(label | cue) differs by more than its 95% interval."
+        sentence = "No cue's P(label | cue) differs by more than chance would explain."
         items = [Finding("no clear difference", "all cues", sentence)]
     sentence = "The two define it differently, so its rates are not compared."
     redefined = source.frame(_REDEFINED, **_values(base))["cue"]
@@ -158,8 +165,8 @@ def comparison(base: Source, others: list[Source]) -> list[Block]:
         for other in others
     ]
     note = (
-        "Intervals are Newcombe's, uncorrected. They treat the two as independent samples, so "
-        "they are wide where pairs are shared."
+        f"Intervals are Newcombe's, at 95%; a sentence needs {ALPHA}, corrected over the cues. "
+        "Both treat the two as independent samples, which is cautious where pairs are shared."
     )
     return [*blocks, Text(note, "note")]
 

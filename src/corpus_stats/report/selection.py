@@ -50,7 +50,7 @@ def error_patterns(source: Source, model: str) -> list[dict[str, Any]]:
     """A model's errors in a cue's own direction that survive correction, the paper's cues first."""
     return source.rows(
         """SELECT r.*, CASE WHEN c.compares_sides THEN control.difference END AS control
-        FROM model_errors AS r
+        FROM model_cue_errors AS r
         JOIN cues AS c USING (corpus, split, cue)
         LEFT JOIN (FROM model_reliance WHERE model = 'hypothesis_only') AS control
             USING (corpus, split, cue, gold, predicted)

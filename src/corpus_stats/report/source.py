@@ -27,6 +27,8 @@ _COMPUTED_ONCE = (
     "model_shortcuts",
 )
 _MEMORY = "700MB"
+#: A table whose query ends in this limit says so when it is cut short.
+MOST_ROWS = 1500
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,9 @@ class Source:
         """A table with its query. Columns whose names end in " %" are shares."""
         frame = self.named(self.frame(sql, **(values or {})))
         shares = {name: name.removesuffix(" %") for name in frame.columns if name.endswith(" %")}
+        if re.search(rf"LIMIT {MOST_ROWS}$", sql) and len(frame) == MOST_ROWS:
+            cut = f"The first {MOST_ROWS:,} rows; the view has the rest."
+            options["caption"] = f"{options.get('caption', '')} {cut}".strip()
         formats = dict.fromkeys(shares.values(), ".1%") | options.pop("formats", {})
         shown = self.shown(sql, **(values or {}))
         return Table(title, frame.rename(shares), sql=shown, formats=formats, **options)

@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
+from corpus_stats.messages import muted
 from corpus_stats.pipeline.audit import audit_corpus
 from corpus_stats.pipeline.runner import Runner
 from corpus_stats.schema import CONTRADICTION
 from corpus_stats.shared_task.entries import Entry
-from corpus_stats.shared_task.muting import muted
 from corpus_stats.similarity.protocol import LABELS, LANGUAGE_PAIR
 from corpus_stats.similarity.words import has_tokeniser
 from corpus_stats.study import CorpusSettings, ModelSettings

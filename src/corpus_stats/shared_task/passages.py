@@ -6,8 +6,8 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.messages import muted
 from corpus_stats.models.corpora import read_corpus
-from corpus_stats.shared_task.muting import muted
 from corpus_stats.similarity.protocol import carried_columns
 from corpus_stats.study import Reading, workspace_folder
 

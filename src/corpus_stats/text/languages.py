@@ -3,11 +3,15 @@
 import functools
 import threading
 from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError
+from corpus_stats.workspace.cache import content_key
+from corpus_stats.workspace.files import sha256
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -77,6 +81,16 @@ def load_pipeline(name: str) -> "Language":
             f"Cannot load the spaCy pipeline {name!r}. Install one, as in "
             "`python -m spacy download en_core_web_md`, or give the folder that has its config.cfg."
         ) from None
+
+
+def pipeline_hash(name: str) -> str:
+    """A hash of a trained pipeline's files, for a key. It does not wait for spaCy to load."""
+    package = find_spec(name) if name.isidentifier() else None
+    folder = Path(package.origin).parent if package and package.origin else Path(name)
+    if not (folder / "meta.json").is_file():
+        return ""  # Loading it says what is wrong.
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file() and path.suffix != ".pyc")
+    return content_key([sha256(path) for path in files])
 
 
 def split(texts: pl.Series, language: str) -> list[Sequence[str]]:

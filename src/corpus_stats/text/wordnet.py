@@ -15,14 +15,22 @@ def _table() -> dict[str, Any]:
     return table
 
 
+@functools.cache
+def _suffixes(pos: str, last_letter: str) -> list[tuple[str, str]]:
+    return [(old, new) for old, new in _table()[pos]["suffixes"] if old.endswith(last_letter)]
+
+
 def _forms(word: str) -> list[tuple[str, str]]:
     """Each (part of speech, possible dictionary form), as NLTK's `synsets` tries them."""
     word, forms = word.lower(), []
     for pos, part in _table().items():
         stems = part["irregular"].get(word)
         if stems is None:
-            stems = [word[: -len(old)] + new for old, new in part["suffixes"] if word.endswith(old)]
-        forms += [(pos, form) for form in (word, *stems)]
+            rules = _suffixes(pos, word[-1:])
+            stems = rules and [word[: -len(old)] + new for old, new in rules if word.endswith(old)]
+        forms.append((pos, word))
+        if stems:
+            forms += [(pos, stem) for stem in stems]
     return forms
 
 
@@ -43,11 +51,6 @@ def senses(word: str) -> frozenset[tuple[str, str]]:
 def opposites(sense: tuple[str, str]) -> list[tuple[str, str]]:
     pos, form = sense
     return [(pos, antonym) for antonym in _table()[pos]["direct"][form]]
-
-
-def strict_antonyms(word: str) -> frozenset[str]:
-    """The dictionary forms of the word's own antonyms, leaving its synonyms' out."""
-    return frozenset(form for sense in senses(word) for _, form in opposites(sense))
 
 
 def base_forms(word: str) -> frozenset[str]:

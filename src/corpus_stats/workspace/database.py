@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 Connection = duckdb.DuckDBPyConnection
 
 SQL = sql_folder()
-_RELATION = re.compile(r"\b(?:FROM|JOIN)\s+((?:\w+\.)?\w+)")
+_RELATION = re.compile(r"\b(?:FROM|JOIN)\s+((?:\w+\.)?\w+)", re.IGNORECASE)
 _ABOUT_VIEWS = re.compile(r"\b(show|information_schema|duckdb_\w+|pragma\w*|query\w*|sqlite_\w+)\b")
 
 
@@ -55,7 +55,7 @@ def _with_sources(views: Iterable[str]) -> list[str]:
 
     def visit(name: str) -> None:
         if name not in ordered and (name in definitions() or name.startswith("stored.")):
-            for source in _RELATION.findall(definitions().get(name, "")):
+            for source in _RELATION.findall(re.sub("--.*", "", definitions().get(name, ""))):
                 visit(source)
             ordered.append(name)
 

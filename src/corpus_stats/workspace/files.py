@@ -20,6 +20,12 @@ def sha256(path: Path) -> str:
         raise CorpusStatsError(f"Cannot read {path}: {error.strerror}.") from None
 
 
+def stamp(path: Path) -> tuple[int, int]:
+    """Size and modification time, which show cheaply that a file has not changed."""
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
 @dataclass(frozen=True)
 class File:
     """A file and the hash of its content. Only the hash goes into a stage's key."""

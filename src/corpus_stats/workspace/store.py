@@ -16,7 +16,7 @@ from pydantic import ValidationError
 
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.messages import log
-from corpus_stats.workspace.files import File, write_text
+from corpus_stats.workspace.files import File, stamp, write_text
 from corpus_stats.workspace.manifest import FORMAT, Entry, Manifest
 
 
@@ -91,24 +91,20 @@ def archive(workspace: Path, manifest: Manifest) -> str:
 
 def entry(workspace: Path, file: File, table: str, split: str, model: str | None = None) -> Entry:
     path = file.path.relative_to(workspace).as_posix()
-    stamp = _stamp(file.path)
-    return Entry(table=table, split=split, model=model, path=path, sha256=file.sha256, stamp=stamp)
+    return Entry(
+        table=table, split=split, model=model, path=path, sha256=file.sha256, stamp=stamp(file.path)
+    )
 
 
 def file_of(workspace: Path, entry: Entry) -> File:
     return File(workspace / entry.path, entry.sha256)
 
 
-def _stamp(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns
-
-
 def verify(workspace: Path, corpus: str, entries: list[Entry]) -> None:
     """Refuse files that have changed since they were written."""
     for item in entries:
         file = file_of(workspace, item)
-        if not (file.path.is_file() and (_stamp(file.path) == item.stamp or file.intact())):
+        if not (file.path.is_file() and (stamp(file.path) == item.stamp or file.intact())):
             raise DamagedError(
                 f"The cached file {item.path} of {corpus!r} is damaged or missing. "
                 "Run that corpus again to rebuild it."

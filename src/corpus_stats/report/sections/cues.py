@@ -5,7 +5,7 @@ import polars as pl
 from corpus_stats.report import cue_charts
 from corpus_stats.report.blocks import Block, Columns, Figure, Section
 from corpus_stats.report.selection import PAPER_CUES, STRENGTH, claims
-from corpus_stats.report.source import Source
+from corpus_stats.report.source import MOST_ROWS, Source
 from corpus_stats.report.style import label_colour
 from corpus_stats.schema import FEW_PAIRS
 
@@ -33,7 +33,7 @@ _DEFINITIONS = """
     FROM cues
     WHERE $here
     ORDER BY list_position(['paper', 'user', 'built-in', 'discovered'], origin), cue"""
-_CONDITIONALS = """
+_CONDITIONALS = f"""
     SELECT cue AS "Cue", subset AS "Subset", label AS "Label", n_both AS "With both",
         n_cue AS "With the cue", n_label AS "With the label",
         p_label_given_cue AS "P(label | cue) %",
@@ -44,7 +44,7 @@ _CONDITIONALS = """
     FROM cue_stats
     WHERE $here AND n_cue IS NOT NULL
     ORDER BY cue NOT IN $cues, cue, n DESC, subset, label
-    LIMIT 1500"""
+    LIMIT {MOST_ROWS}"""
 _ANTONYM_PAIRS = """
     WITH found AS (
         SELECT lower(unnest(string_split(evidence, ', '))) AS row, pair, label

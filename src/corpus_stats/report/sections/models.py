@@ -22,7 +22,7 @@ from corpus_stats.report.selection import (
     leading_cues,
     model_splits,
 )
-from corpus_stats.report.source import Source
+from corpus_stats.report.source import MOST_ROWS, Source
 from corpus_stats.schema import FEW_PAIRS
 
 _MOST_SENTENCES = 5
@@ -68,14 +68,14 @@ _CONDITIONALS = """
     JOIN cue_stats AS g USING (corpus, split, subset, cue, label)
     WHERE $here AND subset = 'all' AND cue IN $cues AND m.model IN $models AND m.n_cue IS NOT NULL
     ORDER BY cue, label, m.model"""
-_BY_METADATA = """
+_BY_METADATA = f"""
     SELECT field AS "Column", value AS "Value", model AS "Model", n AS "Pairs",
         CASE WHEN n >= few_pairs() THEN accuracy END AS "Accuracy %"
     FROM model_metadata_accuracy
     WHERE $here AND model IN $models AND value IS NOT NULL
     QUALIFY count(*) OVER (PARTITION BY model, field) BETWEEN 2 AND 30
     ORDER BY field, value, model
-    LIMIT 1000"""
+    LIMIT {MOST_ROWS}"""
 _WORST = """
     WITH worst AS (
         SELECT pair, x.label, p.predicted, p.confidence,

@@ -98,7 +98,10 @@ def _paragraph(source: Source) -> str:
         text for cue, text in paper.items() if cue in cues and cues[cue]["origin"] == "paper"
     ]
     if info.labelled:
-        sentences.append("Proportions carry Wilson 95% intervals.")
+        sentences.append(
+            "Proportions carry Wilson 95% intervals. A cue is valid if its interval clears the "
+            "base rate, at 99.9% where its label was chosen on the same pairs."
+        )
     if manifest.entries("ngrams", source.split):
         sentences.append(
             "Unigrams and bigrams were tested against each label's base rate by a one-sided exact "
