@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -48,3 +51,18 @@ def test_mistakes_raise_the_one_error_class():
     for source, options in ((42, {}), ("missing.csv", {}), (None, {"tops": 5})):
         with pytest.raises(corpus_stats.CorpusStatsError):
             corpus_stats.audit(source, **options)
+
+
+def test_a_notebook_needs_no_widgets():
+    # As much of a Jupyter kernel as DuckDB looks for.
+    program = """
+import sys, types
+kernel = types.SimpleNamespace(config={"IPKernelApp": {}})
+sys.modules["IPython"] = types.ModuleType("IPython")
+sys.modules["IPython"].get_ipython = lambda: kernel
+sys.modules["ipywidgets"] = None
+import corpus_stats
+print(corpus_stats.connect().sql("SELECT count(*) FROM pairs").fetchall())
+"""
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert result.stdout.strip() == "[(0,)]", result.stderr

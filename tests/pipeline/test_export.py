@@ -109,3 +109,10 @@ def test_a_mistaken_export_writes_nothing(cli, measured, corpus_file, demo_rows,
     measured(corpus_file(demo_rows), quick=True)
     assert reason in cli("export", "c", "--output", "out.jsonl", *flags, code=2).err
     assert not Path("out.jsonl").exists()
+
+
+def test_a_filter_that_guts_a_label_says_so(cli, measured, corpus_file, random_rows):
+    rows = random_rows(1500, labels=("a", "b", "c"), weights=(5, 5, 1))
+    measured(corpus_file([(p, h + " never" * (label == "c"), label) for p, h, label in rows]))
+    said = cli("export", "c", "--subset", "filtered", "--output", "f.jsonl").err
+    assert f"of {sum(label == 'c' for _, _, label in rows)} c pairs are left" in said

@@ -77,7 +77,7 @@ class _ToStderr(logging.Handler):
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Exit with 0 on success, 1 when a gate is crossed, and 2 on a user's mistake."""
+    """Exit with 0 on success, 1 when a gate is crossed, 2 on a user's mistake and 3 on our own."""
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -92,6 +92,10 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(2)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)  # As after SIGPIPE. Never 0: a gate may not have had its say.
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        sys.exit(3)
     finally:
         log.removeHandler(handler)
         log.setLevel(level)

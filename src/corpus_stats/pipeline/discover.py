@@ -90,7 +90,7 @@ def add_ngrams(out: Path, counts: list[File], n_labels: int, part: int, parts: i
     write(totals, out, "ngrams")
 
 
-@stage(version=1)
+@stage(version=2)
 def judge_ngrams(
     out: Path, ngrams: list[File], totals: list[int], labels: list[str], choose: bool
 ) -> Facts:

@@ -9,7 +9,7 @@ from scipy import sparse
 from corpus_stats.cues.filtering import filter_pairs
 from corpus_stats.cues.ngrams import ngrams_by_side
 from corpus_stats.cues.shard import Shard
-from corpus_stats.messages import progress
+from corpus_stats.messages import log, progress
 from corpus_stats.models import baselines
 from corpus_stats.pipeline.baselines import hashed_ngrams
 from corpus_stats.pipeline.discover import FOLDS, folds_and_labels
@@ -92,6 +92,19 @@ def filtered(
     ngrams = _ngram_matrix(tables, split, max(least, 1))[train.table["pair"].to_numpy()]
     with progress("Removing pairs") as advance:
         keep, before, after = filter_pairs(ngrams, train.labels, max_z, min_keep, advance)
+
+    had, has = (
+        np.bincount(rows, minlength=n_labels) for rows in (train.labels, train.labels[keep])
+    )
+    for label, n, left in zip(manifest.labels, had, has, strict=True):
+        if left < n / 2:
+            log.warning(
+                "Only %s of %s %s pairs are left, since most of them carry a strong cue. A higher "
+                "--max-z keeps more.",
+                f"{left:,}",
+                f"{n:,}",
+                label,
+            )
 
     others = [s.name for s in manifest.splits if s.labelled and s.name != split]
     held_out = "test" if "test" in others else next(iter(others), None)

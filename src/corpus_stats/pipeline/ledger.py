@@ -46,7 +46,7 @@ def _design_effect(frame: pl.DataFrame) -> float:
     return round(1 + (agreeing - chance * together) / (1 - chance) / n, 3)
 
 
-@stage(version=1)
+@stage(version=2)
 def keep_ledger(out: Path, splits: list[list[File]], label_map: File, skipped: list[int]) -> Facts:
     """A file for each split, named by its position, and each split's design effect."""
     frames = [pl.concat(_fingerprints(shard, label_map) for shard in split) for split in splits]

@@ -6,6 +6,7 @@ import re
 import tempfile
 import uuid
 from collections.abc import Container, Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -87,7 +88,9 @@ def empty_database(**settings: Any) -> Connection:
         "temp_directory": str(spill),
     }
     connection = duckdb.connect(config=config | settings)
-    connection.execute("SET enable_progress_bar = false")
+    # In a notebook without ipywidgets there is no bar, and DuckDB refuses even to turn it off.
+    with suppress(duckdb.InvalidInputException):
+        connection.execute("SET enable_progress_bar = false")
     return connection
 
 
