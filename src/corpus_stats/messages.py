@@ -10,6 +10,8 @@ log = logging.getLogger("corpus_stats")
 
 _SECONDS_BETWEEN_LINES = 10.0
 _bar_in_use = threading.Lock()
+#: The stages that are under way, outermost first. Only the innermost speaks.
+_under_way: list[threading.Event] = []
 
 
 @contextmanager
@@ -60,10 +62,13 @@ def _lines(title: str, total: float | None) -> Iterator[Callable[[float], None]]
     def tell() -> None:
         while not over.wait(_SECONDS_BETWEEN_LINES):
             done = f"{sum(steps):,.0f}" + (f" of {total:,.0f}" if total else "")
-            log.info("%s: %s", title, "still working" if total == 1 else done)
+            if over in _under_way[-1:]:
+                log.info("%s: %s", title, "still working" if total == 1 else done)
 
+    _under_way.append(over)
     threading.Thread(target=tell, daemon=True).start()
     try:
         yield steps.append
     finally:
         over.set()
+        _under_way.remove(over)

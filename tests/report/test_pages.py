@@ -146,3 +146,13 @@ def test_tables_search_sort_and_copy_and_charts_save(browser, site):
             page.get_by_role("button", name=kind).first.click()
         assert Path(download.value.path()).read_bytes().startswith(start)
     assert faults == []
+
+
+def test_the_contents_list_works_inside_a_notebook(browser):
+    Path("notebook.html").write_text(corpus_stats.audit(quick=True)._repr_html_(), "utf-8")
+    page = browser.new_page()
+    page.goto(Path("notebook.html").absolute().as_uri())
+    report = page.frame_locator("iframe")
+    report.locator("body[data-ready]").wait_for(timeout=120_000)
+    report.locator("nav a").last.click()
+    assert report.locator("section:target h2").inner_text() == "Method"

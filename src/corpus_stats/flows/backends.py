@@ -65,7 +65,7 @@ def dask_runner(where: str | None) -> Iterator[Any]:
         return
     try:
         from distributed import Client, LocalCluster
-        from prefect_dask import DaskTaskRunner
+        from prefect_dask.task_runners import DaskTaskRunner
     except ImportError:
         raise CorpusStatsError(
             '--dask needs the dask extra: pip install ".[dask]" in a clone of corpus-stats.'

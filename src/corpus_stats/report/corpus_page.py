@@ -17,7 +17,7 @@ from corpus_stats.report.sections import (
     summary,
 )
 from corpus_stats.report.source import opened
-from corpus_stats.workspace.manifest import Manifest
+from corpus_stats.workspace.manifest import Manifest, SplitInfo
 
 #: After the findings and the models. A section with nothing to show is left out.
 SECTIONS = (
@@ -54,11 +54,13 @@ def corpus_page(
 
 
 def _subtitle(manifest: Manifest) -> str:
-    sizes = [
-        f"{split.name}: {wording.count(split.rows, 'pair')}, "
-        + (f"{split.labelled:,} labelled" if split.labelled else "no labels")
-        for split in manifest.splits
-    ]
+    sizes = [_size(split) for split in manifest.splits]
     more = f"; and {len(sizes) - 4} more splits" if len(sizes) > 4 else ""
     demo = f" {_DEMO}" if manifest.settings.get("demo") else ""
     return f"{'; '.join(sizes[:4])}{more}.{demo}"
+
+
+def _size(split: SplitInfo) -> str:
+    judged = {"labelled": split.labelled, "scored": split.scored}
+    counts = [f"{n:,} {how}" for how, n in judged.items() if n] or ["no labels"]
+    return f"{split.name}: {wording.count(split.rows, 'pair')}, {', '.join(counts)}"

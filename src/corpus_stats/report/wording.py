@@ -52,7 +52,7 @@ def points(difference: float) -> str:
 
 def verdict(claim: Row) -> Finding:
     """A row of cue_claims, with the cue's unavailable_because, as a finding."""
-    cue, outcome = claim["cue"], claim["verdict"]
+    cue, outcome = claim["cue"], str(claim["verdict"])
     if outcome == "unavailable":
         sentence = f"It cannot be measured here: {claim['unavailable_because']}."
     elif outcome == "no labels":

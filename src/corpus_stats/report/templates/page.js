@@ -74,6 +74,10 @@ async function draw(figure) {
 }
 
 all(".table").forEach(wireTable);
+if (location.href === "about:srcdoc") {
+  // Inside a notebook, a link to "#section" would load the notebook's own page into the frame.
+  for (const link of all("nav a")) link.href = `about:srcdoc${link.getAttribute("href")}`;
+}
 for (const button of all("[data-copy-text]")) {
   button.onclick = () => copy(button.closest(".block").querySelector("p").textContent, button);
 }
