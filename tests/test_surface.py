@@ -12,6 +12,7 @@ import corpus_stats
 from corpus_stats import study
 from corpus_stats.cli import application
 from corpus_stats.cues.catalogue import BUILT_IN, PAPER
+from corpus_stats.flows.experiments import experiment
 from corpus_stats.schema import BASELINES
 from corpus_stats.workspace import database
 
@@ -32,6 +33,7 @@ def surface():
         corpus_stats.score,
         audit.sql,
         audit.join,
+        experiment.fn,
     ]
     tables = (study.Study, study.CorpusSettings, study.ModelSettings, study.CueSettings, study.Gate)
     found = {
