@@ -53,9 +53,9 @@ def _keys(shard: Shard, side: Side) -> np.ndarray:
     word = tokens["id"].to_numpy().astype(np.int64)
     unigrams = word * ((size + 1) * rows) + row
     bigrams = (unigrams[:-1] + (word[1:] + 1) * rows)[row[:-1] == row[1:]]
-    keys: np.ndarray = np.concatenate([unigrams, bigrams])
+    keys = np.concatenate([unigrams, bigrams])
     keys.sort()
-    return keys[_starts(keys)]
+    return np.asarray(keys[_starts(keys)])
 
 
 def _starts(ordered: np.ndarray) -> np.ndarray:
