@@ -1,4 +1,5 @@
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
@@ -64,6 +65,8 @@ def test_a_corpus_that_gives_nothing_away_passes_the_gate(measured, corpus_file,
             "less than or equal to 1",
         ),
         ('[[corpus]]\nname = "a"\nsources = "demo"\nquick = true\ngate.max_z = 9', "quick skips"),
+        ('[[corpus]]\nname = "a"\nsources = "demo"\ncue = [{name = "?"}]', "100 letters"),
+        ('[[corpus]]\nname = "a"\nsources = "demo"\nnegation_words = [" "]', "not be blank"),
     ],
 )
 def test_a_bad_study_is_refused(cli, text, reason):
@@ -74,3 +77,17 @@ def test_a_bad_study_is_refused(cli, text, reason):
 def test_flags_never_lose_silently_to_a_study(cli):
     Path("study.toml").write_text('[[corpus]]\nname = "a"\nsources = "demo"')
     assert "set top in the file" in cli("run", "study.toml", "--top", 5, code=2).err
+
+
+def test_an_empty_cue_file_is_refused(cli):
+    Path("cues.toml").touch()
+    assert "defines no cues" in cli("run", "--cues", "cues.toml", code=2).err
+
+
+def test_a_name_in_any_script_is_still_linked_by_a_run_in_an_ascii_locale(cli, start):
+    cli("run", "--quick", "--name", "हिंदी")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    process = start("run", "--quick", env=ascii_only)
+    said = process.communicate()[0]
+    assert process.returncode == 0, said
+    assert f'href="./{quote("हिंदी")}.html"' in Path("reports/index.html").read_text("utf-8")

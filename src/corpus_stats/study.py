@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -38,13 +39,32 @@ def _source(source: object, info: ValidationInfo) -> object:
     return str(_resolved(Path(source), info))
 
 
+def _without_marks(name: str) -> str:
+    """Python's \\w leaves out accents and vowel signs, which many scripts cannot do without."""
+    return "".join(char for char in name if unicodedata.category(char)[0] != "M")
+
+
 def _name(name: str) -> str:
-    if not re.fullmatch(r"\w[\w.+-]{0,99}", name) or name.lower() == "index":
+    if not re.fullmatch(r"\w[\w.+-]{0,99}", _without_marks(name)) or name.lower() == "index":
         raise ValueError(
             f"{name!r} cannot name a file. Use up to 100 letters, digits and _ . + -, "
             "start with a letter or digit, and avoid 'index'"
         )
     return name
+
+
+def _cue_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w .+-]{0,99}", _without_marks(name)):
+        raise ValueError(
+            "use up to 100 letters, digits, spaces and _ . + -, and start with a letter or digit"
+        )
+    return name
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("must not be blank")
+    return text
 
 
 def _top(top: object) -> str:
@@ -85,7 +105,8 @@ FilePath = Annotated[Path, AfterValidator(_resolved)]
 #: A column's name, or its position from 1.
 Column = Annotated[str, BeforeValidator(_text)]
 LabelNames = Annotated[tuple[str, ...], BeforeValidator(_label_names)]
-Words = Annotated[tuple[Annotated[str, Field(pattern=r"\S")], ...], Many, Field(min_length=1)]
+NotBlank = Annotated[str, AfterValidator(_not_blank)]
+Words = Annotated[tuple[NotBlank, ...], Many, Field(min_length=1)]
 
 
 class Settings(BaseModel):
@@ -122,7 +143,7 @@ class Reading(Dialect):
 class ModelSettings(Dialect):
     """One model's predictions for one split. `file` is left out for a table in memory."""
 
-    name: Annotated[str, Field(pattern=r"\S", max_length=200)]
+    name: Annotated[NotBlank, Field(max_length=200)]
     file: FilePath | None = None
     split: str | None = None
     label_names: LabelNames | None = None
@@ -134,11 +155,11 @@ class ModelSettings(Dialect):
 class CueSettings(Settings):
     """A user's cue: exactly one of `words`, `regex`, `pairs`, `sql` and `expression`."""
 
-    name: Annotated[str, Field(pattern=r"^\w[\w .+-]*$", max_length=100)]
+    name: Annotated[str, AfterValidator(_cue_name)]
     words: Words | None = None
     regex: Annotated[str, Field(min_length=1)] | None = None
     pairs: Annotated[tuple[tuple[str, str], ...], Field(min_length=1)] | None = None
-    sql: Annotated[str, Field(pattern=r"\S")] | None = None
+    sql: NotBlank | None = None
     #: A Polars expression, from Python only.
     expression: Any = Field(default=None, exclude=True)
     side: Literal["premise", "hypothesis", "hypothesis_new", "either"] = "either"
@@ -301,6 +322,8 @@ def with_cue_file(settings: CorpusSettings) -> CorpusSettings:
     if settings.cues is None:
         return settings
     file = load(CueFile, settings.cues)
+    if file == CueFile():
+        raise CorpusStatsError(f"{settings.cues} defines no cues. Add a [[cue]] table.")
     merged = {
         "cues": None,
         "cue": (*settings.cue, *file.cue),

@@ -1,6 +1,7 @@
 """index.html: a link to every report in a folder."""
 
 import html
+import os
 import re
 from datetime import UTC, datetime
 from pathlib import Path
@@ -56,5 +57,6 @@ def _links(folder: Path) -> list[tuple[str, str, str]]:
     for path in sorted(folder.glob("[!.]*.html")):
         if path.name != "index.html" and (found := heading(path)):
             when = datetime.fromtimestamp(path.stat().st_mtime, UTC)
-            links.append((found[0], quote(path.name), f"{found[1]} Written {when:%F %H:%M} UTC."))
+            target = quote(os.fsencode(path.name))
+            links.append((found[0], target, f"{found[1]} Written {when:%F %H:%M} UTC."))
     return links
