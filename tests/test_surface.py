@@ -72,3 +72,9 @@ def test_help_loads_no_heavy_library(start, arguments):
     # Typer loads pydantic for a subcommand's flags, so our own use of it is what is looked for.
     heavy = "polars|duckdb|numpy|prefect|altair|corpus_stats.study"
     assert not re.findall(rf"\| +({heavy})$", said, re.MULTILINE)
+
+
+@pytest.mark.parametrize("group", [[], ["task"]])
+def test_no_command_is_cut_short_in_help(cli, monkeypatch, group):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert "..." not in cli(*group, "--help").out.partition("Commands:")[2]

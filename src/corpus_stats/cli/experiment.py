@@ -64,7 +64,7 @@ def command(
     workspace: Workspace = None,
     reports: Reports = None,
 ) -> None:
-    """Run one of the paper's experiments, and set the results beside the paper's.
+    """Run one of the paper's experiments, beside its figures.
 
     Example: corpus-stats experiment diagnose --model cross-encoder/nli-deberta-v3-xsmall
     """

@@ -37,7 +37,7 @@ def command(
     parser: Parser = None,
     workspace: Workspace = None,
 ) -> None:
-    """Write minimal pairs that no shortcut can solve, as an ordinary corpus.
+    """Write minimal pairs that no shortcut can solve.
 
     Example: corpus-stats generate comparisons --output comparisons.jsonl
     """

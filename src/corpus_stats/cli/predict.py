@@ -40,7 +40,7 @@ def command(
     ] = None,
     workspace: Workspace = None,
 ) -> None:
-    """Write a model's labels and probabilities, in a file that `join` reads with no flags.
+    """Write a model's predictions, ready for `join`.
 
     Example: corpus-stats predict cross-encoder/nli-deberta-v3-xsmall test.jsonl --output p.jsonl
     """

@@ -9,7 +9,7 @@ from corpus_stats.cli.options import Open, Reports, Workspace
 from corpus_stats.cli.score import Gold
 
 command = Typer(
-    help="Run the AQuA similarity shared task: gold data, submissions, leaderboard and review.",
+    help="Organise or enter the AQuA similarity shared task.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
@@ -34,7 +34,7 @@ def sheets(
     language: Language = "eng",
     workspace: Workspace = None,
 ) -> None:
-    """Write blank score sheets, with the two rubrics and without the sources.
+    """Write blank score sheets. They have the two rubrics, and not the sources.
 
     Example: corpus-stats task sheets master.csv --output first.xlsx --output second.xlsx
     """
@@ -62,7 +62,7 @@ def gold(
     ] = 0,
     workspace: Workspace = None,
 ) -> None:
-    """Keep the rows on which the scorers agree, and report their agreement.
+    """Keep the rows on which the scorers agree. Also reports their agreement.
 
     Example: corpus-stats task gold first.xlsx second.xlsx --master master.csv --output gold.csv
     """
@@ -95,7 +95,7 @@ def leaderboard(
     reports: Reports = None,
     workspace: Workspace = None,
 ) -> None:
-    """Write a page that ranks the submissions, with intervals, ties and counterexamples.
+    """Write a page that ranks the submissions. It shows intervals, ties and counterexamples.
 
     Example: corpus-stats task leaderboard gold.csv similarity
     """
@@ -109,7 +109,7 @@ def leaderboard(
 
 @command.command()
 def scaffold(folder: Method, workspace: Workspace = None) -> None:
-    """Start a method's folder, and add it to the list of methods in the task's README.
+    """Start a method's folder. It is added to the list of methods in the task's README.
 
     Example: corpus-stats task scaffold similarity/my-method
     """
@@ -128,7 +128,7 @@ def check(
     ] = None,
     workspace: Workspace = None,
 ) -> None:
-    """Check a submission's layout, README, Dockerfile and predictions, and list every fault.
+    """List a submission's faults. Checks its layout, README, Dockerfile and predictions.
 
     Example: corpus-stats task check similarity/my-method --data public.csv
     """
@@ -159,7 +159,7 @@ def review(
     reports: Reports = None,
     workspace: Workspace = None,
 ) -> None:
-    """Write a page of passages for a translation consultant, the most suspect first.
+    """Write a page for a translation consultant. The most suspect passages come first.
 
     Example: corpus-stats task review draft.csv --predictions out/predictions.txt --open
     """
