@@ -91,3 +91,26 @@ def test_diagnose_takes_a_classifier_and_notices_when_its_files_change(cli, quer
     cli("experiment", "diagnose", "--model", "bert")
     assert [rotated.index(row["predicted"]) for row in query(answers)] == before
     assert len(before) == 2004
+
+
+def test_a_model_by_name_is_asked_again_only_after_a_new_commit(cli, corpus_file, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(Path("hub").absolute()))
+    repository = Path("hub/models--lab--bert")
+    for folder in ("refs", "snapshots"):
+        (repository / folder).mkdir(parents=True)
+
+    def publish(commit, labels):
+        save_bert(labels)
+        Path("bert").rename(repository / "snapshots" / commit)
+        (repository / "refs/main").write_text(commit)
+
+    def answers():
+        cli("experiment", "diagnose", "--suite", corpus_file(ROWS), "--model", "lab/bert")
+        return cli("sql", "SELECT predicted FROM predictions ORDER BY pair").out
+
+    publish("a" * 40, ("entailment", "neutral", "contradiction"))
+    first, jobs = answers(), set(Path(".corpus-stats/cache").iterdir())
+    assert (answers(), set(Path(".corpus-stats/cache").iterdir())) == (first, jobs)
+    publish("b" * 40, ("neutral", "contradiction", "entailment"))
+    assert answers() != first

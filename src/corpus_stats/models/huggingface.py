@@ -10,6 +10,7 @@ import numpy.typing as npt
 import polars as pl
 import torch
 import transformers
+from huggingface_hub import hf_hub_download
 
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.messages import log, progress
@@ -44,11 +45,13 @@ def pretrained(loader: Any, name: str, **options: Any) -> Any:
 
 def revision(name: str) -> str:
     """What identifies a model's content: its folder's files, or its commit on the hub."""
-    config = pretrained(transformers.AutoConfig, name)
+    pretrained(transformers.AutoConfig, name)
     folder = Path(name).expanduser()
     if folder.is_dir():
         return content_key({path.name: sha256(path) for path in folder.iterdir() if path.is_file()})
-    return content_key(name, config._commit_hash)
+    # The hub's cache keeps a commit's files in a folder of that commit's name.
+    config = hf_hub_download(name, "config.json", local_files_only=True)
+    return content_key(name, Path(config).parent.name)
 
 
 class Classifier:
