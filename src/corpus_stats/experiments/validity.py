@@ -40,7 +40,8 @@ def cue_validity(bench: Bench, reports: Path) -> Section:
             Text(
                 "The paper's explanation is that a model learns a shortcut because the shortcut "
                 "pays off in its training data. In Comparisons, every cue fires on an entailment "
-                "as often as on a contradiction."
+                "as often as on a contradiction. It has no neutral pairs, so a cue can stay valid "
+                "in the mixture just by ruling out neutral."
             ),
             Table(
                 "Each cue in the training pairs, alone and with Comparisons mixed in",
