@@ -52,6 +52,10 @@ def timed(*command, repeats=1, fresh=None):
                 sys.exit(f"{command} failed:\n{errors.read()[-3000:]}")
             megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
             runs.append(Timing(seconds, megabytes, output.read()))
+    return median(runs)
+
+
+def median(runs):
     return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
 
 
@@ -86,13 +90,20 @@ def whole_runs(corpus, scratch, repeats):
 
 
 def short_commands(corpus, scratch, repeats):
-    imports = timed(sys.executable, "-c", "import duckdb, polars", repeats=repeats)
+    """Taken in turns, since a machine's speed drifts by more than these differ."""
     query = ["sql", "FROM cue_stats", "--workspace", scratch / "main"]
-    for job, ours in {
-        "An unchanged rerun": audit(corpus, scratch / "main", repeats=repeats, fresh=False),
-        "`sql` on `cue_stats`": timed(*OURS, *query, repeats=repeats),
-        "`--help`": timed(*OURS, "--help", repeats=repeats),
-    }.items():
+    turns = [
+        {
+            "imports": timed(sys.executable, "-c", "import duckdb, polars"),
+            "An unchanged rerun": audit(corpus, scratch / "main", fresh=False),
+            "`sql` on `cue_stats`": timed(*OURS, *query),
+            "`--help`": timed(*OURS, "--help"),
+        }
+        for _ in range(repeats)
+    ]
+    medians = {job: median([turn[job] for turn in turns]) for job in turns[0]}
+    imports = medians.pop("imports")
+    for job, ours in medians.items():
         ratio = f"{ours.seconds / imports.seconds:.1f} times as long"
         show(job, ours, "`import duckdb, polars`", imports, ratio)
 

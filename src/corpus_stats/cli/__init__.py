@@ -1,5 +1,7 @@
 """Arguments, printing and exit codes. Commands import the heavy libraries only when they run."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -78,6 +80,10 @@ class _ToStderr(logging.Handler):
 
 def main(arguments: list[str] | None = None) -> None:
     """Exit with 0 on success, 1 when a gate is crossed, 2 on a user's mistake and 3 on our own."""
+    if arguments is None:
+        # Imports make many objects and no garbage. Looking for some is a fifth of a short command.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -7,6 +7,7 @@ import shutil
 import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Concatenate, Generic, ParamSpec
 
@@ -84,7 +85,7 @@ class Job:
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
 
-    @property
+    @cached_property
     def name(self) -> str:
         """The stage's name and the job's key, which together name its folder in the cache."""
         key = content_key(self.stage.name, self.stage.version, self.args, self.kwargs)
