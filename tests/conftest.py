@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import random
@@ -26,6 +27,10 @@ os.environ["PREFECT_HOME"] = str(
     Path(tempfile.gettempdir()) / f"corpus-stats-prefect-{os.getpid()}"
 )
 os.environ["CORPUS_STATS_SNLI_URL"] = "file:///nowhere/snli_1.0.zip"
+
+# The tests already fill the cores, so idle BLAS threads and eager garbage collection only cost.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

@@ -25,7 +25,7 @@ def eventually(condition, seconds=240):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.2)
+        time.sleep(0.5)
     return result
 
 

@@ -32,8 +32,11 @@ def finished_jobs():
 
 
 def wait_for_jobs(process, n):
-    while process.poll() is None and len(finished_jobs()) < n:
-        time.sleep(0.002)
+    def finished():
+        return sum(not path.name.startswith("tmp-") for path in WORKSPACE.glob("cache/*"))
+
+    while process.poll() is None and finished() < n:
+        time.sleep(0.01)
 
 
 def test_readers_see_a_whole_result_through_twenty_kills(cli, start, corpus_file, random_rows):
