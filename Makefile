@@ -11,7 +11,9 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 run: $(VENV)/.run
 	$(BIN)/corpus-stats run $(if $(CORPUS),"$(CORPUS)") $(ARGS)
 
+# The tests start many processes, which PYTHONDONTWRITEBYTECODE would leave to compile the source.
 test: $(VENV)/.test
+	@$(BIN)/python -m compileall -q src
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.dev

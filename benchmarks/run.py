@@ -7,6 +7,7 @@ The plain script needs Debian's wordnet-base. docs/speed.md has the method and t
 """
 
 import argparse
+import compileall
 import json
 import os
 import shutil
@@ -16,6 +17,8 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+
+import corpus_stats
 
 JOBS = Path(__file__).parent / "jobs"
 OURS = [sys.executable, "-m", "corpus_stats"]
@@ -145,7 +148,8 @@ def main():
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        audit("demo", scratch / "warm")  # Compiles the bytecode, and builds Vega's bundle.
+        compileall.compile_dir(Path(corpus_stats.__file__).parent, quiet=1)  # As pip does a wheel.
+        audit("demo", scratch / "warm")  # Builds Vega's bundle.
         print("| Job | corpus-stats | Baseline | Ratio |\n|---|---|---|---|")
         runs = whole_runs(given.corpus, scratch, given.repeats)
         short_commands(given.corpus, scratch, 3 * given.repeats)

@@ -46,7 +46,7 @@ def test_readers_see_a_whole_result_through_twenty_kills(cli, start, corpus_file
     seen, stop, rng = [], threading.Event(), random.Random(0)
 
     def keep_reading():
-        while not stop.wait(0.2):
+        while not stop.wait(0.3):
             try:
                 seen.append(sizes())
             except Exception as error:
