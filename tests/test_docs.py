@@ -11,16 +11,19 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PLAIN_COMMAND = r"""^(corpus-stats (?:[\w ./%,=-]|"[^"$`\\\n]*")*)$"""
 
 
 def blocks(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 
 
-def needs_no_shell(text):
-    """Whether each line is one plain command of ours, which is quicker to run in this process."""
-    unquoted = re.sub(r'"[^"$`\\\n]*"', "", text)
-    return re.fullmatch(r"(corpus-stats [\w ./%,=-]*\n)+", unquoted)
+def steps(kind, text):
+    """A block's commands. Ours, where they need no shell, are quicker to run in this process."""
+    if kind == "python":
+        return [(sys.executable, "-c", text)]
+    parts = re.split(PLAIN_COMMAND, text, flags=re.MULTILINE)
+    return [shlex.split(part) if i % 2 else ("bash", "-ec", part) for i, part in enumerate(parts)]
 
 
 @pytest.mark.parametrize(
@@ -33,13 +36,12 @@ def test_the_documented_commands_run(cli, page):
     for kind, text in blocks(page):
         if kind == "toml" and (name := re.match(r"# (\S+\.\w+)\n", text)):
             Path(name[1]).write_text(text, encoding="utf-8")
-        elif kind == "sh" and needs_no_shell(text):
-            for line in text.splitlines():
-                cli(*shlex.split(line)[1:])
-        elif kind in ("sh", "python"):
-            command = ["bash", "-ec", text] if kind == "sh" else [sys.executable, "-c", text]
-            result = subprocess.run(command, env=env, capture_output=True, text=True)
-            assert result.returncode == 0, f"{text}\n{result.stderr}"
+        for command in steps(kind, text) if kind in ("sh", "python") else ():
+            if command[0] == "corpus-stats":
+                cli(*command[1:])
+            else:
+                result = subprocess.run(command, env=env, capture_output=True, text=True)
+                assert result.returncode == 0, f"{text}\n{result.stderr}"
 
 
 def test_links_between_pages_lead_somewhere():

@@ -81,7 +81,7 @@ class _ToStderr(logging.Handler):
 def main(arguments: list[str] | None = None) -> None:
     """Exit with 0 on success, 1 when a gate is crossed, 2 on a user's mistake and 3 on our own."""
     if arguments is None:
-        # Imports make many objects and no garbage. Looking for some is a fifth of a short command.
+        # Imports make many objects and no garbage. Looking for some slows a short command.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
