@@ -46,6 +46,7 @@ def headline(experiment: str, results: Results) -> list[Table]:
         "Accuracy",
         "The paper's models were trained on all of SNLI, with GloVe vectors and 2,048 units a "
         "direction, and tested on its own suites.",
+        results.scores_sql,
     )
     if experiment != "biased-exposure":
         return [accuracy]
@@ -55,11 +56,12 @@ def headline(experiment: str, results: Results) -> list[Table]:
         "Score",
         "The control's accuracy minus the exposed model's, in the context where the exposed model "
         "did not see the phrases. Above zero, having seen them elsewhere did harm.",
+        results.scores_sql,
     )
     return [accuracy, tying]
 
 
-def _beside_paper(title: str, summary: pl.DataFrame, value: str, caption: str) -> Table:
+def _beside_paper(title: str, summary: pl.DataFrame, value: str, caption: str, sql: str) -> Table:
     shown = {"mean": value, "paper": "Paper", "lowest": "Lowest", "highest": "Highest"}
     frame = summary.select(
         pl.col("test").alias("Test set"),
@@ -72,7 +74,7 @@ def _beside_paper(title: str, summary: pl.DataFrame, value: str, caption: str) -
         frame = frame.drop("Lowest", "Highest", "Seeds")
     else:
         caption = f"The mean over seeds, and its range. {caption}"
-    return Table(title, frame, caption, missing=_NONE)
+    return Table(title, frame, caption, sql, missing=_NONE)
 
 
 def _warnings(bench: Bench) -> list[Text]:
@@ -111,7 +113,7 @@ def _answers(results: Results) -> list[Block]:
     return [
         Findings("Does the order of the words change the answers?", [*map(_verdict, runs)]),
         *figures,
-        Table("Counts of each answer", counts, folded=True),
+        Table("Counts of each answer", counts, sql=results.confusion_sql, folded=True),
     ]
 
 
@@ -149,6 +151,7 @@ def _method(bench: Bench, design: Design, results: Results) -> list[Block]:
             "Every run",
             each,
             "Wilson 95% intervals. They treat twins as independent, and ignore the seed.",
+            results.scores_sql,
             formats=dict.fromkeys(("Accuracy", "Low", "High"), ".2%"),
             folded=True,
         ),

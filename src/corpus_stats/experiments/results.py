@@ -32,6 +32,17 @@ class Results:
     #: test, run, model, seed, gold, predicted, n, share
     confusion: pl.DataFrame
 
+    @property
+    def scores_sql(self) -> str:
+        return self._shown(_SCORES)
+
+    @property
+    def confusion_sql(self) -> str:
+        return self._shown(_CONFUSION)
+
+    def _shown(self, sql: str) -> str:
+        return f"{sql.strip()}\nWHERE corpus = '{self.corpus}'"
+
 
 def audit(name: str, splits: dict[str, pl.DataFrame], runner: Runner, **more: object) -> None:
     """Store labelled pairs as a corpus, with the paper's measures."""

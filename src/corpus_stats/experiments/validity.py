@@ -10,18 +10,18 @@ from corpus_stats.schema import TRAIN
 from corpus_stats.workspace.database import connect, query
 
 ALONE, MIXED = "experiment-retrain-alone", "experiment-retrain-mixed"
-_CLAIMS = """
+_CLAIMS = f"""
 SELECT
     cue AS "Cue",
     direction || ' ' || target_label AS "Claim",
-    CASE corpus WHEN $alone THEN 'alone' ELSE 'mixed' END AS "Corpus",
+    CASE corpus WHEN '{ALONE}' THEN 'alone' ELSE 'mixed' END AS "Corpus",
     n_cue AS "Pairs with cue",
     p_label_given_cue AS "P(label | cue)",
     base_rate AS "Base rate",
     100 * validity AS "Validity",
     verdict AS "Verdict"
 FROM cue_claims
-WHERE subset = 'all'
+WHERE corpus IN ('{ALONE}', '{MIXED}') AND subset = 'all'
 ORDER BY "Cue", "Corpus"
 """
 
@@ -33,7 +33,7 @@ def cue_validity(bench: Bench, reports: Path) -> Section:
     audit(MIXED, {TRAIN: labelled(train, bench.suite("comparisons")[TRAIN])}, runner)
     page, _ = compare_corpora([ALONE, MIXED], runner.workspace, reports, "experiment-retrain-cues")
     with connect(runner.workspace, [ALONE, MIXED], ["cue_claims"]) as connection:
-        claims = query(connection, _CLAIMS, alone=ALONE)
+        claims = query(connection, _CLAIMS)
     return Section(
         "What mixing does to the cues",
         [
@@ -48,6 +48,7 @@ def cue_validity(bench: Bench, reports: Path) -> Section:
                 claims,
                 caption="Validity is how far P(label | cue) departs from the base rate in the "
                 "claimed direction, in points.",
+                sql=_CLAIMS.strip(),
                 formats={"P(label | cue)": ".1%", "Base rate": ".1%", "Validity": "+.1f"},
             ),
             Links([("The two audits side by side", page.name, "every label and subset")]),
