@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 import urllib.request
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from itertools import pairwise
 from pathlib import Path
@@ -17,6 +18,7 @@ from types import SimpleNamespace
 import pytest
 
 import corpus_stats
+from corpus_stats.workspace import store
 
 STUDY = '[[corpus]]\nname = "c"\nsources = "corpus.jsonl"\nshard_rows = 110\n'
 
@@ -125,6 +127,37 @@ def test_scheduled_runs_fire_pick_up_edits_and_survive_bad_input(
     os.killpg(process.pid, signal.SIGINT)
     process.wait(timeout=120)
     eventually(lambda: not processes_in(tmp_path), seconds=60)
+
+
+@pytest.mark.skipif("CI" not in os.environ, reason="starts two more servers: set CI")
+def test_a_schedule_goes_on_after_a_power_cut_during_a_run(start, corpus_file, demo_rows, tmp_path):
+    Path("study.toml").write_text(STUDY + "quick = true\n")
+    corpus_file(demo_rows)
+    log = Path("log.txt")
+
+    def schedule():
+        env = {"PREFECT_RUNNER_POLL_FREQUENCY": "1"}
+        start("schedule", "study.toml", "--every", 5, env=env, stdout=log.open("w"))
+        return eventually(lambda: re.search(r"Serving \S+ on (\S+)\. ", log.read_text()))[1]
+
+    def runs(url, state):
+        return ask(url, "flow_runs", flow_runs={"state": {"name": {"any_": [state]}}})
+
+    def power_cut():
+        for pid in processes_in(tmp_path):
+            with suppress(ProcessLookupError):
+                os.kill(int(pid), signal.SIGKILL)
+
+    try:
+        with store.writing(tmp_path / ".corpus-stats", "c"):  # Keeps the first run waiting.
+            first = schedule()
+            (cut,) = eventually(lambda: runs(first, "Running"))
+            power_cut()
+        second = schedule()
+        eventually(lambda: runs(second, "Completed"), seconds=120)
+        assert cut["id"] in [run["id"] for run in runs(second, "Crashed")]
+    finally:
+        power_cut()
 
 
 @pytest.fixture

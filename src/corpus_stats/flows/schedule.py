@@ -13,9 +13,18 @@ from datetime import timedelta
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
+from prefect.client.orchestration import get_client
+from prefect.client.schemas.actions import GlobalConcurrencyLimitUpdate
+from prefect.client.schemas.filters import FlowRunFilter
+from prefect.client.schemas.objects import (
+    ConcurrencyLimitConfig,
+    ConcurrencyLimitStrategy,
+    State,
+    StateType,
+)
 from prefect.schedules import Cron, Interval, Schedule
 from prefect.settings import PREFECT_API_URL, temporary_settings
+from prefect.states import Crashed
 from prefect.types.entrypoint import EntrypointType
 
 from corpus_stats.errors import CorpusStatsError
@@ -59,6 +68,7 @@ def serve(study: Path, schedule: Schedule, workspace: Path, reports: Path) -> No
         if not (url := configured_api()):
             url = stack.enter_context(_own_server(home))
             stack.enter_context(temporary_settings({PREFECT_API_URL: url}))
+            _recover()
             print(f"Prefect's UI: {url.removesuffix('/api')}")
         print(f"Serving {name} on {url}. Stop with Ctrl-C.", flush=True)
         study_file.serve(
@@ -72,6 +82,23 @@ def serve(study: Path, schedule: Schedule, workspace: Path, reports: Path) -> No
             entrypoint_type=EntrypointType.MODULE_PATH,
             print_starting_message=False,
         )
+
+
+def _recover() -> None:
+    """Clear up after a power cut, on a server of our own that has only just started.
+
+    Prefect stores a run's slot on disk and the lease that would free it in memory, so a run that
+    died with its server would have every later one cancelled.
+    """
+    under_way = [StateType.PENDING, StateType.RUNNING, StateType.CANCELLING]
+    stranded = FlowRunFilter.model_validate({"state": {"type": {"any_": under_way}}})
+    with get_client(sync_client=True) as client:
+        for run in client.read_flow_runs(flow_run_filter=stranded):
+            crashed: State[None] = Crashed(message="The schedule was killed during this run.")
+            client.set_flow_run_state(run.id, crashed, force=True)
+        for limit in client.read_global_concurrency_limits():
+            free = GlobalConcurrencyLimitUpdate(active_slots=0)
+            client.update_global_concurrency_limit(limit.name, free)
 
 
 @contextmanager
