@@ -139,3 +139,19 @@ def test_the_sql_under_the_reports_tables_gives_their_counts(cli, query, corpus_
     scores, confusion, _ = map(unescape, re.findall(r"SQL</summary><pre>(.*?)</pre>", page, re.S))
     assert [(row["n_correct"], row["n"]) for row in query(scores)] == [(2, 3)]
     assert sorted(row["n"] for row in query(confusion) if row["n"]) == [1, 2]
+
+
+def test_testing_a_model_on_the_suites_training_pairs_is_warned_of(cli, corpus_file):
+    rows = [
+        {"premise": "a b", "hypothesis": f"{split} {i}", "label": label, "split": split}
+        for split in ("train", "test")
+        for i, label in enumerate(["entailment", "contradiction"] * 2)
+    ]
+    cli("train", "lexical", corpus_file(rows), "--output", "mine")
+    command = "experiment", "diagnose", "--suite", "corpus.jsonl", "--model", "mine"
+    assert "may have learned" not in cli(*command).err
+    Path("yes.txt").write_text("entailment\n" * 8)
+    assert "may have learned" in cli(*command, "--predictions", "yes.txt").err
+    Path("some.csv").write_text("premise,hypothesis,prediction\na b,test 0,entailment\n")
+    partial = cli(*command, "--predictions", "some.csv", "--split", "test", code=2)
+    assert "belong to `join`" in partial.err

@@ -142,7 +142,10 @@ def test_fine_tuning_keeps_the_labels_and_mixing_pools_the_pairs(cli, corpus_fil
     rows = [(f"premise {i}", "a", label) for i in range(40) for label in ("neutral", "entailment")]
     other = corpus_file(rows)
     cli("train", "bow", *TRAIN, "--mix", other, "--epochs", 1, "--output", "mixed")
-    assert (settings("mixed")["train_pairs"], settings("mixed")["dev_pairs"]) == (1920 + 80, 240)
+    # `other` has no dev split, so pairs are held out of the mixture, and the suite's 240 go unused.
+    assert settings("mixed")["train_pairs"] + settings("mixed")["dev_pairs"] == 1920 + 80
+    cli("train", "bow", *TRAIN, "--mix", "suite.jsonl", "--epochs", 1, "--output", "twice")
+    assert (settings("twice")["train_pairs"], settings("twice")["dev_pairs"]) == (3840, 480)
     tuned = cli("train", "bow", other, "--start", "mixed", "--epochs", 1, "--output", "tuned")
     assert "holding out 4 training pairs" in tuned.err
     assert settings("tuned")["labels"] == ["entailment", "neutral", "contradiction"]

@@ -40,12 +40,21 @@ def test_without_the_extra_commands_say_what_to_install(cli, corpus_file, monkey
         ("train lexical nothing --output m", "neither a file nor a corpus"),
         ("train lexical corpus.jsonl --output .", "exists and is not a saved model"),
         ("predict m --output p.csv", "Give either a CORPUS"),
-        ("predict m corpus.jsonl --output corpus.jsonl", "is the corpus itself"),
     ],
 )
 def test_mistakes_name_their_fix(cli, corpus_file, command, message):
     corpus_file(ROWS)
     assert message in cli(*command.split(), code=2).err
+
+
+@pytest.mark.parametrize("corpus", ["data/test.jsonl", "data", "stored"])
+@pytest.mark.parametrize("command", ["predict m", "generate comparisons --vocabulary"])
+def test_an_output_never_replaces_its_own_input(cli, corpus_file, measured, command, corpus):
+    file = corpus_file(ROWS, "data/test.jsonl")
+    before = file.read_bytes()
+    measured(file, name="stored", quick=True)
+    assert "one of the inputs" in cli(*command.split(), corpus, "--output", file, code=2).err
+    assert file.read_bytes() == before
 
 
 def test_a_stored_corpus_can_be_named_in_place_of_its_files(cli, query):

@@ -37,7 +37,7 @@ def command(
     parser: Parser = None,
     workspace: Workspace = None,
 ) -> None:
-    """Write minimal pairs that no shortcut can solve.
+    """Write minimal pairs that no bag of words can solve.
 
     Example: corpus-stats generate comparisons --output comparisons.jsonl
     """
@@ -45,18 +45,18 @@ def command(
     from corpus_stats.diagnostics.vocabulary import coverage, drawn_from
     from corpus_stats.errors import CorpusStatsError
     from corpus_stats.messages import log
-    from corpus_stats.models.corpora import read_corpus, training_text
+    from corpus_stats.models.corpora import read_corpus, refuse_to_replace, training_text
     from corpus_stats.study import workspace_folder
     from corpus_stats.writers import write_table
 
     if parser and not vocabulary:
         raise CorpusStatsError("--parser goes with --vocabulary. Give both or neither.")
-    words = None
+    output, words = output or Path(f"{suite}.jsonl"), None
     if vocabulary:
+        refuse_to_replace(output, [vocabulary], workspace_folder(workspace))
         corpus = read_corpus([vocabulary], workspace_folder(workspace))
         words = drawn_from(training_text(corpus), parser)
     pairs = generate(suite, seed, words)
-    output = output or Path(f"{suite}.jsonl")
     write_table(pairs, output)
     print(f"Wrote {len(pairs):,} pairs to {output}")
     for (split,), part in pairs.group_by("split", maintain_order=True):

@@ -45,7 +45,7 @@ def command(
     Example: corpus-stats predict cross-encoder/nli-deberta-v3-xsmall test.jsonl --output p.jsonl
     """
     from corpus_stats.errors import CorpusStatsError
-    from corpus_stats.models.corpora import read_corpus, split_of
+    from corpus_stats.models.corpora import read_corpus, refuse_to_replace, split_of
     from corpus_stats.models.kinds import load_model
     from corpus_stats.study import workspace_folder
     from corpus_stats.writers import write_table
@@ -58,8 +58,7 @@ def command(
         return
     if input_ or not corpus:
         raise CorpusStatsError("Give either a CORPUS, with any --split, or --input DIR.")
-    if output.exists() and any(Path(path).exists() and output.samefile(path) for path in corpus):
-        raise CorpusStatsError(f"{output} is the corpus itself. Choose another --output.")
+    refuse_to_replace(output, corpus, workspace_folder(workspace))
     pairs = split_of(read_corpus(corpus, workspace_folder(workspace)), split, "test")
     ids = [] if pairs["pair_id"].has_nulls() else ["pair_id"]
     predictions = load_model(model, vectors, names).predict(pairs)

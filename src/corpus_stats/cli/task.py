@@ -66,12 +66,15 @@ def gold(
 
     Example: corpus-stats task gold first.xlsx second.xlsx --master master.csv --output gold.csv
     """
+    from corpus_stats.models.corpora import refuse_to_replace
     from corpus_stats.shared_task.gold import build_gold
-    from corpus_stats.shared_task.passages import read_passages, refuse_to_replace
+    from corpus_stats.shared_task.passages import read_passages
     from corpus_stats.shared_task.summaries import agreement_lines
+    from corpus_stats.study import workspace_folder
     from corpus_stats.writers import write_table
 
-    refuse_to_replace(output, [*filled, *([Path(master)] if master else [])])
+    inputs = [str(source) for source in (*filled, master) if source]
+    refuse_to_replace(output, inputs, workspace_folder(workspace))
     built = build_gold(filled, read_passages(master, workspace) if master else None, tolerance)
     write_table(built.frame, output)
     print(agreement_lines(built))

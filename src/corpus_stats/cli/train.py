@@ -61,9 +61,7 @@ def command(
 
     Example: corpus-stats train infersent train.jsonl dev.jsonl --output my-model
     """
-    import polars as pl
-
-    from corpus_stats.models.corpora import read_corpus, train_and_dev
+    from corpus_stats.models.corpora import mixed, read_corpus, train_and_dev
     from corpus_stats.models.kinds import Training, check, train_model
     from corpus_stats.study import workspace_folder
     from corpus_stats.text.languages import spacy_code
@@ -84,6 +82,5 @@ def command(
     check(training)
     parts = [train_and_dev(read_corpus(corpus, folder), split)]
     parts += [train_and_dev(read_corpus([other], folder)) for other in mix or []]
-    pairs, dev = (pl.concat(frames, how="vertical_relaxed") for frames in zip(*parts, strict=True))
-    train_model(training, pairs, dev, output)
+    train_model(training, *mixed(*parts), output)
     print(f"Saved the {kind} model in {output}")

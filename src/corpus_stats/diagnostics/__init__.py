@@ -1,1 +1,1 @@
-"""Generators of minimal pairs that no shortcut can solve."""
+"""Generators of minimal pairs that no bag of words can solve."""

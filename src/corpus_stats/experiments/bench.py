@@ -13,7 +13,7 @@ from corpus_stats.experiments.paper import AUGMENTED, BOW, INFERSENT
 from corpus_stats.experiments.settings import ExperimentSettings
 from corpus_stats.experiments.steps import Recipe, Subject, trained
 from corpus_stats.models import saved
-from corpus_stats.models.corpora import read_corpus, split_of, train_and_dev, training_text
+from corpus_stats.models.corpora import mixed, read_corpus, split_of, train_and_dev, training_text
 from corpus_stats.models.kinds import require_extra
 from corpus_stats.models.vectors import Vectors
 from corpus_stats.pipeline.runner import Runner
@@ -116,9 +116,7 @@ class Bench:
         train, dev = self.learning
         if model == AUGMENTED:
             suite = self.suite("comparisons")
-            train = labelled(train, suite[TRAIN])
-            # With Comparisons alone in dev, training would stop before the corpus was learned.
-            dev = labelled(dev, suite["dev"]) if len(dev) else dev
+            train, dev = mixed((train, dev), (labelled(suite[TRAIN]), labelled(suite["dev"])))
         kind, settings = "bow" if model == BOW else "infersent", self.settings
         recipes = [
             Recipe(kind, self.vectors, settings.size, settings.epochs, seed)

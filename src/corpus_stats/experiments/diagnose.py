@@ -1,6 +1,7 @@
 """The diagnosis: any model, or predictions made elsewhere, on each type of Comparisons."""
 
 import glob
+import re
 from pathlib import Path
 
 import polars as pl
@@ -14,7 +15,7 @@ from corpus_stats.models.corpora import read_corpus, split_of
 from corpus_stats.readers.discovery import stem
 from corpus_stats.readers.pairs import read_pairs
 from corpus_stats.readers.predictions import Aligned, align
-from corpus_stats.schema import ENTAILMENT, in_label_order
+from corpus_stats.schema import ENTAILMENT, TRAIN, in_label_order
 from corpus_stats.study import ModelSettings, Reading, checked
 
 _WHOLE_FILE = "all"
@@ -29,6 +30,11 @@ def diagnose(bench: Bench) -> Design:
     chosen = [name for name in splits if name in answered]
     if not chosen:
         chosen = ["test"] if "test" in splits else [name for name in splits if name != _WHOLE_FILE]
+    if settings.model and TRAIN in splits and {TRAIN, _WHOLE_FILE} & set(chosen):
+        log.warning(
+            "The pairs tested include the suite's train split, which --model may have learned. "
+            "To test it on held-out pairs, run it apart from --predictions, with --split test."
+        )
     pairs = pl.concat(splits[name] for name in chosen or splits).drop_nulls("label")
     # A test set for each type, as in the paper. A suite with no types has one for each split.
     name = pl.concat_str("split", "type", separator=" ", ignore_nulls=True)
@@ -79,7 +85,7 @@ def _aligned(
             named = [split for split in splits if path.name.startswith((f"{split}_", f"{split}."))]
             split = max(named, key=len, default=None)
             values = {"name": name, "file": path, "label_names": settings.label_names}
-            aligned = align(path, lazy, labels, checked(ModelSettings, values | {"split": split}))
+            aligned = _align(path, lazy, labels, checked(ModelSettings, values | {"split": split}))
             log.info("%s: matched to the split %r %s.", path.name, aligned.split, aligned.how)
             for warning in aligned.warnings:
                 log.warning("%s: %s", path.name, warning)
@@ -92,6 +98,19 @@ def _aligned(
     if any(aligned.warnings for files in models.values() for aligned in files):
         log.info("On minimal pairs, a model that follows shortcuts can look like a misread file.")
     return models
+
+
+def _align(
+    path: Path, splits: dict[str, pl.LazyFrame], labels: list[str], settings: ModelSettings
+) -> Aligned:
+    try:
+        return align(path, splits, labels, settings)
+    except CorpusStatsError as error:
+        if not set(re.findall(r" --([a-z-]+)", str(error))) - {"split", "label-names"}:
+            raise
+        raise CorpusStatsError(
+            f"{error}\nSuch flags belong to `join`. `run` the suite, and `join` the file to it."
+        ) from None
 
 
 def _named_files(given: str) -> tuple[str, list[Path]]:

@@ -7,11 +7,13 @@ import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.messages import log
+from corpus_stats.readers.discovery import discover
 from corpus_stats.readers.pairs import read_pairs
 from corpus_stats.schema import TRAIN
 from corpus_stats.study import NAMED_SOURCES, Reading
 from corpus_stats.workspace import store
 from corpus_stats.workspace.database import connect, query
+from corpus_stats.workspace.files import sha256
 
 #: The first of these that has labels or scores is the one on which training stops early.
 _DEV_SPLITS = ("dev", "validation", "dev_matched", "validation_matched", "trial")
@@ -33,6 +35,22 @@ def read_corpus(
                 f"{first} is neither a file nor a corpus. The workspace has {listing(stored)}."
             )
     return read_pairs(sources, reading or Reading())
+
+
+def refuse_to_replace(output: Path, sources: Sequence[str], workspace: Path) -> None:
+    """Refuse an output that is one of the files behind these sources."""
+    if not output.is_file():
+        return
+    for source in sources:
+        if (path := Path(source).expanduser()).exists():
+            parts = (part for group in discover([path]).groups for part in group)
+            taken = any(output.samefile(file.path) for part in parts for file in part.sources)
+        else:
+            stored = source in store.names(workspace)
+            inputs = store.read(workspace, source).inputs if stored else []
+            taken = sha256(output) in {file.sha256 for file in inputs}
+        if taken:
+            raise CorpusStatsError(f"{output} is one of the inputs. Choose another --output.")
 
 
 def split_of(corpus: pl.DataFrame, asked: str | None, usual: str) -> pl.DataFrame:
@@ -59,6 +77,15 @@ def train_and_dev(
     )
     devs = (others.filter(split=name) for name in _DEV_SPLITS)
     return train, next((dev for dev in devs if len(dev)), others.clear())
+
+
+def mixed(*parts: tuple[pl.DataFrame, pl.DataFrame]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Several corpora's train and dev pairs, pooled. There is a dev set only if each has one.
+
+    Otherwise training would stop as soon as those that have one were learned.
+    """
+    train, dev = (pl.concat(frames, how="vertical_relaxed") for frames in zip(*parts, strict=True))
+    return train, dev if all(len(own) for _, own in parts) else dev.clear()
 
 
 def training_text(corpus: pl.DataFrame) -> pl.DataFrame:

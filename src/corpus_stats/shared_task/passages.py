@@ -1,6 +1,5 @@
 """A task's data file: the pairs, in the order that predictions must follow."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
@@ -33,8 +32,3 @@ def read_passages(source: str | Path, workspace: str | Path | None = None) -> pl
             "Predictions follow the rows of one file: give only that."
         )
     return pairs.hstack(carried_columns(pairs["metadata"]))
-
-
-def refuse_to_replace(output: Path, inputs: Iterable[Path]) -> None:
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise CorpusStatsError(f"{output} is one of the inputs. Choose another --output.")
