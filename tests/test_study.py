@@ -67,6 +67,8 @@ def test_a_corpus_that_gives_nothing_away_passes_the_gate(measured, corpus_file,
         ('[[corpus]]\nname = "a"\nsources = "demo"\nquick = true\ngate.max_z = 9', "quick skips"),
         ('[[corpus]]\nname = "a"\nsources = "demo"\ncue = [{name = "?"}]', "100 letters"),
         ('[[corpus]]\nname = "a"\nsources = "demo"\nnegation_words = [" "]', "not be blank"),
+        ('[[corpus]]\nname = "\\u0301a"\nsources = "demo"', "cannot name a file"),
+        ('[[corpus]]\nname = "' + "a\\u0301" * 51 + '"\nsources = "demo"', "cannot name a file"),
     ],
 )
 def test_a_bad_study_is_refused(cli, text, reason):

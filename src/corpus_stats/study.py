@@ -39,13 +39,16 @@ def _source(source: object, info: ValidationInfo) -> object:
     return str(_resolved(Path(source), info))
 
 
-def _without_marks(name: str) -> str:
-    """Python's \\w leaves out accents and vowel signs, which many scripts cannot do without."""
-    return "".join(char for char in name if unicodedata.category(char)[0] != "M")
+def _marks_as_hyphens(name: str) -> str:
+    """Python's \\w leaves out accents and vowel signs, which many scripts cannot do without.
+
+    Each becomes a hyphen, so that it counts toward a name's length and cannot come first.
+    """
+    return "".join("-" if unicodedata.category(char)[0] == "M" else char for char in name)
 
 
 def _name(name: str) -> str:
-    if not re.fullmatch(r"\w[\w.+-]{0,99}", _without_marks(name)) or name.lower() == "index":
+    if not re.fullmatch(r"\w[\w.+-]{0,99}", _marks_as_hyphens(name)) or name.lower() == "index":
         raise ValueError(
             f"{name!r} cannot name a file. Use up to 100 letters, digits and _ . + -, "
             "start with a letter or digit, and avoid 'index'"
@@ -54,7 +57,7 @@ def _name(name: str) -> str:
 
 
 def _cue_name(name: str) -> str:
-    if not re.fullmatch(r"\w[\w .+-]{0,99}", _without_marks(name)):
+    if not re.fullmatch(r"\w[\w .+-]{0,99}", _marks_as_hyphens(name)):
         raise ValueError(
             "use up to 100 letters, digits, spaces and _ . + -, and start with a letter or digit"
         )
