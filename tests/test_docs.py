@@ -23,7 +23,11 @@ def steps(kind, text):
     if kind == "python":
         return [(sys.executable, "-c", text)]
     parts = re.split(PLAIN_COMMAND, text, flags=re.MULTILINE)
-    return [shlex.split(part) if i % 2 else ("bash", "-ec", part) for i, part in enumerate(parts)]
+    return [
+        shlex.split(part) if i % 2 else ("bash", "-ec", part)
+        for i, part in enumerate(parts)
+        if part.strip()
+    ]
 
 
 @pytest.mark.parametrize(

@@ -65,12 +65,14 @@ def test_every_command_flag_and_view_is_documented(root):
     assert [name for name in names if not re.search(rf"{name}(?![\w-])", docs)] == []
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["run", "--help"]])
-def test_help_loads_no_heavy_library(start, arguments):
+# Typer loads pydantic for a subcommand's flags, so there our own use of it is what is looked for.
+@pytest.mark.parametrize(
+    ("arguments", "settings"), [(["--help"], "pydantic"), (["run", "--help"], "corpus_stats.study")]
+)
+def test_help_loads_no_heavy_library(start, arguments, settings):
     said = start(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"}).communicate()[0]
     assert "Usage: corpus-stats" in said
-    # Typer loads pydantic for a subcommand's flags, so our own use of it is what is looked for.
-    heavy = "polars|duckdb|numpy|prefect|altair|corpus_stats.study"
+    heavy = f"polars|duckdb|numpy|prefect|altair|{settings}"
     assert not re.findall(rf"\| +({heavy})$", said, re.MULTILINE)
 
 
