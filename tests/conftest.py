@@ -133,9 +133,10 @@ def random_rows():
 def measured(tmp_path):
     """Audit a file with no report, which is quicker. Gives a function from SQL to row tuples."""
     from corpus_stats.pipeline.audit import audit_corpus
-    from corpus_stats.pipeline.runner import Runner
-    from corpus_stats.study import CorpusSettings, checked
+    from corpus_stats.settings.base import checked
+    from corpus_stats.settings.corpus import CorpusSettings
     from corpus_stats.workspace import database
+    from corpus_stats.workspace.runner import Runner
 
     def run(*sources, name="c", **options):
         settings = checked(CorpusSettings, {"name": name, "sources": sources, **options})
@@ -182,3 +183,49 @@ def every_view():
         }
 
     return dump
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Write text or bytes exactly as given."""
+
+    def write(content, name="corpus.txt"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def read(save):
+    """The pairs in a path, or in a file of this content."""
+    from corpus_stats.corpora.pairs import read_pairs
+    from corpus_stats.settings.reading import Reading
+
+    def pairs(content, name="corpus.txt", **flags):
+        path = save(content, name) if isinstance(content, str | bytes) else content
+        return read_pairs([path], Reading(**flags))
+
+    return pairs
+
+
+@pytest.fixture
+def triples(read):
+    return lambda *args, **flags: (
+        read(*args, **flags).select("premise", "hypothesis", "label").rows()
+    )
+
+
+@pytest.fixture
+def refusal(read):
+    """The message with which reading fails."""
+    from corpus_stats.errors import CorpusStatsError
+
+    def message(*args, **flags):
+        with pytest.raises(CorpusStatsError) as caught:
+            read(*args, **flags)
+        return str(caught.value)
+
+    return message

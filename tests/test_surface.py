@@ -9,11 +9,11 @@ import pytest
 import typer
 
 import corpus_stats
-from corpus_stats import study
 from corpus_stats.cli import application
 from corpus_stats.cues.catalogue import BUILT_IN, PAPER
 from corpus_stats.flows.experiments import experiment
 from corpus_stats.schema import BASELINES
+from corpus_stats.settings import corpus, cues, model, study
 from corpus_stats.workspace import database
 
 
@@ -35,7 +35,13 @@ def surface():
         audit.join,
         experiment.fn,
     ]
-    tables = (study.Study, study.CorpusSettings, study.ModelSettings, study.CueSettings, study.Gate)
+    tables = (
+        study.Study,
+        corpus.CorpusSettings,
+        model.ModelSettings,
+        cues.CueSettings,
+        corpus.Gate,
+    )
     found = {
         "commands": commands(typer.main.get_command(application())),
         "views": {view: connection.table(view).columns for view in database.view_names()},
@@ -67,7 +73,8 @@ def test_every_command_flag_and_view_is_documented(root):
 
 # Typer loads pydantic for a subcommand's flags, so there our own use of it is what is looked for.
 @pytest.mark.parametrize(
-    ("arguments", "settings"), [(["--help"], "pydantic"), (["run", "--help"], "corpus_stats.study")]
+    ("arguments", "settings"),
+    [(["--help"], "pydantic"), (["run", "--help"], "corpus_stats.settings.base")],
 )
 def test_help_loads_no_heavy_library(start, arguments, settings):
     said = start(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"}).communicate()[0]

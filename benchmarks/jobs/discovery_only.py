@@ -6,13 +6,14 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.pipeline.describe import describe_labels
-from corpus_stats.pipeline.discover import discover
-from corpus_stats.pipeline.ingest import ingest
-from corpus_stats.pipeline.per_pair import tokenise
-from corpus_stats.pipeline.runner import Runner
-from corpus_stats.pipeline.tables import Tables, read
-from corpus_stats.study import CorpusSettings, checked
+from corpus_stats.settings.base import checked
+from corpus_stats.settings.corpus import CorpusSettings
+from corpus_stats.stages.discover import discover
+from corpus_stats.stages.labels import describe_labels
+from corpus_stats.stages.read import ingest
+from corpus_stats.stages.tokenise import tokenise
+from corpus_stats.workspace.runner import Runner
+from corpus_stats.workspace.tables import Tables, read
 
 runner = Runner(Path(sys.argv[2]))
 corpus = ingest(checked(CorpusSettings, {"name": "c", "sources": sys.argv[1]}), runner)

@@ -12,18 +12,15 @@ import polars as pl
 
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.pipeline.audit import audit_corpus
-from corpus_stats.pipeline.ingest import default_name
 from corpus_stats.pipeline.join import join_model
 from corpus_stats.pipeline.publish import Outcome
-from corpus_stats.pipeline.runner import Runner
-from corpus_stats.study import (
-    CorpusSettings,
-    ModelSettings,
-    checked,
-    reports_folder,
-    workspace_folder,
-)
+from corpus_stats.settings.base import checked
+from corpus_stats.settings.corpus import CorpusSettings
+from corpus_stats.settings.folders import reports_folder, workspace_folder
+from corpus_stats.settings.model import ModelSettings
+from corpus_stats.stages.read import default_name
 from corpus_stats.workspace import database
+from corpus_stats.workspace.runner import Runner
 
 Location = str | Path | None
 

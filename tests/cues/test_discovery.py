@@ -9,8 +9,8 @@ from nltk.tokenize import TreebankWordTokenizer
 from scipy.stats import binomtest
 from statsmodels.stats.proportion import proportions_ztest
 
-from corpus_stats.cues.discovery import boundary
-from corpus_stats.readers.pairs import read_pairs
+from corpus_stats.corpora.pairs import read_pairs
+from corpus_stats.stats.ngram_tests import boundary
 
 
 def ngrams(text):

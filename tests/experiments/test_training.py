@@ -8,11 +8,11 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="needs the models extra")
 
-from corpus_stats.diagnostics import suites, word_lists  # noqa: E402
 from corpus_stats.experiments.run import run_experiment  # noqa: E402
 from corpus_stats.experiments.settings import ExperimentSettings  # noqa: E402
+from corpus_stats.experiments.suites import generate, word_lists  # noqa: E402
 from corpus_stats.models import encoders  # noqa: E402
-from corpus_stats.pipeline.runner import Runner  # noqa: E402
+from corpus_stats.workspace.runner import Runner  # noqa: E402
 
 SMALL = {"corpus": "mine", "vectors": "glove.txt", "epochs": 2}
 FLAGS = [word for key, value in SMALL.items() for word in (f"--{key}", value)]
@@ -22,9 +22,9 @@ FLAGS = [word for key, value in SMALL.items() for word in (f"--{key}", value)]
 def _small(monkeypatch, corpus_file):
     torch.set_num_threads(1)
     monkeypatch.setitem(encoders.SIZES, "cpu", (8, 16))
-    monkeypatch.setattr(suites, "COMPARISONS", {"train": 50, "dev": 5, "test": 10})
-    monkeypatch.setattr(suites, "GENERALISATION", 10)
-    monkeypatch.setattr(suites, "EXPOSURE", 50)
+    monkeypatch.setattr(generate, "COMPARISONS", {"train": 50, "dev": 5, "test": 10})
+    monkeypatch.setattr(generate, "GENERALISATION", 10)
+    monkeypatch.setattr(generate, "EXPOSURE", 50)
     Path("glove.txt").write_text("the 1 -1 1 -1 1 -1 1 -1")
     nouns = {
         "train": word_lists.RARE_NOUNS[:80],

@@ -12,7 +12,7 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="needs the models extra")
 
-from corpus_stats.diagnostics.templates import triples, twins  # noqa: E402
+from corpus_stats.experiments.suites.templates import triples, twins  # noqa: E402
 from corpus_stats.models import encoders, fitting  # noqa: E402
 from corpus_stats.models.kinds import load_model  # noqa: E402
 from corpus_stats.models.network import BiLstmMax, Sentences  # noqa: E402

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from statsmodels.stats.proportion import confint_proportions_2indep
 
-from corpus_stats.readers.pairs import read_pairs
+from corpus_stats.corpora.pairs import read_pairs
 
 
 def ids(path):

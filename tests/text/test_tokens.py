@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from nltk.tokenize import TreebankWordTokenizer
 
 from corpus_stats import CorpusStatsError
-from corpus_stats.readers.pairs import read_pairs
+from corpus_stats.corpora.pairs import read_pairs
 from corpus_stats.text import languages, treebank
 from corpus_stats.text.tokens import plain_spelling, words
 

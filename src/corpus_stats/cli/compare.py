@@ -22,7 +22,7 @@ def command(
     """
     from corpus_stats.cli.printing import show_lines, show_report
     from corpus_stats.pipeline.compare import compare_corpora
-    from corpus_stats.study import reports_folder, workspace_folder
+    from corpus_stats.settings.folders import reports_folder, workspace_folder
 
     folders = workspace_folder(workspace), reports_folder(reports)
     path, findings = compare_corpora(corpora, *folders, name)

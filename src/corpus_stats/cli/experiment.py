@@ -72,8 +72,9 @@ def command(
 
     from corpus_stats.experiments.run import run_experiment
     from corpus_stats.experiments.settings import ExperimentSettings
-    from corpus_stats.pipeline.runner import Runner
-    from corpus_stats.study import checked, reports_folder, workspace_folder
+    from corpus_stats.settings.base import checked
+    from corpus_stats.settings.folders import reports_folder, workspace_folder
+    from corpus_stats.workspace.runner import Runner
 
     values = {
         "name": name,

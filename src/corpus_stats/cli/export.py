@@ -45,7 +45,7 @@ def command(
     """
     from corpus_stats.cli.printing import show_lines
     from corpus_stats.pipeline.export import Export, export
-    from corpus_stats.study import workspace_folder
+    from corpus_stats.settings.folders import workspace_folder
 
     request = Export(corpus, output, subset, split, tuple(cue or ()), layout, max_z, min_keep)
     show_lines(export(request, workspace_folder(workspace)))

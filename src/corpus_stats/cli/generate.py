@@ -41,13 +41,13 @@ def command(
 
     Example: corpus-stats generate comparisons --output comparisons.jsonl
     """
-    from corpus_stats.diagnostics.suites import generate
-    from corpus_stats.diagnostics.vocabulary import coverage, drawn_from
     from corpus_stats.errors import CorpusStatsError
+    from corpus_stats.experiments.suites.generate import generate
+    from corpus_stats.experiments.suites.vocabulary import coverage, drawn_from
+    from corpus_stats.formats.writing import write_table
     from corpus_stats.messages import log
-    from corpus_stats.models.corpora import read_corpus, refuse_to_replace, training_text
-    from corpus_stats.study import workspace_folder
-    from corpus_stats.writers import write_table
+    from corpus_stats.pipeline.model_pairs import read_corpus, refuse_to_replace, training_text
+    from corpus_stats.settings.folders import workspace_folder
 
     if parser and not vocabulary:
         raise CorpusStatsError("--parser goes with --vocabulary. Give both or neither.")

@@ -40,8 +40,10 @@ def command(
 
     from corpus_stats.cli.printing import show_outcome
     from corpus_stats.pipeline.join import join_model
-    from corpus_stats.pipeline.runner import Runner
-    from corpus_stats.study import ModelSettings, checked, reports_folder, workspace_folder
+    from corpus_stats.settings.base import checked
+    from corpus_stats.settings.folders import reports_folder, workspace_folder
+    from corpus_stats.settings.model import ModelSettings
+    from corpus_stats.workspace.runner import Runner
 
     settings = checked(ModelSettings, {key: given[key] for key in ModelSettings.model_fields})
     runner = Runner(workspace_folder(workspace))

@@ -6,7 +6,7 @@ from corpus_stats.cli import options
 def command(workspace: options.Workspace = None) -> None:
     """Show the workspace's corpora and models."""
     from corpus_stats.cli.printing import show_lines
-    from corpus_stats.study import workspace_folder
+    from corpus_stats.settings.folders import workspace_folder
     from corpus_stats.workspace import store
 
     folder = workspace_folder(workspace)

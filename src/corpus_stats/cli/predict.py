@@ -45,10 +45,10 @@ def command(
     Example: corpus-stats predict cross-encoder/nli-deberta-v3-xsmall test.jsonl --output p.jsonl
     """
     from corpus_stats.errors import CorpusStatsError
-    from corpus_stats.models.corpora import read_corpus, refuse_to_replace, split_of
+    from corpus_stats.formats.writing import write_table
     from corpus_stats.models.kinds import load_model
-    from corpus_stats.study import workspace_folder
-    from corpus_stats.writers import write_table
+    from corpus_stats.pipeline.model_pairs import read_corpus, refuse_to_replace, split_of
+    from corpus_stats.settings.folders import workspace_folder
 
     names = [name.strip() for name in label_names.split(",")] if label_names else None
     if input_ and not corpus and not split:

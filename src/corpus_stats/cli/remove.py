@@ -29,7 +29,7 @@ def command(
     Example: corpus-stats remove snli --model bert
     """
     from corpus_stats.pipeline import removal
-    from corpus_stats.study import reports_folder, workspace_folder
+    from corpus_stats.settings.folders import reports_folder, workspace_folder
 
     folder, pages = workspace_folder(workspace), reports_folder(reports)
     if (old and model) or (split and not model):
@@ -40,7 +40,7 @@ def command(
         raise CorpusStatsError("Name a corpus, or pass --old. `corpus-stats list` shows them.")
     elif model:
         from corpus_stats.pipeline.join import remove_model
-        from corpus_stats.pipeline.runner import Runner
+        from corpus_stats.workspace.runner import Runner
 
         remove_model(corpus, model, split, Runner(folder), pages)
         print(f"Removed {model} from {corpus}.")

@@ -12,7 +12,7 @@ from corpus_stats.cli import options
 from corpus_stats.errors import CorpusStatsError
 
 if TYPE_CHECKING:
-    from corpus_stats.study import Study
+    from corpus_stats.settings.study import Study
 
 #: The flags that say where and how to run, not what: these may go with a study file.
 _HOW = ("workspace", "reports", "open_", "prefect", "dask")
@@ -90,7 +90,7 @@ def command(
     settings = {key: value for key, value in locals().items() if key not in _HOW}
 
     from corpus_stats.cli.printing import show_outcome, show_report
-    from corpus_stats.study import reports_folder, workspace_folder
+    from corpus_stats.settings.folders import reports_folder, workspace_folder
 
     study = _study({k: v for k, v in settings.items() if v is not None and v is not False})
     folder = workspace_folder(workspace or study.workspace)
@@ -100,8 +100,8 @@ def command(
 
         outcome = run_as_flow(study, folder, pages, dask)
     else:
-        from corpus_stats.pipeline.runner import Runner
         from corpus_stats.pipeline.study_run import run_study
+        from corpus_stats.workspace.runner import Runner
 
         outcome = run_study(study, Runner(folder), pages)
     for corpus in outcome.corpora:
@@ -115,8 +115,10 @@ def command(
 
 
 def _study(given: dict[str, Any]) -> "Study":
-    from corpus_stats.pipeline.ingest import default_name
-    from corpus_stats.study import CorpusSettings, Study, checked, load
+    from corpus_stats.settings.base import checked
+    from corpus_stats.settings.corpus import CorpusSettings
+    from corpus_stats.settings.study import Study, load
+    from corpus_stats.stages.read import default_name
 
     sources = given.pop("sources", None) or ["demo"]
     if not any(source.lower().endswith(".toml") for source in sources):

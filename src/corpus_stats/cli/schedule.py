@@ -26,7 +26,8 @@ def command(
 
     Example: corpus-stats schedule study.toml --cron "0 2 * * *"
     """
-    from corpus_stats.study import Study, load, reports_folder, workspace_folder
+    from corpus_stats.settings.folders import reports_folder, workspace_folder
+    from corpus_stats.settings.study import Study, load
 
     if (cron is None) == (every is None):
         raise CorpusStatsError("Give either --cron or --every.")

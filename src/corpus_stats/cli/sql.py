@@ -47,7 +47,7 @@ def command(
     Example: corpus-stats sql "FROM cue_stats WHERE subset = 'all'" --format csv
     """
     from corpus_stats.cli.results import write_result
-    from corpus_stats.study import workspace_folder
+    from corpus_stats.settings.folders import workspace_folder
     from corpus_stats.workspace import database, store
 
     folder = workspace_folder(workspace)
@@ -72,7 +72,7 @@ def command(
 
 
 def _read(file: Path) -> str:
-    from corpus_stats.study import typed_text
+    from corpus_stats.settings.study import typed_text
     from corpus_stats.workspace.files import sql_folder
 
     bundled = {path.stem: path for path in (sql_folder() / "queries").glob("*.sql")}

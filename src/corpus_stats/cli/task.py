@@ -38,9 +38,9 @@ def sheets(
 
     Example: corpus-stats task sheets master.csv --output first.xlsx --output second.xlsx
     """
+    from corpus_stats.corpora.protocol import to_protocol
     from corpus_stats.shared_task.passages import read_passages
     from corpus_stats.shared_task.sheets import write_sheets
-    from corpus_stats.similarity.protocol import to_protocol
 
     pairs = to_protocol(read_passages(data, workspace), language, sources=False, scores=False)
     write_sheets(pairs, output)
@@ -66,12 +66,12 @@ def gold(
 
     Example: corpus-stats task gold first.xlsx second.xlsx --master master.csv --output gold.csv
     """
-    from corpus_stats.models.corpora import refuse_to_replace
+    from corpus_stats.formats.writing import write_table
+    from corpus_stats.pipeline.model_pairs import refuse_to_replace
+    from corpus_stats.settings.folders import workspace_folder
     from corpus_stats.shared_task.gold import build_gold
     from corpus_stats.shared_task.passages import read_passages
     from corpus_stats.shared_task.summaries import agreement_lines
-    from corpus_stats.study import workspace_folder
-    from corpus_stats.writers import write_table
 
     inputs = [str(source) for source in (*filled, master) if source]
     refuse_to_replace(output, inputs, workspace_folder(workspace))
@@ -178,7 +178,8 @@ def review(
 
 
 def _page_path(name: str, reports: Path | None) -> Path:
-    from corpus_stats.study import Name, Settings, checked, reports_folder
+    from corpus_stats.settings.base import Name, Settings, checked
+    from corpus_stats.settings.folders import reports_folder
 
     class Named(Settings):
         name: Name

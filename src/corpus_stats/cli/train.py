@@ -61,9 +61,9 @@ def command(
 
     Example: corpus-stats train infersent train.jsonl dev.jsonl --output my-model
     """
-    from corpus_stats.models.corpora import mixed, read_corpus, train_and_dev
     from corpus_stats.models.kinds import Training, check, train_model
-    from corpus_stats.study import workspace_folder
+    from corpus_stats.pipeline.model_pairs import mixed, read_corpus, train_and_dev
+    from corpus_stats.settings.folders import workspace_folder
     from corpus_stats.text.languages import spacy_code
 
     folder = workspace_folder(workspace)

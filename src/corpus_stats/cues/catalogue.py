@@ -8,7 +8,8 @@ from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.user import pairs_cue, user_cue, words_cue
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.schema import CONTRADICTION, NON_ENTAILMENT
-from corpus_stats.study import CorpusSettings, CueSettings
+from corpus_stats.settings.corpus import CorpusSettings
+from corpus_stats.settings.cues import CueSettings
 
 PAPER = (antonym.ANTONYM, negation.NEGATION, overlap.HIGH_OVERLAP)
 BUILT_IN = (

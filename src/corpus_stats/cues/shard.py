@@ -1,6 +1,6 @@
 """One shard of pairs as cues see it: long frames of integer token ids."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,16 +10,11 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.schema import SIDES, Side
+from corpus_stats.workspace.tables import scan
 
 #: "lower" is the token in lower case. "word" also drops the full stop that the Treebank rules leave
 #: on the last word of any sentence but the final one.
 Form = Literal["lower", "word"]
-
-
-def scan(path: Path | Iterable[Path]) -> pl.LazyFrame:
-    """Cached Parquet, whatever characters the workspace's path holds."""
-    paths = [path] if isinstance(path, Path) else list(path)
-    return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
 
 
 def without_stop(token: pl.Expr) -> pl.Expr:

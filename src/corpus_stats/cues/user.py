@@ -8,7 +8,7 @@ from corpus_stats.cues.cue import Cue, Phrase, phrases_on, word_pairs
 from corpus_stats.cues.shard import Shard, without_stop
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.schema import SIDES
-from corpus_stats.study import CueSettings
+from corpus_stats.settings.cues import CueSettings
 from corpus_stats.workspace.cache import content_key
 
 _MOST_LISTED = 8

@@ -6,19 +6,25 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.diagnostics.suites import generate
-from corpus_stats.diagnostics.vocabulary import Vocabulary, drawn_from, word_types
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.experiments.paper import AUGMENTED, BOW, INFERSENT
 from corpus_stats.experiments.settings import ExperimentSettings
 from corpus_stats.experiments.steps import Recipe, Subject, trained
+from corpus_stats.experiments.suites.generate import generate
+from corpus_stats.experiments.suites.vocabulary import Vocabulary, drawn_from, word_types
 from corpus_stats.models import saved
-from corpus_stats.models.corpora import mixed, read_corpus, split_of, train_and_dev, training_text
 from corpus_stats.models.kinds import require_extra
 from corpus_stats.models.vectors import Vectors
-from corpus_stats.pipeline.runner import Runner
+from corpus_stats.pipeline.model_pairs import (
+    mixed,
+    read_corpus,
+    split_of,
+    train_and_dev,
+    training_text,
+)
 from corpus_stats.schema import CONTRADICTION, ENTAILMENT, TRAIN, in_label_order
 from corpus_stats.workspace.cache import Facts, content_key
+from corpus_stats.workspace.runner import Runner
 
 COLUMNS = ("premise", "hypothesis", "label")
 

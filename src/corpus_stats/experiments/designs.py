@@ -1,8 +1,8 @@
 """Which models take which tests, in the five experiments that train on Comparisons."""
 
-from corpus_stats.diagnostics.suites import CONDITIONS
 from corpus_stats.experiments.bench import Bench, Design, Run, labelled
 from corpus_stats.experiments.paper import AUGMENTED, FINE_TUNED, INFERSENT
+from corpus_stats.experiments.suites.generate import CONDITIONS
 
 
 def fine_tune(bench: Bench) -> Design:

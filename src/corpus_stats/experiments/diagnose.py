@@ -6,17 +6,19 @@ from pathlib import Path
 
 import polars as pl
 
+from corpus_stats.corpora.pairs import read_pairs
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.experiments.bench import Bench, Design, Run, by_split
 from corpus_stats.experiments.paper import BOW, INFERSENT
 from corpus_stats.experiments.settings import ExperimentSettings
+from corpus_stats.formats.containers import stem
 from corpus_stats.messages import log
-from corpus_stats.models.corpora import read_corpus, split_of
-from corpus_stats.readers.discovery import stem
-from corpus_stats.readers.pairs import read_pairs
-from corpus_stats.readers.predictions import Aligned, align
+from corpus_stats.pipeline.model_pairs import read_corpus, split_of
+from corpus_stats.predictions.align import Aligned, align
 from corpus_stats.schema import ENTAILMENT, TRAIN, in_label_order
-from corpus_stats.study import ModelSettings, Reading, checked
+from corpus_stats.settings.base import checked
+from corpus_stats.settings.model import ModelSettings
+from corpus_stats.settings.reading import Reading
 
 _WHOLE_FILE = "all"
 _TYPE = pl.col("metadata").str.json_path_match("$.type")

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.diagnostics.vocabulary import coverage
 from corpus_stats.experiments.bench import Bench, Design
 from corpus_stats.experiments.charts import accuracies
 from corpus_stats.experiments.paper import PUBLISHED
 from corpus_stats.experiments.results import Results, context_tying, over_seeds
 from corpus_stats.experiments.steps import Subject
+from corpus_stats.experiments.suites.vocabulary import coverage
 from corpus_stats.report.blocks import Block, Figure, Finding, Findings, Page, Section, Table, Text
 from corpus_stats.report.model_charts import confusion
 from corpus_stats.schema import in_label_order

@@ -10,10 +10,11 @@ from corpus_stats.experiments.bench import COLUMNS, Design, Run
 from corpus_stats.experiments.steps import Subject, kept, predict_pairs
 from corpus_stats.messages import log, muted
 from corpus_stats.pipeline.audit import audit_corpus
-from corpus_stats.pipeline.runner import Runner
-from corpus_stats.study import CorpusSettings, checked
+from corpus_stats.settings.base import checked
+from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.workspace import store
 from corpus_stats.workspace.database import connect, query
+from corpus_stats.workspace.runner import Runner
 
 _SCORES = """
 SELECT split AS test, model AS run, n, n_correct, accuracy, accuracy_low, accuracy_high

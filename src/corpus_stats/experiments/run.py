@@ -11,11 +11,11 @@ from corpus_stats.experiments.page import experiment_page, headline
 from corpus_stats.experiments.results import evaluate
 from corpus_stats.experiments.settings import ExperimentSettings
 from corpus_stats.experiments.validity import cue_validity
-from corpus_stats.pipeline.runner import Runner
 from corpus_stats.report.blocks import Table
 from corpus_stats.report.page import plain, write_page
 from corpus_stats.report.plain_tables import as_markdown
 from corpus_stats.workspace import store
+from corpus_stats.workspace.runner import Runner
 
 DESIGNS: dict[str, Callable[[Bench], Design]] = {
     "diagnose": diagnose,

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from corpus_stats.errors import listing
-from corpus_stats.study import LabelNames, Many, Settings
+from corpus_stats.settings.base import LabelNames, Many, Settings
 
 Name = Literal["diagnose", "fine-tune", "retrain", "zero-shot", "type-violation", "biased-exposure"]
 Text = Annotated[str, BeforeValidator(str)]

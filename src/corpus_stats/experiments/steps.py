@@ -9,10 +9,10 @@ from corpus_stats.errors import CorpusStatsError
 from corpus_stats.models import saved
 from corpus_stats.models.kinds import Training, load_model, train_model
 from corpus_stats.models.vectors import Vectors
-from corpus_stats.pipeline.runner import Runner
-from corpus_stats.pipeline.tables import InMemory
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
+from corpus_stats.workspace.runner import Runner
+from corpus_stats.workspace.tables import InMemory
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from corpus_stats.flows.runner import PrefectRunner
 from corpus_stats.pipeline.publish import Outcome
 from corpus_stats.pipeline.study_run import StudyOutcome, run_study
 from corpus_stats.report.plain_tables import markdown_text
-from corpus_stats.study import Study, load
+from corpus_stats.settings.study import Study, load
 
 
 def announce(outcome: Outcome) -> None:

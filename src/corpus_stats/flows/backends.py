@@ -11,7 +11,7 @@ from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_se
 
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import log
-from corpus_stats.pipeline.runner import threads
+from corpus_stats.workspace.runner import threads
 
 
 def configured_api() -> str | None:

@@ -10,7 +10,8 @@ from corpus_stats.experiments.run import Finished, run_experiment
 from corpus_stats.experiments.settings import ExperimentSettings
 from corpus_stats.flows.backends import prefect_api, quiet_console
 from corpus_stats.flows.runner import PrefectRunner
-from corpus_stats.study import checked, reports_folder, workspace_folder
+from corpus_stats.settings.base import checked
+from corpus_stats.settings.folders import reports_folder, workspace_folder
 
 
 @flow(name="experiment", flow_run_name="{name}", persist_result=False, validate_parameters=False)

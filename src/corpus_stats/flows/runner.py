@@ -11,10 +11,10 @@ from prefect.context import FlowRunContext
 from prefect.futures import PrefectFuture
 from prefect.task_runners import ThreadPoolTaskRunner
 
+from corpus_stats.corpora.named import located
 from corpus_stats.errors import DownloadError
-from corpus_stats.pipeline.runner import Runner, threads
-from corpus_stats.readers.named import located
 from corpus_stats.workspace.cache import Job, Output
+from corpus_stats.workspace.runner import Runner, threads
 
 
 class _Sealed:

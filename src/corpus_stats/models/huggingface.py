@@ -12,11 +12,11 @@ import torch
 import transformers
 from huggingface_hub import hf_hub_download
 
+from corpus_stats.corpora.labels import stored_names
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.messages import log, progress
 from corpus_stats.models.device import device
 from corpus_stats.models.outputs import classified
-from corpus_stats.readers.labels import stored_names
 from corpus_stats.workspace.cache import content_key
 from corpus_stats.workspace.files import sha256
 

@@ -13,7 +13,7 @@ from nltk.stem.snowball import EnglishStemmer
 from rapidfuzz.distance import JaroWinkler, LCSseq
 
 from corpus_stats.schema import SIDES
-from corpus_stats.similarity.words import antonym_pairs, bare_words
+from corpus_stats.text.bare_words import antonym_pairs, bare_words
 from corpus_stats.text.languages import spacy_code
 from corpus_stats.text.wordnet import base_forms
 

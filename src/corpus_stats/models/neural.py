@@ -13,12 +13,12 @@ import transformers
 from sklearn.isotonic import IsotonicRegression
 from transformers.utils.hub import cached_file
 
+from corpus_stats.corpora.protocol import HIGHEST_SCORE, entailment_scores, semantic_scores
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import log, progress
 from corpus_stats.models.device import device
 from corpus_stats.models.huggingface import Classifier, pretrained
 from corpus_stats.models.kinds import Training
-from corpus_stats.similarity.protocol import HIGHEST_SCORE, entailment_scores, semantic_scores
 
 # Both are multilingual, since the task compares translations across languages.
 CLASSIFIER = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"

@@ -1,1 +1,1 @@
-"""The stages as plain functions, and their order."""
+"""What each command does, and the order of the stages."""

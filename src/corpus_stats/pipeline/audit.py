@@ -9,25 +9,29 @@ from corpus_stats.cues.cue import Cue
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import log
 from corpus_stats.pipeline import gate
-from corpus_stats.pipeline.attach import attach, carry_over, require_same_texts
-from corpus_stats.pipeline.baselines import FEWEST_TRAINING_PAIRS, add_baselines
-from corpus_stats.pipeline.counting import count
-from corpus_stats.pipeline.describe import cue_row, describe_labels, describe_split
-from corpus_stats.pipeline.discover import Discovered, discover
-from corpus_stats.pipeline.evaluate import evaluate
-from corpus_stats.pipeline.ingest import Ingested, ingest
-from corpus_stats.pipeline.ledger import keep_ledger
-from corpus_stats.pipeline.per_pair import find_cues, measure, tokenise
 from corpus_stats.pipeline.publish import Outcome, publish, tell
-from corpus_stats.pipeline.ranking import rank
-from corpus_stats.pipeline.runner import Runner
-from corpus_stats.pipeline.tables import Tables
 from corpus_stats.schema import TRAIN
-from corpus_stats.study import CorpusSettings, with_cue_file
+from corpus_stats.settings.corpus import CorpusSettings
+from corpus_stats.settings.study import with_cue_file
+from corpus_stats.stages.attach import attach, carry_over, require_same_texts
+from corpus_stats.stages.baselines import FEWEST_TRAINING_PAIRS, add_baselines
+from corpus_stats.stages.count import count
+from corpus_stats.stages.describe import cue_row, describe_split
+from corpus_stats.stages.discover import Discovered, discover
+from corpus_stats.stages.evaluate import evaluate
+from corpus_stats.stages.find_cues import find_cues
+from corpus_stats.stages.labels import describe_labels
+from corpus_stats.stages.ledger import keep_ledger
+from corpus_stats.stages.measure import measure
+from corpus_stats.stages.rank import rank
+from corpus_stats.stages.read import Ingested, ingest
+from corpus_stats.stages.tokenise import tokenise
 from corpus_stats.text.languages import pipeline_hash, spacy_code, stated_code
 from corpus_stats.version import VERSION
 from corpus_stats.workspace import store
 from corpus_stats.workspace.manifest import Manifest, ModelInfo, SplitInfo
+from corpus_stats.workspace.runner import Runner
+from corpus_stats.workspace.tables import Tables
 
 #: The design effect from which shared premises earn a warning.
 _CLUSTERED = 2

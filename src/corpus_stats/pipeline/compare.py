@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.study import CorpusSettings, checked
+from corpus_stats.settings.base import checked
+from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.workspace import store
 
 

@@ -8,12 +8,12 @@ import duckdb
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, listing
-from corpus_stats.pipeline.tables import Tables, with_labels
+from corpus_stats.formats.writing import write_table
 from corpus_stats.schema import ALL, in_label_order
 from corpus_stats.workspace import database, store
 from corpus_stats.workspace.files import sha256
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
-from corpus_stats.writers import write_table
+from corpus_stats.workspace.tables import Tables, with_labels
 
 _COUNTEREXAMPLES = "SELECT DISTINCT split, pair FROM counterexamples WHERE cue IN $cues"
 _HARD = """
@@ -69,7 +69,7 @@ def export(request: Export, workspace: Path) -> list[str]:
     if request.layout == "original":
         write_table(_original_columns(kept, splits), request.output)
     else:
-        from corpus_stats.similarity.protocol import to_protocol
+        from corpus_stats.corpora.protocol import to_protocol
 
         sources, scores = request.layout == "aqua", request.layout != "aqua-unscored"
         language = manifest.settings.get("language", "en")

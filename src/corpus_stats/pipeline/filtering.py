@@ -6,15 +6,15 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from corpus_stats.cues.filtering import filter_pairs
 from corpus_stats.cues.ngrams import ngrams_by_side
 from corpus_stats.cues.shard import Shard
 from corpus_stats.messages import log, progress
-from corpus_stats.models import baselines
-from corpus_stats.pipeline.baselines import hashed_ngrams
-from corpus_stats.pipeline.discover import FOLDS, folds_and_labels
-from corpus_stats.pipeline.tables import Tables, paths, read
+from corpus_stats.stages.baselines import hashed_ngrams
+from corpus_stats.stages.discover import FOLDS, folds_and_labels
+from corpus_stats.stats import linear
+from corpus_stats.stats.filtering import filter_pairs
 from corpus_stats.workspace.manifest import Manifest
+from corpus_stats.workspace.tables import Tables, paths, read
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def _accuracy(train: _Labelled, keep: np.ndarray, test: _Labelled | None, n_labe
     for rows, tested, held_out in rounds:
         if len(np.unique(train.labels[rows])) < 2:
             return "undefined"
-        model = baselines.fit_ngrams(train.hypotheses[rows], train.labels[rows], n_labels)
+        model = linear.fit_ngrams(train.hypotheses[rows], train.labels[rows], n_labels)
         guesses = model.scores(tested.hypotheses[held_out]).argmax(axis=1)
         right.append(guesses == tested.labels[held_out])
     return f"{np.concatenate(right).mean():.1%}"

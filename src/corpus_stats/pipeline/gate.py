@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.study import Gate
+from corpus_stats.settings.corpus import Gate
 from corpus_stats.workspace.manifest import Manifest
 
 _GAIN = """

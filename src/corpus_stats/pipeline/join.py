@@ -5,14 +5,14 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, listing
-from corpus_stats.pipeline.attach import attach
-from corpus_stats.pipeline.evaluate import evaluate
 from corpus_stats.pipeline.publish import Outcome, publish, tell
-from corpus_stats.pipeline.runner import Runner
-from corpus_stats.pipeline.tables import Tables
-from corpus_stats.study import ModelSettings
+from corpus_stats.settings.model import ModelSettings
+from corpus_stats.stages.attach import attach
+from corpus_stats.stages.evaluate import evaluate
 from corpus_stats.workspace import store
 from corpus_stats.workspace.manifest import Manifest, ModelInfo
+from corpus_stats.workspace.runner import Runner
+from corpus_stats.workspace.tables import Tables
 
 
 def join_model(

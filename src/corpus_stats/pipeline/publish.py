@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from corpus_stats.messages import log
-from corpus_stats.pipeline.runner import Runner
 from corpus_stats.report import index
 from corpus_stats.workspace import store
 from corpus_stats.workspace.cache import Facts, content_key, stage
 from corpus_stats.workspace.files import File, replacing, sha256, sql_folder
 from corpus_stats.workspace.manifest import Manifest, ModelInfo
+from corpus_stats.workspace.runner import Runner
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from pathlib import Path
 from corpus_stats.pipeline.audit import audit_corpus
 from corpus_stats.pipeline.compare import compare_corpora
 from corpus_stats.pipeline.publish import Outcome
-from corpus_stats.pipeline.runner import Runner
-from corpus_stats.study import Study
+from corpus_stats.settings.study import Study
+from corpus_stats.workspace.runner import Runner
 
 
 @dataclass(frozen=True)

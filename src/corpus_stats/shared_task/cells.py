@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from corpus_stats.readers.stream import shown
-from corpus_stats.readers.table import Table, numbers
-from corpus_stats.similarity.protocol import HIGHEST_SCORE, LABELS
+from corpus_stats.corpora.protocol import HIGHEST_SCORE, LABELS
+from corpus_stats.formats.stream import shown
+from corpus_stats.formats.table import Table, numbers
 
 
 def read_scores(table: Table, entailment: str, semantics: str) -> pl.DataFrame:

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.formats.containers import files_of
 from corpus_stats.models.interface import Model
-from corpus_stats.readers.discovery import files_of
 from corpus_stats.shared_task.passages import read_passages
 from corpus_stats.shared_task.predictions import FILE_NAME, write_predictions
 

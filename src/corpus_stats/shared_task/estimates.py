@@ -7,15 +7,16 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
+from corpus_stats.corpora.protocol import LABELS, LANGUAGE_PAIR
 from corpus_stats.messages import muted
 from corpus_stats.pipeline.audit import audit_corpus
-from corpus_stats.pipeline.runner import Runner
 from corpus_stats.schema import CONTRADICTION
+from corpus_stats.settings.corpus import CorpusSettings
+from corpus_stats.settings.model import ModelSettings
 from corpus_stats.shared_task.entries import Entry
-from corpus_stats.similarity.protocol import LABELS, LANGUAGE_PAIR
-from corpus_stats.similarity.words import has_tokeniser
-from corpus_stats.study import CorpusSettings, ModelSettings
+from corpus_stats.text.bare_words import has_tokeniser
 from corpus_stats.workspace.database import connect, query
+from corpus_stats.workspace.runner import Runner
 
 _SCORES = "SELECT split, model, n, accuracy, pearson FROM model_scores"
 _OVERLAP = "SELECT split, pearson FROM overlap_scores"

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from corpus_stats.corpora.protocol import LANGUAGE_PAIR
 from corpus_stats.cues.negation import BROAD_NEGATIONS
-from corpus_stats.similarity.protocol import LANGUAGE_PAIR
-from corpus_stats.similarity.words import antonym_pairs, bare_words, has_tokeniser
+from corpus_stats.text.bare_words import antonym_pairs, bare_words, has_tokeniser
 from corpus_stats.text.languages import stated_code
 
 #: The page's classes of highlight.

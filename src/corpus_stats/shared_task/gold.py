@@ -6,20 +6,20 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError, listing
-from corpus_stats.messages import log
-from corpus_stats.readers.stream import shown
-from corpus_stats.readers.table import Table, read_table
-from corpus_stats.shared_task.agreement import krippendorff_alpha
-from corpus_stats.shared_task.cells import read_scores
-from corpus_stats.similarity import protocol
-from corpus_stats.similarity.protocol import (
+from corpus_stats.corpora import protocol
+from corpus_stats.corpora.protocol import (
     ENTAILMENT_SCORE,
     LANGUAGE_PAIR,
     REFERENCE,
     SEMANTIC_SCORE,
     TRANSLATION,
 )
+from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.formats.stream import shown
+from corpus_stats.formats.table import Table, read_table
+from corpus_stats.messages import log
+from corpus_stats.shared_task.agreement import krippendorff_alpha
+from corpus_stats.shared_task.cells import read_scores
 from corpus_stats.text.tokens import plain_spelling
 
 _TEXTS = [LANGUAGE_PAIR, REFERENCE, TRANSLATION]

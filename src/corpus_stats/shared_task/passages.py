@@ -4,11 +4,12 @@ from pathlib import Path
 
 import polars as pl
 
+from corpus_stats.corpora.protocol import carried_columns
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.messages import muted
-from corpus_stats.models.corpora import read_corpus
-from corpus_stats.similarity.protocol import carried_columns
-from corpus_stats.study import Reading, workspace_folder
+from corpus_stats.pipeline.model_pairs import read_corpus
+from corpus_stats.settings.folders import workspace_folder
+from corpus_stats.settings.reading import Reading
 
 
 def read_passages(source: str | Path, workspace: str | Path | None = None) -> pl.DataFrame:

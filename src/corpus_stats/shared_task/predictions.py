@@ -6,12 +6,12 @@ from pathlib import Path
 
 import polars as pl
 
+from corpus_stats.corpora import protocol
 from corpus_stats.errors import CorpusStatsError
+from corpus_stats.formats.table import Table, read_table
 from corpus_stats.messages import log
-from corpus_stats.readers.table import Table, read_table
+from corpus_stats.settings.reading import Dialect
 from corpus_stats.shared_task.cells import read_scores
-from corpus_stats.similarity import protocol
-from corpus_stats.study import Dialect
 from corpus_stats.workspace.files import write_text
 
 #: Its name in a method's folder, and in the container's /out.

@@ -6,12 +6,12 @@ from typing import Any
 
 import polars as pl
 
+from corpus_stats.corpora import protocol
+from corpus_stats.corpora.protocol import LANGUAGE_PAIR, REFERENCE_SOURCE, TRANSLATION_SOURCE
 from corpus_stats.report.blocks import Block, Columns, Example, Examples, Page, Section, Table, Text
 from corpus_stats.report.examples import mark
 from corpus_stats.schema import CONTRADICTION
 from corpus_stats.shared_task.evidence import ANTONYM, DIFFERS, NEGATION, Evidence, find_evidence
-from corpus_stats.similarity import protocol
-from corpus_stats.similarity.protocol import LANGUAGE_PAIR, REFERENCE_SOURCE, TRANSLATION_SOURCE
 
 #: Below this a score rounds to 3, where the rubric says that a detail that matters is lost.
 _SOUND_SCORE = 3.5

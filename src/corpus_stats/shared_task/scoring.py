@@ -7,13 +7,13 @@ from typing import Any
 
 import polars as pl
 
+from corpus_stats.corpora.protocol import LANGUAGE_PAIR, entailment_scores
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import log
 from corpus_stats.shared_task import bootstrap
 from corpus_stats.shared_task.entries import Entry, read_entries
 from corpus_stats.shared_task.estimates import Estimates, estimate, outputs
 from corpus_stats.shared_task.passages import read_passages
-from corpus_stats.similarity.protocol import LANGUAGE_PAIR, entailment_scores
 
 #: Each measure's gold column, predicted column and resampling.
 _MEASURES = {

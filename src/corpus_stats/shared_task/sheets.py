@@ -7,8 +7,8 @@ from typing import Any
 import polars as pl
 from xlsxwriter import Workbook
 
+from corpus_stats.corpora import protocol
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.similarity import protocol
 from corpus_stats.workspace.files import replacing
 
 #: Excel's limits on a cell's characters and a sheet's rows.

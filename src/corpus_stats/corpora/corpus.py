@@ -1,0 +1,148 @@
+"""What the files of one corpus add up to: its splits, its labels and what to tell the user."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from corpus_stats.corpora import labels, locating
+from corpus_stats.corpora.locating import Found, Part
+from corpus_stats.corpora.records import Summary, Tally
+from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.formats.stream import shown
+from corpus_stats.schema import in_label_order
+from corpus_stats.settings.reading import Reading
+from corpus_stats.workspace.manifest import SplitInfo
+
+_ROLES = ("premise", "hypothesis", "label", "score", "pair_id", "split")
+_Share = tuple[Part, Summary, Tally]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    splits: list[SplitInfo]
+    label_map: dict[str, str | None]
+    labels: list[str]
+    notes: list[str]
+    warnings: list[str]
+
+
+def groups_of(found: Found, reading: Reading) -> list[list[Part]]:
+    """The files that are read together. --split puts them all into one split."""
+    return [[part for group in found.groups for part in group]] if reading.split else found.groups
+
+
+def split_name(value: str, group: Sequence[Part], reading: Reading) -> str:
+    return reading.split or value or group[0].split or locating.DEFAULT_SPLIT
+
+
+def how_read(summary: Summary) -> dict[str, str]:
+    roles = [f"{role} = {summary.roles[role]}" for role in _ROLES if role in summary.roles]
+    return summary.how | {"columns": ", ".join(roles)}
+
+
+def repeated_ids(ids: pl.LazyFrame) -> str | None:
+    """The end of a warning about ids that several rows share, if any do."""
+    # Hashes take a fraction of the memory, and two of 64 bits all but never collide.
+    hashes = ids.select(pl.col("pair_id").drop_nulls().hash()).collect().to_series().sort()
+    again = (hashes == hashes.shift()).fill_null(False)
+    if not again.any():
+        return None
+    example = ids.filter(pl.col("pair_id").hash() == hashes[again.arg_max() or 0]).select("pair_id")
+    count = (again | again.shift(-1)).sum()
+    return (
+        f"{count:,} rows share an id with another, such as "
+        f"{shown(example.head(1).collect().item())}. All are kept."
+    )
+
+
+def describe(found: Found, summaries: Sequence[Sequence[Summary]], reading: Reading) -> Corpus:
+    """Put together what reading each group of files found."""
+    notes, warnings = list(found.notes), list(found.warnings)
+    shares: dict[str, list[_Share]] = {}
+    for group, group_summaries in zip(groups_of(found, reading), summaries, strict=True):
+        earlier = set(shares)
+        for part, summary in zip(group, group_summaries, strict=True):
+            notes.extend(f"{part.name}: {note}" for note in summary.notes)
+            warnings.extend(f"{part.name}: {warning}" for warning in summary.warnings)
+            for value, tally in summary.splits.items():
+                if (name := split_name(value, group, reading)) in earlier:
+                    raise CorpusStatsError(
+                        f"{shares[name][0][0].sources[0]} and {part.sources[0]} would both be the "
+                        f"split {name!r}. Pass only one, put train, dev or test in their names, "
+                        "or pass --split NAME to read them as one split."
+                    )
+                shares.setdefault(name, []).append((part, summary, tally))
+    shares = {name: shares[name] for name in sorted(shares, key=locating.split_order)}
+    everything = [share for split in shares.values() for share in split]
+    labelling = _labelling(shares, reading)
+    splits = [_info(name, split, labelling.mapping) for name, split in shares.items()]
+    by_reading: dict[str, dict[str, None]] = {}
+    for part, summary, _ in everything:
+        how = how_read(summary)
+        details = [
+            f"{key}: {value}" for key, value in how.items() if key not in ("format", "records")
+        ]
+        by_reading.setdefault("; ".join([how["format"], *details]), {})[part.name] = None
+    notes[:0] = [f"Read {listing(names, 4)} as {how}." for how, names in by_reading.items()]
+    for split in splits:
+        if not split.labelled and not split.scored:
+            (notes if "label" in split.columns else warnings).append(_no_labels(split))
+        if split.skipped:
+            file, line, reason = split.skipped[0]
+            warnings.append(
+                f"Bad rows left out: {len(split.skipped):,}. "
+                f"The first is {file}, line {line}: {reason}."
+            )
+    names = in_label_order(filter(None, labelling.mapping.values()))
+    return Corpus(
+        splits, labelling.mapping, names, notes + labelling.notes, warnings + labelling.warnings
+    )
+
+
+def _no_labels(split: SplitInfo) -> str:
+    said = f"The split {split.name!r} has no labels"
+    if "label" in split.columns:
+        return f"{said}: all its {split.rows:,} rows are unlabelled."
+    others = [name for name in split.column_order if name not in split.columns.values()]
+    fix = f" If one of {listing(others, 8)} holds them, pass --label-column or --score-column."
+    return f"{said}.{fix if others else ''}"
+
+
+def _labelling(shares: dict[str, list[_Share]], reading: Reading) -> labels.Labelling:
+    counts = [Counter[str]() for _ in shares]
+    places: dict[str, str] = {}
+    class_names: dict[tuple[str, ...], None] = {}
+    for split_counts, split in zip(counts, shares.values(), strict=True):
+        for part, summary, tally in split:
+            if summary.class_names:
+                class_names[tuple(summary.class_names)] = None
+            for label, (count, line) in tally.labels.items():
+                split_counts[label] += count
+                places.setdefault(label, f"{part.sources[-1].name}, {summary.unit} {line}")
+    if reading.label_names and len(class_names) > 1:
+        raise CorpusStatsError("The files name their labels in different ways. Drop --label-names.")
+    return labels.resolve(counts, places, reading.label_names, next(iter(class_names), ()))
+
+
+def _info(name: str, shares: list[_Share], mapping: dict[str, str | None]) -> SplitInfo:
+    tallies = [tally for _, _, tally in shares]
+    return SplitInfo(
+        name=name,
+        rows=sum(tally.rows for tally in tallies),
+        labelled=sum(
+            n for tally in tallies for label, (n, _) in tally.labels.items() if mapping[label]
+        ),
+        scored=sum(tally.scored for tally in tallies),
+        columns={r: c for _, summary, _ in reversed(shares) for r, c in summary.roles.items()},
+        column_order=list(dict.fromkeys(c for _, summary, _ in shares for c in summary.columns)),
+        language_pairs=sorted({(a, b) for tally in tallies for a, b in tally.language_pairs}),
+        # A bad row's own split is unknown, so it is listed under the first split of its file.
+        skipped=[
+            (part.name, line, reason)
+            for part, summary, tally in shares
+            if tally is next(iter(summary.splits.values()))
+            for line, reason in summary.skipped
+        ],
+    )

@@ -1,0 +1,150 @@
+"""From what the user typed to files, and from their names to splits."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.formats import parallel, registry
+from corpus_stats.formats.containers import data_files, parallel_set, stem
+from corpus_stats.formats.source import Source
+
+DEFAULT_SPLIT = "data"
+_SPLITS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("dev", "devel", "development"), "dev"),
+    **dict.fromkeys(("validation", "valid", "val"), "validation"),
+    "trial": "trial",
+    **dict.fromkeys(("test", "testing"), "test"),
+    **dict.fromkeys(("eval", "evaluation"), "evaluation"),
+}
+LANGUAGE_PAIR = re.compile(r"\s*([a-z]{2,3})\s*[-‐‑–—]\s*([a-z]{2,3})\s*")
+_QUALIFIER = re.compile(r"(mis)?matched|hard|easy|r\d")
+_SHARD = re.compile(
+    r"(?:^|(?<=[-_. ])|(?<=train)|(?<=dev)|(?<=test)|(?<=part)|(?<=shard)|(?<=chunk))(?<!\d\.)"
+    r"(\d+)(?:[-_]of[-_](\d+))?(?:-[0-9a-f]{8}[-\w.]*)?$"
+)
+
+
+@dataclass(frozen=True)
+class Part:
+    """One file, or one set of parallel files."""
+
+    sources: tuple[Source, ...]
+    #: What its name says, if anything.
+    split: str | None
+
+    @property
+    def name(self) -> str:
+        return self.sources[0].name
+
+
+@dataclass(frozen=True)
+class Found:
+    #: Each group is one file, or the numbered shards of one split in their order.
+    groups: list[list[Part]]
+    notes: list[str]
+    warnings: list[str]
+
+
+def split_named(text: str) -> str | None:
+    """The split that a name such as `multinli_1.0_dev_matched` speaks of."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
+    words = re.findall(r"\br\d\b|(?<=_)r\d\b|[^\W\d_]+", spaced)
+    places = [place for place, word in enumerate(words) if word in _SPLITS]
+    # "eval" names a split only where nothing else does, as in `eval_test`.
+    places = [place for place in places if _SPLITS[words[place]] != "evaluation"] or places
+    if not places:
+        return None
+    after = words[places[-1] + 1 : places[-1] + 2]
+    return "_".join([_SPLITS[words[places[-1]]], *filter(_QUALIFIER.fullmatch, after)])
+
+
+def split_value(cell: str) -> str:
+    """The split that a cell of a split column names."""
+    if languages := LANGUAGE_PAIR.fullmatch(cell):
+        return "-".join(languages.groups())
+    return _SPLITS.get(cell.strip().lower(), cell.strip())
+
+
+def split_order(name: str) -> tuple[int, str]:
+    usual = list(dict.fromkeys(_SPLITS.values()))
+    kind = name.partition("_")[0]
+    return usual.index(kind) if kind in usual else len(usual), name
+
+
+def corpus_name(path: Path) -> str:
+    """What a file or folder's name says apart from its split and shard."""
+    name = parallel_set(path.name) or path.name
+    name = name if path.is_dir() else stem(name)
+    bare = re.sub(r"[-_]\d+[-_]of[-_]\d+.*", "", name)
+    if not bare or bare.lower() in _SPLITS:
+        return path.absolute().parent.name or name
+    return bare
+
+
+def _sibling(source: Source, name: str) -> Source | None:
+    if source.member:
+        member = source.member.removesuffix(source.name) + name
+        return Source(source.path, member) if member in Source(source.path).members() else None
+    path = source.path.with_name(name)
+    return Source(path) if path.is_file() else None
+
+
+def _part(name: PurePosixPath, source: Source) -> Part:
+    sources = (source,)
+    if rest := parallel_set(source.name):
+        first, second, labels = (_sibling(source, f"{p}.{rest}") for p in parallel.PREFIXES)
+        # Two tables may well be named s1.csv and s2.csv, as for two seasons or sources.
+        if first and second and (labels or source.suffix not in {*registry.SUFFIXES} - {".txt"}):
+            return Part((first, second, *filter(None, [labels])), _split_of(name))
+        if source.suffix not in registry.SUFFIXES:
+            missing = f"{'s2' if first else 's1'}.{rest}"
+            raise CorpusStatsError(f"{source} is one of a set, but {missing} is not beside it.")
+    return Part(sources, _split_of(name))
+
+
+def _split_of(name: PurePosixPath) -> str | None:
+    named = (split_named(part) for part in (stem(name.name), *reversed(name.parent.parts)))
+    return next(filter(None, named), None)
+
+
+def locate(paths: Sequence[Path]) -> Found:
+    parts: list[Part] = []
+    notes: list[str] = []
+    warnings: list[str] = []
+    for path in paths:
+        data, others = data_files(path)
+        parts.extend(_part(name, source) for name, source in data)
+        if others:
+            notes.append(f"{path.name}: not read: {listing(others, 6)}.")
+    parts = list({part.sources: part for part in parts}.values())
+    sets = [part for part in parts if part.sources[1:] and not part.split]
+    if len(sets) > 1:
+        parts = [replace(p, split=parallel_set(stem(p.name))) if p in sets else p for p in parts]
+    return Found(_grouped(parts, warnings), notes, warnings)
+
+
+def _grouped(parts: list[Part], warnings: list[str]) -> list[list[Part]]:
+    groups: dict[object, list[tuple[int, Part]]] = {}
+    promised: dict[object, int] = {}
+    key: object
+    for part in parts:
+        name, folder = stem(part.name), str(part.sources[0]).removesuffix(part.name)
+        shard = _SHARD.search(name.lower())
+        key = (folder, name[: shard.start()], part.sources[0].suffix) if shard else part
+        groups.setdefault(key, []).append((int(shard[1]) if shard else 0, part))
+        promised[key] = int(shard[2] or 0) if shard else 0
+    ordered: list[list[Part]] = []
+    for key, group in groups.items():
+        if len({number for number, _ in group}) < len(group):  # Copies, not shards.
+            ordered.extend([part] for _, part in group)
+            continue
+        ordered.append([part for _, part in sorted(group, key=lambda item: item[0])])
+        if len(group) < promised[key]:
+            warnings.append(
+                f"{group[0][1].name} is one of {promised[key]} shards, but only {len(group)} "
+                "of them are here. The figures cover those alone."
+            )
+    return ordered

@@ -1,0 +1,237 @@
+"""One file's rows as pairs: checked, given their roles and counted."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import polars as pl
+
+from corpus_stats.corpora import labels, locating, roles
+from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.formats import columns, header, label_names, limits, registry
+from corpus_stats.formats.source import Source
+from corpus_stats.formats.stream import Batch, Context, column, json_objects, shown
+from corpus_stats.formats.table import numbers
+from corpus_stats.schema import SIDES
+from corpus_stats.settings.reading import Reading
+
+_NO_SCORE = ["", "-", "nan", "n/a", "na", "null", "none", "#n/a"]
+Check = tuple[pl.Expr, str, pl.Expr | None, str]
+
+
+@dataclass
+class Tally:
+    """What one file gave to one split."""
+
+    rows: int = 0
+    scored: int = 0
+    #: Each label as typed, with its count and its first line.
+    labels: dict[str, list[int]] = field(default_factory=dict)
+    language_pairs: list[list[str]] = field(default_factory=list)
+
+
+@dataclass
+class Summary:
+    """What reading one file found. It is plain JSON and names no file, so it can be cached."""
+
+    how: dict[str, str] = field(default_factory=dict)
+    unit: str = "line"
+    roles: dict[str, str] = field(default_factory=dict)
+    columns: list[str] = field(default_factory=list)
+    class_names: list[str] = field(default_factory=list)
+    #: By the value of the split column, or under "" where there is none.
+    splits: dict[str, Tally] = field(default_factory=dict)
+    skipped: list[tuple[int, str]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @classmethod
+    def restored(cls, facts: dict[str, Any]) -> "Summary":
+        splits = {value: Tally(**tally) for value, tally in facts["splits"].items()}
+        return replace(cls(**facts), splits=splits)
+
+
+def read_records(
+    sources: Sequence[Source], reading: Reading, summary: Summary
+) -> Iterator[tuple[str, pl.DataFrame]]:
+    """Batches of pairs, each with its split ("" without a split column). Fills `summary`."""
+    expected = tuple(roles.given(reading).values())
+    context = Context(str(sources[0]), reading, reading.skip_bad_rows, expected)
+    gaps: dict[str, list[int]] = {}
+    for batch in registry.batches(sources, context):
+        batch = _with_items(batch, expected)
+        new = [name for name in batch.frame.columns if name not in summary.columns]
+        if not summary.roles:
+            summary.roles = roles.choose(batch.frame, reading, context)
+        elif new:
+            summary.roles = roles.later(new, summary.roles)
+        summary.columns.extend(new)
+        pairs = _pairs(batch, summary.roles, context, gaps)
+        parts = {("",): pairs}
+        if "split" in summary.roles:
+            parts = pairs.partition_by("split", as_dict=True)
+        for (split,), part in parts.items():
+            if part.height:
+                _count(part, summary.splits.setdefault(split, Tally()), summary, context)
+                yield split, part.select("pair_id", *SIDES, "raw_label", "score", "metadata")
+    if not summary.splits:
+        line, reason = context.skipped[0]
+        raise context.error(line, f"{reason}, and no other row can be read either.")
+    for what, (count, line) in gaps.items():
+        context.warnings.append(f"{what} on {count:,} of the rows, first on {context.unit} {line}.")
+    summary.how, summary.unit, summary.skipped = context.how, context.unit, sorted(context.skipped)
+    summary.notes, summary.warnings = context.notes, context.warnings
+    summary.class_names = context.class_names.get(summary.roles.get("label", ""), [])
+
+
+def _with_items(batch: Batch, expected: Sequence[str]) -> Batch:
+    """Add a column for each dotted path that ends in a list's item, such as `texts.0`."""
+    frame = batch.frame
+    for path in expected:
+        name, _, index = path.rpartition(".")
+        if path not in frame.columns and name in batch.literal and index.isdecimal():
+            item = column(name).str.json_path_match(f"$[{int(index)}]")
+            frame = frame.with_columns(item.alias(path))
+    return Batch(frame, batch.lines, batch.literal)
+
+
+def _pairs(
+    batch: Batch, chosen: dict[str, str], context: Context, gaps: dict[str, list[int]]
+) -> pl.DataFrame:
+    frame = batch.frame
+
+    def cell(name: str | None) -> pl.Expr:
+        return column(name) if name in frame.columns and name else pl.lit(None, pl.String)
+
+    languages = columns.find(frame.columns, [columns.LANGUAGE_PAIR])
+    used = {name for role, name in chosen.items() if (role, name) != ("split", languages)}
+    others = [name for name in frame.columns if name not in used]
+    # A trailing separator makes a column with neither a name nor values.
+    for position, name in enumerate(frame.columns, 1):
+        if name == header.unnamed(position) and name in others:
+            frame = frame.with_columns(column(name).replace("", None))
+    pairs = frame.select(
+        line=batch.lines,
+        **{role: cell(chosen.get(role)) for role in ("pair_id", *SIDES, "label", "split")},
+        typed_score=cell(chosen.get("score")),
+        languages=cell(languages),
+        metadata=json_objects(replace(batch, frame=frame), others),
+        nested=_nested(batch, [chosen[side] for side in SIDES]),
+    )
+    label, label_check = _label(pairs["label"], chosen.get("label", ""), context)
+    pairs = pairs.with_columns(
+        pl.col("pair_id").str.strip_chars().replace("", None),
+        raw_label=label,
+        score=numbers(pl.col("typed_score")) if "score" in chosen else pl.lit(None, pl.Float64),
+    )
+    pairs = _checked(pairs, [*_checks(chosen, context), *label_check], context)
+    if "split" in chosen:
+        names = {value: locating.split_value(value) for value in pairs["split"].unique()}
+        pairs = pairs.with_columns(pl.col("split").replace(names))
+    blank = pl.all_horizontal(pl.col(*SIDES, "raw_label") == "") & pl.col("score").is_null()
+    missing = {"there is no text, label or score": blank}
+    if "label" in chosen:
+        missing[f"{chosen['label']!r} is missing"] = pl.col("label").is_null()
+    if "score" in chosen:
+        unread = pl.col("score").is_null() & (pl.col("typed_score").str.strip_chars() != "")
+        missing[f"{chosen['score']!r} is not a number, and is left empty,"] = unread
+    for what, condition in missing.items():
+        if len(lines := pairs.select(pl.col("line").filter(condition)).to_series()):
+            gaps.setdefault(what, [0, lines[0]])[0] += len(lines)
+    return pairs
+
+
+def _nested(batch: Batch, texts: list[str]) -> pl.Expr:
+    """Whether a text is really a JSON list or object."""
+    typed = [name for name in texts if name in batch.literal]
+    found = [pl.lit(batch.literal[name]) & column(name).str.contains(r"^[\[{]") for name in typed]
+    return pl.any_horizontal(found) if found else pl.lit(False)
+
+
+def _label(cells: pl.Series, name: str, context: Context) -> tuple[pl.Expr, list[Check]]:
+    """The label, by name where the file itself says what its numbers mean."""
+    label = pl.col("label").fill_null("")
+    if name in context.class_names:
+        names = {"-1": "", **{str(n): text for n, text in enumerate(context.class_names[name])}}
+    elif columns.fold(name) == columns.AQUA_LABEL:
+        names = {**labels.AQUA, **{text: text for text in labels.AQUA.values()}}
+    else:
+        return label, []
+    context.how["labels"] = ", ".join(
+        f"{number} is {text or 'unlabelled'}" for number, text in names.items() if number != text
+    )
+    names |= {"": "", "-": ""}
+    found = {cell: names.get(label_names.fold(cell)) for cell in cells.fill_null("").unique()}
+    reason = f"the label {{}} is none of the file's own ({context.how['labels']})"
+    check = pl.col("raw_label").is_null(), reason, pl.col("label"), "Correct it"
+    return label.replace_strict(found, return_dtype=pl.String), [check]
+
+
+def _checks(chosen: dict[str, str], context: Context) -> Iterator[Check]:
+    premise, hypothesis = map(pl.col, SIDES)
+    fix = "Correct it"
+    for side in SIDES:
+        text = pl.col(side)
+        yield text.is_null(), "it has no {}", pl.lit(chosen[side]), fix
+        too_long = f"the {side} is over the limit of {limits.TEXT_CHARACTERS:,} characters"
+        long = pl.when(text.str.len_bytes() > limits.TEXT_CHARACTERS).then(text).str.len_chars()
+        yield long > limits.TEXT_CHARACTERS, too_long, None, "Shorten it"
+    yield pl.col("nested"), "a text is a JSON list or object", None, "Name a column of text"
+    if context.how.get("header", "none") != "none":
+        roles_again = [pl.col(r) == chosen[r] for r in (*SIDES, "label") if r in chosen]
+        yield pl.all_horizontal(roles_again), "it repeats the header", None, "Delete it"
+    bare = (pl.col("raw_label") == "") & ((premise == "") | (hypothesis == ""))
+    words = [pl.when(bare).then(name) for name in ("pair_id", *SIDES)]
+    total = [word.str.contains(r"(?i)^\s*(grand )?totals?:?\s*$") for word in words]
+    yield pl.any_horizontal(total), "it is a row of totals, not a pair", None, "Delete it"
+    if "score" in chosen:
+        typed = pl.col("typed_score")
+        unread = pl.col("score").is_null() & ~typed.str.strip_chars().str.to_lowercase().is_in(
+            _NO_SCORE
+        )
+        yield unread, "the score {} is not a number", typed, fix
+    if "split" in chosen:
+        blank = pl.col("split").fill_null("").str.strip_chars() == ""
+        yield blank, "its {} is empty", pl.lit(chosen["split"]), "Fill it in or pass --split"
+
+
+def _checked(pairs: pl.DataFrame, checks: list[Check], context: Context) -> pl.DataFrame:
+    failed = pl.coalesce(pl.when(check[0]).then(index) for index, check in enumerate(checks))
+    pairs = pairs.with_columns(failed=failed)
+    if pairs["failed"].null_count() == pairs.height:
+        return pairs
+    details = {f"detail{n}": check[2] for n, check in enumerate(checks) if check[2] is not None}
+    for row in pairs.drop_nulls("failed").with_columns(**details).iter_rows(named=True):
+        _, reason, _, fix = checks[row["failed"]]
+        detail = shown(row.get(f"detail{row['failed']}") or "")
+        context.reject(row["line"], reason.replace("{}", detail, 1), fix)
+    return pairs.filter(pl.col("failed").is_null())
+
+
+def _count(pairs: pl.DataFrame, tally: Tally, summary: Summary, context: Context) -> None:
+    tally.rows += pairs.height
+    tally.scored += pairs["score"].count()
+    found = pairs.group_by("raw_label").agg(pl.len(), pl.col("line").min()).sort("line")
+    for label, count, line in found.iter_rows():
+        tally.labels.setdefault(label, [0, line])[0] += count
+    for role, values, most in (
+        ("label", tally.labels, limits.LABELS),
+        ("split", summary.splits, limits.SPLITS),
+    ):
+        if len(values) > most:
+            raise CorpusStatsError(
+                f"{context.name}: the {role} column {summary.roles[role]!r} has over {most:,} "
+                f"different values, such as {listing((v[:30] for v in values), 3)}. Name another "
+                f"with {roles.flag(role)}"
+                + ", or this one with --score-column" * (role == "label")
+                + "."
+            )
+    for value in pairs["languages"].drop_nulls().unique(maintain_order=True):
+        if match := locating.LANGUAGE_PAIR.fullmatch(value.lower()):
+            if list(match.groups()) not in tally.language_pairs:
+                tally.language_pairs.append(list(match.groups()))
+        elif value.strip():
+            raise context.error(
+                pairs.filter(pl.col("languages") == value)["line"][0],
+                f"{shown(value)} is not a language pair. Write two ISO 639-3 codes, as in eng-fra.",
+            )

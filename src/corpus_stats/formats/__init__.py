@@ -1,0 +1,1 @@
+"""Bytes to rows and back: JSON, delimited text, Excel, Arrow and archives."""

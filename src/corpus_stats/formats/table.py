@@ -1,0 +1,69 @@
+"""A whole file as a table of text: the reading layer under predictions and shared-task files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.formats import containers, registry
+from corpus_stats.formats.stream import Context, from_typed
+from corpus_stats.settings.reading import Dialect
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    #: Every column is String, and an empty cell is "". Blank rows are left out.
+    frame: pl.DataFrame
+    #: Where each row starts, from 1, counted in `unit`s.
+    lines: pl.Series
+    unit: str = "line"
+    #: False where there is no header, and the columns are named 1, 2, 3.
+    named: bool = True
+    how: dict[str, str] = field(default_factory=dict)
+    class_names: dict[str, list[str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def error(self, row: int, message: str) -> CorpusStatsError:
+        """An error that names the file and the line of a row of `frame`."""
+        return CorpusStatsError(f"{self.name}, {self.unit} {self.lines[row]}: {message}")
+
+
+def read_table(path: Path, dialect: Dialect = Dialect(), expected: Sequence[str] = ()) -> Table:  # noqa: B008
+    """Read a file in any format. `expected` names columns that help to find the header."""
+    sources = containers.files_of(path)
+    if len(sources) > 1 or path.is_dir():
+        raise CorpusStatsError(
+            f"{path} holds {listing(source.name for source in sources)}. Pass one file."
+        )
+    context = Context(str(sources[0]), dialect, expected=tuple(expected))
+    batches = list(registry.batches(sources, context))
+    return Table(
+        context.name,
+        pl.concat([batch.frame for batch in batches], how="diagonal").fill_null(""),
+        pl.concat([batch.lines for batch in batches]),
+        context.unit,
+        context.named,
+        context.how,
+        context.class_names,
+        [f"{path.name}: {note}" for note in context.notes],
+        [f"{path.name}: {warning}" for warning in context.warnings],
+    )
+
+
+def as_table(frame: pl.DataFrame, name: str) -> Table:
+    """A frame in memory, as if it had been read from a file."""
+    if frame.is_empty():
+        raise CorpusStatsError(f"{name} is empty: it has no rows.")
+    batch = from_typed(frame)
+    return Table(name, batch.frame, batch.lines, "row")
+
+
+def numbers(cells: pl.Expr) -> pl.Expr:
+    """Cells as finite numbers, else null. A decimal comma and a typeset minus are understood."""
+    plain = cells.str.normalize("NFKC").str.strip_chars().str.replace_many([",", "−"], [".", "-"])
+    number = plain.cast(pl.Float64, strict=False)
+    return pl.when(number.is_finite()).then(number)

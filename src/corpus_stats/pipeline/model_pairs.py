@@ -1,0 +1,95 @@
+"""The pairs that a model is trained or tested on: from files, or from the workspace."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from corpus_stats.corpora.locating import locate
+from corpus_stats.corpora.pairs import read_pairs
+from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.messages import log
+from corpus_stats.schema import TRAIN
+from corpus_stats.settings.base import NAMED_SOURCES
+from corpus_stats.settings.reading import Reading
+from corpus_stats.workspace import store
+from corpus_stats.workspace.database import connect, query
+from corpus_stats.workspace.files import sha256
+
+#: The first of these that has labels or scores is the one on which training stops early.
+_DEV_SPLITS = ("dev", "validation", "dev_matched", "validation_matched", "trial")
+_PAIRS = "SELECT * EXCLUDE (corpus) FROM pairs ORDER BY split, pair"
+
+
+def read_corpus(
+    sources: Sequence[str], workspace: Path, reading: Reading | None = None
+) -> pl.DataFrame:
+    """Files, as `run` reads them, or the name of a corpus that `run` has stored."""
+    first = sources[0]
+    if len(sources) == 1 and not Path(first).expanduser().exists():
+        stored = store.names(workspace)
+        if first in stored:
+            with connect(workspace, [first], ["pairs"]) as connection:
+                return query(connection, _PAIRS)
+        if first not in NAMED_SOURCES:
+            raise CorpusStatsError(
+                f"{first} is neither a file nor a corpus. The workspace has {listing(stored)}."
+            )
+    return read_pairs(sources, reading or Reading())
+
+
+def refuse_to_replace(output: Path, sources: Sequence[str], workspace: Path) -> None:
+    """Refuse an output that is one of the files behind these sources."""
+    if not output.is_file():
+        return
+    for source in sources:
+        if (path := Path(source).expanduser()).exists():
+            parts = (part for group in locate([path]).groups for part in group)
+            taken = any(output.samefile(file.path) for part in parts for file in part.sources)
+        else:
+            stored = source in store.names(workspace)
+            inputs = store.read(workspace, source).inputs if stored else []
+            taken = sha256(output) in {file.sha256 for file in inputs}
+        if taken:
+            raise CorpusStatsError(f"{output} is one of the inputs. Choose another --output.")
+
+
+def split_of(corpus: pl.DataFrame, asked: str | None, usual: str) -> pl.DataFrame:
+    """The split that was asked for, else the usual one, else the only one."""
+    names = corpus["split"].unique(maintain_order=True).to_list()
+    name = asked or (names[0] if len(names) == 1 else usual)
+    if name not in names:
+        raise CorpusStatsError(
+            f"The corpus has no split {name!r}. Choose one of {listing(names)} with --split."
+        )
+    if len(names) > 1 and not asked:
+        log.info("Using the split %r.", name)
+    return corpus.filter(split=name)
+
+
+def train_and_dev(
+    corpus: pl.DataFrame, split: str | None = None
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The pairs to learn from, and those to stop early on, of which there may be none."""
+    train = split_of(corpus, split, TRAIN)
+    others = corpus.filter(
+        pl.col("split") != train["split"][0],
+        pl.col("label").is_not_null() | pl.col("score").is_not_null(),
+    )
+    devs = (others.filter(split=name) for name in _DEV_SPLITS)
+    return train, next((dev for dev in devs if len(dev)), others.clear())
+
+
+def mixed(*parts: tuple[pl.DataFrame, pl.DataFrame]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Several corpora's train and dev pairs, pooled. There is a dev set only if each has one.
+
+    Otherwise training would stop as soon as those that have one were learned.
+    """
+    train, dev = (pl.concat(frames, how="vertical_relaxed") for frames in zip(*parts, strict=True))
+    return train, dev if all(len(own) for _, own in parts) else dev.clear()
+
+
+def training_text(corpus: pl.DataFrame) -> pl.DataFrame:
+    """The pairs whose words a model has met: the training split, or all if there is none."""
+    train = corpus.filter(split=TRAIN)
+    return train if len(train) else corpus

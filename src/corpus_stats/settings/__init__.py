@@ -1,0 +1,1 @@
+"""What flags, study files and Python calls can say, checked in one place."""

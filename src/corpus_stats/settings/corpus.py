@@ -1,0 +1,74 @@
+"""Everything that can be said about the audit of one corpus."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    ValidationInfo,
+    model_validator,
+)
+
+from corpus_stats.errors import listing
+from corpus_stats.schema import SHARD_ROWS
+from corpus_stats.settings.base import NAMED_SOURCES, FilePath, Many, Name, Settings, resolved
+from corpus_stats.settings.cues import CueFile
+from corpus_stats.settings.model import ModelSettings
+from corpus_stats.settings.reading import Reading
+
+
+def _source(source: object, info: ValidationInfo) -> object:
+    if source in NAMED_SOURCES or not isinstance(source, str | Path):
+        return source
+    return str(resolved(Path(source), info))
+
+
+def _top(top: object) -> str:
+    text = str(top).replace(",", "").replace("_", "").strip()
+    if re.fullmatch(r"[0-9]+", text) and int(text) > 0:
+        return str(int(text))
+    if re.fullmatch(r"[0-9]*\.?[0-9]+%", text) and 0 < float(text[:-1]) <= 100:
+        return f"{float(text[:-1]):g}%"
+    raise ValueError(f"{top!r} is neither a count such as 1000 nor a share such as 2%")
+
+
+class Gate(Settings):
+    """Thresholds that make `run` exit with 1. Gains are shares: 0.1 is ten points."""
+
+    max_hypothesis_only_gain: Annotated[float, Field(ge=-1, le=1)] | None = None
+    max_cues_gain: Annotated[float, Field(ge=-1, le=1)] | None = None
+    max_lift: Annotated[float, Field(gt=0)] | None = None
+    max_z: Annotated[float, Field(gt=0)] | None = None
+
+
+class CorpusSettings(Reading, CueFile):
+    """Everything that one `run` says about one corpus."""
+
+    name: Name
+    sources: Annotated[
+        tuple[Annotated[str, BeforeValidator(_source)], ...], Many, Field(min_length=1)
+    ]
+    top: Annotated[tuple[Annotated[str, BeforeValidator(_top)], ...], Many] = ()
+    language: str | None = None
+    cues: FilePath | None = None
+    measure: Annotated[tuple[Literal["lexical_distance", "syntactic_distance"], ...], Many] = ()
+    parser: str | None = None
+    smoothing: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 100.0
+    quick: bool = False
+    shard_rows: Annotated[int, Field(gt=0)] = SHARD_ROWS
+    model: tuple[ModelSettings, ...] = ()
+    gate: Gate = Gate()
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.quick and (self.cue or self.measure):
+            raise ValueError(
+                "quick runs the paper's measures only: drop it, or the cues and measures"
+            )
+        if self.quick and self.gate.model_dump(exclude_none=True).keys() - {"max_lift"}:
+            raise ValueError("quick skips the stages that this gate tests; only max_lift remains")
+        if missing := [model.name for model in self.model if model.file is None]:
+            raise ValueError(f"model {listing(missing)} needs a file")
+        return self

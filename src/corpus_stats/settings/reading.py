@@ -1,0 +1,39 @@
+"""How a corpus's files are read."""
+
+from typing import Annotated, Literal
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+)
+
+from corpus_stats.settings.base import Column, LabelNames, Settings, as_text
+
+
+def _yes_or_no(value: object) -> object:
+    return ("yes" if value else "no") if isinstance(value, bool) else as_text(value)
+
+
+class Dialect(Settings):
+    """How a file is saved. Whatever is left out is detected."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    quoting: Literal["csv", "none"] | None = None
+    #: "yes", "no", or the number of the line that holds the header.
+    header: Annotated[str, BeforeValidator(_yes_or_no)] | None = None
+    sheet: Column | None = None
+
+
+class Reading(Dialect):
+    """How a file's columns and labels become pairs."""
+
+    split: Annotated[str, Field(min_length=1)] | None = None
+    premise_column: Column | None = None
+    hypothesis_column: Column | None = None
+    label_column: Column | None = None
+    score_column: Column | None = None
+    id_column: Column | None = None
+    split_column: Column | None = None
+    label_names: LabelNames | None = None
+    skip_bad_rows: bool = False

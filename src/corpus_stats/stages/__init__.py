@@ -1,0 +1,1 @@
+"""The cached steps of an audit, one to a file."""

@@ -1,0 +1,139 @@
+"""Users' predictions: matched to a corpus's pairs, and kept while those stay the same."""
+
+import shlex
+from pathlib import Path
+
+import polars as pl
+
+from corpus_stats.errors import CorpusStatsError
+from corpus_stats.messages import log
+from corpus_stats.schema import BASELINES, SIDES
+from corpus_stats.settings.model import ModelSettings
+from corpus_stats.stages.evaluate import stored_form
+from corpus_stats.workspace.cache import Facts, stage
+from corpus_stats.workspace.files import File
+from corpus_stats.workspace.manifest import Input, Manifest, ModelInfo
+from corpus_stats.workspace.runner import Runner
+from corpus_stats.workspace.tables import InMemory, Tables, read, with_labels, write
+
+
+@stage(version=1)
+def match_predictions(
+    out: Path,
+    source: File | InMemory,
+    splits: dict[str, list[File]],
+    label_map: File,
+    labels: list[str],
+    settings: ModelSettings,
+) -> Facts:
+    """Read predictions, and find each one's pair."""
+    from corpus_stats.predictions.align import align
+
+    pairs = {name: with_labels(files, label_map).drop("metadata") for name, files in splits.items()}
+    aligned = align(
+        source.path if isinstance(source, File) else source.frame, pairs, labels, settings
+    )
+    write(stored_form(aligned.frame), out, "predictions")
+    return {key: getattr(aligned, key) for key in ("split", "how", "notes", "warnings")}
+
+
+def attach(
+    tables: Tables,
+    splits: list[str],
+    labels: list[str],
+    settings: ModelSettings,
+    origin: str,
+    runner: Runner,
+    table: pl.DataFrame | None = None,
+) -> ModelInfo:
+    """Put a model's predictions into `tables`, in place of any of that name on that split."""
+    if settings.name in BASELINES:
+        raise CorpusStatsError(
+            f"{settings.name!r} is the name of a built-in baseline. Give the model another."
+        )
+    source: File | InMemory
+    if table is not None:
+        source, read_from = InMemory(table), None
+    elif settings.file is not None:
+        source = File.at(settings.file)
+        read_from = Input(name=settings.file.name, sha256=source.sha256)
+    else:
+        raise CorpusStatsError(f"Model {settings.name!r} needs a file or a table of predictions.")
+    job = match_predictions(
+        source,
+        {split: tables.files("pairs", split) for split in splits},
+        tables.file("label_map", splits[0]),
+        labels,
+        settings.model_copy(update={"file": None}),
+    )
+    output = runner.one(f"Joining {settings.name}", job)
+    said = settings.model_dump(
+        mode="json", exclude_defaults=True, exclude={"name", "file", "split"}
+    )
+    model = ModelInfo(
+        name=settings.name, origin=origin, input=read_from, settings=said, **output.facts
+    )
+    tables.entries = [e for e in tables.entries if (e.model, e.split) != (model.name, model.split)]
+    tables.add_outputs(model.split, [output], model.name)
+    return model
+
+
+def require_same_texts(tables: Tables, before: Manifest | None, model: ModelInfo) -> None:
+    """Refuse a study's unchanged predictions if they would now answer other sentences."""
+
+    def identity(m: ModelInfo) -> object:
+        return m.name, m.split, m.input and m.input.sha256, m.settings
+
+    if before is None or identity(model) not in map(identity, before.models):
+        return
+    old, new = (
+        (t.files("pairs", model.split), t.files("predictions", model.split, model.name))
+        for t in (Tables(tables.workspace, list(before.files)), tables)
+    )
+    if old == new or not all(file.intact() for files in old for file in files):
+        return
+    columns = [*SIDES, "predicted", "predicted_score"]
+    was, now = (
+        read(pairs).join(read(answers), on="pair").select(columns) for pairs, answers in (old, new)
+    )
+    if moved := now.join(was, on=columns, how="anti", nulls_equal=True).collect().height:
+        raise CorpusStatsError(
+            f"The predictions of {model.name!r} are unchanged, but {moved:,} of the pairs that "
+            f"they answer in {model.split!r} have changed. Predict again. If they still apply, "
+            f"first run `corpus-stats remove {before.name} --model {shlex.quote(model.name)}`."
+        )
+
+
+def carry_over(
+    tables: Tables, before: Manifest | None, replaced: list[ModelInfo]
+) -> list[ModelInfo]:
+    """Keep the models that were joined to an earlier run, where their split's rows are the same."""
+    if before is None:
+        return []
+    earlier, kept = Tables(tables.workspace, list(before.files)), []
+    taken = {(model.name, model.split) for model in replaced}
+    for model in before.models:
+        if model.origin != "joined" or (model.name, model.split) in taken:
+            continue
+        files = earlier.files("predictions", model.split, model.name)
+        if not all(file.intact() for file in files):
+            reason = "its cached predictions are damaged"
+        elif not _same_rows(earlier, tables, model.split):
+            reason = f"the rows of {model.split!r} have changed"
+        else:
+            tables.add("predictions", model.split, files, model.name)
+            kept.append(model)
+            continue
+        log.warning("Model %r is no longer joined, since %s. Join it again.", model.name, reason)
+    return kept
+
+
+def _same_rows(earlier: Tables, now: Tables, split: str) -> bool:
+    old, new = ([*t.files("pairs", split), *t.files("label_map", split)] for t in (earlier, now))
+    if [file.sha256 for file in old] == [file.sha256 for file in new]:
+        return True
+    if not new or not all(file.intact() for file in old):
+        return False
+    # Saved another way, or with other metadata, but perhaps the same pairs.
+    one, other = (with_labels(files[:-1], files[-1]).drop("metadata") for files in (old, new))
+    return one.collect().equals(other.collect())

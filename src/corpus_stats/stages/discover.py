@@ -1,0 +1,141 @@
+"""Discovery's stages: count n-grams by shard, add the counts up in parts, and test them."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from corpus_stats.cues import discovery
+from corpus_stats.cues.cue import Cue
+from corpus_stats.cues.ngrams import ngrams_by_side, stable_hashes
+from corpus_stats.cues.shard import Shard
+from corpus_stats.stats import ngram_tests
+from corpus_stats.workspace.cache import Facts, stage
+from corpus_stats.workspace.files import File
+from corpus_stats.workspace.runner import Runner
+from corpus_stats.workspace.tables import ShardFiles, Tables, paths, read, with_labels, write
+
+#: Baselines are scored on the training split in this many folds, so n-grams are counted by fold.
+FOLDS = 3
+_BUCKETS = 64
+_SHARDS_PER_PART = 2
+
+
+@dataclass(frozen=True)
+class Discovered:
+    cues: list[Cue]
+    #: For each fold, the cues that would have been found without it.
+    without_fold: list[list[Cue]]
+
+
+def folds_and_labels(pairs: File, label_map: File, labels: list[str]) -> pl.DataFrame:
+    """Each pair's fold, which its premise decides, and its label's position (-1 for none)."""
+    frame = with_labels(pairs, label_map).select("premise", "label").collect()
+    # CRC is linear, so the low bits of similar texts go together: use the well-mixed high ones.
+    mixed = (stable_hashes(frame["premise"]).astype(np.uint64) * 0x9E3779B97F4A7C15) >> 40
+    position = pl.col("label").cast(pl.Enum(labels)).to_physical().cast(pl.Int64).fill_null(-1)
+    return frame.select(fold=pl.Series(mixed % FOLDS, dtype=pl.Int64), label=position)
+
+
+def _cell(fold: int, label: int) -> str:
+    return f"n_{fold}_{label}"
+
+
+def _n_both(label: int, without: int | None = None) -> pl.Expr:
+    return pl.sum_horizontal(_cell(fold, label) for fold in range(FOLDS) if fold != without)
+
+
+@stage(version=1)
+def count_ngrams(
+    out: Path, files: ShardFiles, label_map: File, labels: list[str], comparable: bool
+) -> Facts:
+    """One shard's count of each n-gram, by fold and label."""
+    shard = Shard(paths(files), "")
+    pairs = folds_and_labels(files["pairs"], label_map, labels)
+    fold, label = pairs["fold"].to_numpy(), pairs["label"].to_numpy()
+    names = [_cell(f, i) for f in range(FOLDS) for i in range(len(labels))]
+    width = len(names) + 1  # Unlabelled pairs fall into a last cell, which is dropped.
+    cell = np.where(label < 0, len(names), fold * len(labels) + label)
+    buckets = (stable_hashes(shard.vocabulary["lower_text"]) % _BUCKETS).astype(np.uint8)
+    frames = []
+    for side, found in ngrams_by_side(shard, comparable).items():
+        size = len(found.first) * width
+        flat = np.bincount(found.ngram * width + cell[found.row], minlength=size)
+        counts = flat.astype(np.uint32).reshape(-1, width)[:, :-1]
+        frames.append(
+            pl.DataFrame(dict(zip(names, counts.T, strict=True)))
+            .with_columns(found.texts(shard), bucket=buckets[found.first], side=pl.lit(side))
+            .filter(pl.any_horizontal(pl.col(names) > 0))
+        )
+    # In bucket order and small row groups, so that each part reads only its own share.
+    ordered = pl.concat(frames).sort("bucket", maintain_order=True)
+    ordered.write_parquet(out / "counts.parquet", compression="lz4", row_group_size=20_000)
+    return {"totals": np.bincount(cell, minlength=width)[:-1].tolist()}
+
+
+@stage(version=1)
+def add_ngrams(out: Path, counts: list[File], n_labels: int, part: int, parts: int) -> None:
+    """The totals of one part of the n-grams, over all shards."""
+    first, last = part * _BUCKETS // parts, (part + 1) * _BUCKETS // parts - 1
+    by_label = [_n_both(label).cast(pl.Int64) for label in range(n_labels)]
+    totals = (
+        read(counts)
+        .filter(pl.col("bucket").is_between(first, last))
+        .group_by("side", "ngram", maintain_order=True)
+        .agg(pl.col(r"^n_\d+_\d+$").sum())
+        .with_columns(n_cue=pl.sum_horizontal(by_label), by_label=pl.concat_list(by_label))
+        .collect()
+    )
+    write(totals, out, "ngrams")
+
+
+@stage(version=2)
+def judge_ngrams(
+    out: Path, ngrams: list[File], totals: list[int], labels: list[str], choose: bool
+) -> Facts:
+    """Test each distinct pair of counts once, and choose the cues, with and without each fold."""
+    by_fold = np.array(totals).reshape(FOLDS, len(labels))
+    base_rates = by_fold.sum(axis=0) / by_fold.sum()
+    cells = pl.concat(
+        read(ngrams)
+        .select("n_cue", n_both=_n_both(i).cast(pl.Int64))
+        .unique()
+        .with_columns(label=pl.lit(label), base_rate=pl.lit(float(base_rates[i])))
+        .collect()
+        for i, label in enumerate(labels)
+    )
+    n_tests = read(ngrams).select(pl.len()).collect().item() * len(labels)
+    tests = ngram_tests.tested(cells.sort("label", "n_cue", "n_both"), n_tests)
+    write(tests.drop("base_rate"), out, "ngram_tests")
+
+    def chosen(without: int | None) -> list[tuple[str, str, str]]:
+        kept = by_fold[[fold != without for fold in range(FOLDS)]].sum(axis=0).tolist()
+        counts = {label: _n_both(i, without) for i, label in enumerate(labels)}
+        source = read(ngrams).drop("by_label", "n_cue")
+        significant = discovery.candidates(source, counts, dict(zip(labels, kept, strict=True)))
+        return discovery.strongest(significant, len(labels))
+
+    return {"chosen": [chosen(without) if choose else [] for without in (None, *range(FOLDS))]}
+
+
+def discover(
+    tables: Tables, split: str, labels: list[str], runner: Runner, *, comparable: bool, choose: bool
+) -> Discovered:
+    """Fill a split's n-gram tables. With `choose`, turn the strongest n-grams into cues."""
+    label_map = tables.file("label_map", split)
+    counted = runner.run(
+        f"Counting n-grams in {split}",
+        (count_ngrams(shard, label_map, labels, comparable) for shard in tables.shards(split)),
+    )
+    counts = [output["counts"] for output in counted]
+    parts = min(math.ceil(len(counts) / _SHARDS_PER_PART), _BUCKETS)
+    jobs = (add_ngrams(counts, len(labels), part, parts) for part in range(parts))
+    tables.add_outputs(split, runner.run(f"Adding up n-grams in {split}", jobs))
+    totals = np.sum([output.facts["totals"] for output in counted], axis=0).tolist()
+    job = judge_ngrams(tables.files("ngrams", split), totals, labels, choose)
+    tested = runner.one(f"Testing n-grams in {split}", job)
+    tables.add_outputs(split, [tested])
+    whole, *folds = ([discovery.ngram_cue(*n) for n in found] for found in tested.facts["chosen"])
+    return Discovered(whole, folds)

@@ -1,0 +1,1 @@
+"""Intervals, tests and fitting over arrays. Nothing here knows of files or workspaces."""

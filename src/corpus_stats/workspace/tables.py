@@ -1,0 +1,93 @@
+"""The stored tables of one corpus, while its manifest is being built or after it is read."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from corpus_stats.workspace import store
+from corpus_stats.workspace.cache import Output
+from corpus_stats.workspace.files import File
+from corpus_stats.workspace.manifest import Entry
+
+#: The files of one shard, by table.
+ShardFiles = dict[str, File]
+_PER_SHARD = ("pairs", "vocabulary", "premise", "hypothesis", "features")
+
+
+@dataclass(frozen=True)
+class InMemory:
+    """A frame as a stage's argument, known by its content."""
+
+    frame: pl.DataFrame
+
+    def cache_key(self) -> str:
+        return hashlib.sha256(self.frame.write_ndjson().encode()).hexdigest()
+
+
+@dataclass
+class Tables:
+    workspace: Path
+    entries: list[Entry] = field(default_factory=list)
+
+    def add(self, table: str, split: str, files: Iterable[File], model: str | None = None) -> None:
+        self.entries += [store.entry(self.workspace, file, table, split, model) for file in files]
+
+    def add_outputs(self, split: str, outputs: Iterable[Output], model: str | None = None) -> None:
+        """Add each file to the table that it is named after."""
+        for output in outputs:
+            for table, file in output.files.items():
+                self.add(table, split, [file], model)
+
+    def files(self, table: str, split: str, model: str | None = None) -> list[File]:
+        wanted = (e for e in self.entries if (e.table, e.split, e.model) == (table, split, model))
+        return [store.file_of(self.workspace, entry) for entry in wanted]
+
+    def file(self, table: str, split: str) -> File:
+        return self.files(table, split)[0]
+
+    def shards(self, split: str, *more: str) -> list[ShardFiles]:
+        columns = {table: self.files(table, split) for table in (*_PER_SHARD, *more)}
+        return [
+            {table: files[i] for table, files in columns.items() if files}
+            for i in range(len(columns["pairs"]))
+        ]
+
+    def hits(self, split: str) -> list[list[File]]:
+        """Each shard's cue hits: a file for each group of cues."""
+        files, n_shards = self.files("cue_hits", split), len(self.files("pairs", split))
+        return [files[i::n_shards] for i in range(n_shards)]
+
+
+def paths(files: ShardFiles) -> dict[str, Path]:
+    return {table: file.path for table, file in files.items()}
+
+
+def scan(path: Path | Iterable[Path]) -> pl.LazyFrame:
+    """Cached Parquet, whatever characters the workspace's path holds."""
+    found = [path] if isinstance(path, Path) else list(path)
+    return pl.scan_parquet(found, glob=False, hive_partitioning=False)
+
+
+def read(files: File | Iterable[File]) -> pl.LazyFrame:
+    return scan(files.path if isinstance(files, File) else [file.path for file in files])
+
+
+def read_hits(files: list[File]) -> pl.LazyFrame:
+    """pair and cue. A split may have no cue that can be measured, and so no files."""
+    blank = pl.LazyFrame(schema={"pair": pl.Int64, "cue": pl.String})
+    return read(files).select("pair", "cue") if files else blank
+
+
+def with_labels(pairs: File | Iterable[File], label_map: File) -> pl.LazyFrame:
+    """Pairs with their gold label in place of the file's spelling of it."""
+    mapping = dict(read(label_map).collect().iter_rows())
+    label = pl.col("raw_label").replace_strict(mapping, return_dtype=pl.String)
+    return read(pairs).with_columns(label=label).drop("raw_label")
+
+
+def write(frame: pl.DataFrame, folder: Path, table: str) -> None:
+    # LZ4 writes twice as fast as the default.
+    frame.write_parquet(folder / f"{table}.parquet", compression="lz4", row_group_size=131_072)
