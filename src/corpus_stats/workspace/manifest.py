@@ -58,6 +58,10 @@ class ModelInfo(Record):
     input: Input | None = None
     #: Those of its settings that are not defaults, such as the order of its labels.
     settings: dict[str, Any] = {}
+    #: The name that it shares with other seeds or checkpoints of one model.
+    family: str | None = None
+    #: How many of its answers to labelled pairs named no label.
+    unparsed: int = 0
     notes: list[str] = []
     warnings: list[str] = []
 
