@@ -32,7 +32,7 @@ class Kind:
     needs_extra: bool = True
 
 
-_NETWORK_OPTIONS = ("vectors", "size", "epochs", "start")
+_NETWORK_OPTIONS = ("vectors", "size", "epochs", "start", "recipe")
 KINDS = {
     "bow": Kind("encoders", _NETWORK_OPTIONS),
     "infersent": Kind("encoders", _NETWORK_OPTIONS),
@@ -60,6 +60,8 @@ class Training:
     encoder: str | None = None
     #: Where unfinished training is kept, so that it can resume.
     checkpoints: Path | None = field(default=None, compare=False)
+    #: How a bow or an infersent is trained: "adam" or "paper".
+    recipe: str | None = None
 
 
 def require_extra(purpose: str) -> None:
