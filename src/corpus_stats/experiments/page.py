@@ -10,7 +10,7 @@ from corpus_stats.experiments.paper import PUBLISHED
 from corpus_stats.experiments.results import Results, context_tying, over_seeds
 from corpus_stats.experiments.steps import Subject
 from corpus_stats.experiments.suites.vocabulary import coverage
-from corpus_stats.report.blocks import Block, Figure, Finding, Findings, Page, Section, Table, Text
+from corpus_stats.report.blocks import Block, Figure, Finding, Findings, Grid, Page, Section, Text
 from corpus_stats.report.model_charts import confusion
 from corpus_stats.schema import in_label_order
 
@@ -38,7 +38,7 @@ def experiment_page(bench: Bench, design: Design, results: Results, more: list[S
     )
 
 
-def headline(experiment: str, results: Results) -> list[Table]:
+def headline(experiment: str, results: Results) -> list[Grid]:
     """The tables that are also printed."""
     accuracy = _beside_paper(
         "Accuracy (%), beside the paper's",
@@ -61,7 +61,7 @@ def headline(experiment: str, results: Results) -> list[Table]:
     return [accuracy, tying]
 
 
-def _beside_paper(title: str, summary: pl.DataFrame, value: str, caption: str, sql: str) -> Table:
+def _beside_paper(title: str, summary: pl.DataFrame, value: str, caption: str, sql: str) -> Grid:
     shown = {"mean": value, "paper": "Paper", "lowest": "Lowest", "highest": "Highest"}
     frame = summary.select(
         pl.col("test").alias("Test set"),
@@ -74,7 +74,7 @@ def _beside_paper(title: str, summary: pl.DataFrame, value: str, caption: str, s
         frame = frame.drop("Lowest", "Highest", "Seeds")
     else:
         caption = f"The mean over seeds, and its range. {caption}"
-    return Table(title, frame, caption, sql, missing=_NONE)
+    return Grid(title, frame, caption, sql, missing=_NONE)
 
 
 def _warnings(bench: Bench) -> list[Text]:
@@ -113,7 +113,7 @@ def _answers(results: Results) -> list[Block]:
     return [
         Findings("Does the order of the words change the answers?", [*map(_verdict, runs)]),
         *figures,
-        Table("Counts of each answer", counts, sql=results.confusion_sql, folded=True),
+        Grid("Counts of each answer", counts, sql=results.confusion_sql, folded=True),
     ]
 
 
@@ -147,7 +147,7 @@ def _method(bench: Bench, design: Design, results: Results) -> list[Block]:
             "has every prediction. This command gives the page:"
         ),
         Text(bench.settings.command(), "copyable"),
-        Table(
+        Grid(
             "Every run",
             each,
             "Wilson 95% intervals. They treat twins as independent, and ignore the seed.",
@@ -160,7 +160,7 @@ def _method(bench: Bench, design: Design, results: Results) -> list[Block]:
     ]
 
 
-def _training(design: Design) -> Table:
+def _training(design: Design) -> Grid:
     rows = [
         {
             "Model": run.name,
@@ -174,14 +174,14 @@ def _training(design: Design) -> Table:
         if run.training and isinstance(run.subject, Subject)
     ]
     caption = "Each folder, in the workspace, is a saved model that `predict` opens."
-    return Table("Training", pl.DataFrame(rows), caption, formats={"On dev": ".1%"})
+    return Grid("Training", pl.DataFrame(rows), caption, formats={"On dev": ".1%"})
 
 
-def _coverage(bench: Bench, design: Design) -> Table:
+def _coverage(bench: Bench, design: Design) -> Grid:
     seen = bench.vocabulary.seen
     rows = []
     for test, pairs in design.tests.items() if seen else ():
         known, used = coverage(pairs, seen)
         rows.append({"Test set": test, "Words": used, "In corpus": known, "Share": known / used})
     caption = "Distinct tokens, in lower case, that the corpus's training pairs also have."
-    return Table("Vocabulary coverage", pl.DataFrame(rows), caption, formats={"Share": ".1%"})
+    return Grid("Vocabulary coverage", pl.DataFrame(rows), caption, formats={"Share": ".1%"})

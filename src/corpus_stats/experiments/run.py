@@ -11,7 +11,7 @@ from corpus_stats.experiments.page import experiment_page, headline
 from corpus_stats.experiments.results import evaluate
 from corpus_stats.experiments.settings import ExperimentSettings
 from corpus_stats.experiments.validity import cue_validity
-from corpus_stats.report.blocks import Table
+from corpus_stats.report.blocks import Grid
 from corpus_stats.report.page import plain, write_page
 from corpus_stats.report.plain_tables import as_markdown
 from corpus_stats.workspace import store
@@ -30,7 +30,7 @@ DESIGNS: dict[str, Callable[[Bench], Design]] = {
 @dataclass(frozen=True)
 class Finished:
     report: Path
-    tables: list[Table]
+    tables: list[Grid]
 
     def markdown(self) -> str:
         return "\n".join(f"{table.title}\n\n{as_markdown(plain(table))}" for table in self.tables)

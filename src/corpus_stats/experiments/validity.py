@@ -5,7 +5,7 @@ from pathlib import Path
 from corpus_stats.experiments.bench import Bench, labelled
 from corpus_stats.experiments.results import audit
 from corpus_stats.pipeline.compare import compare_corpora
-from corpus_stats.report.blocks import Links, Section, Table, Text
+from corpus_stats.report.blocks import Grid, Links, Section, Text
 from corpus_stats.schema import TRAIN
 from corpus_stats.workspace.database import connect, query
 
@@ -43,7 +43,7 @@ def cue_validity(bench: Bench, reports: Path) -> Section:
                 "as often as on a contradiction. It has no neutral pairs, so a cue can stay valid "
                 "in the mixture just by ruling out neutral."
             ),
-            Table(
+            Grid(
                 "Each cue in the training pairs, alone and with Comparisons mixed in",
                 claims,
                 caption="Validity is how far P(label | cue) departs from the base rate in the "

@@ -45,7 +45,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Table:
+class Grid:
     """A frame whose column names are its headings.
 
     Integers get thousands separators, floats two decimals, and NULL shows as `missing`.
@@ -99,7 +99,7 @@ class Stack:
     items: Sequence["Block"]
 
 
-Block = Text | Findings | Figure | Table | Examples | Links | Columns | Stack
+Block = Text | Findings | Figure | Grid | Examples | Links | Columns | Stack
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,12 @@ import polars as pl
 
 from corpus_stats.report import cue_charts, wording
 from corpus_stats.report.blocks import Block, Figure, Finding, Findings, Page, Section, Text
+from corpus_stats.report.grids import grid
 from corpus_stats.report.selection import claims
-from corpus_stats.report.source import Source, opened
 from corpus_stats.report.style import series_colour
 from corpus_stats.schema import ALPHA, FEW_PAIRS
 from corpus_stats.workspace.manifest import Manifest
+from corpus_stats.workspace.views import Views, opened
 
 _MOST_FINDINGS = 6
 #: Each cue of either corpus, for the label of its claim: the base's claim, where it has one.
@@ -70,22 +71,22 @@ _SIZES = """
     ORDER BY split, list_position($corpora, corpus)"""
 
 
-def _values(base: Source) -> dict[str, object]:
+def _values(base: Views) -> dict[str, object]:
     return {"base": base.corpus, "base_split": base.split}
 
 
-def _moved(source: Source, base: Source) -> pl.DataFrame:
-    return source.frame(_MOVED, **_values(base))
+def _moved(views: Views, base: Views) -> pl.DataFrame:
+    return views.frame(_MOVED, **_values(base))
 
 
-def _one_sided(source: Source, other: Source, badge: str, z: float) -> list[Finding]:
+def _one_sided(views: Views, other: Views, badge: str, z: float) -> list[Finding]:
     searched = other.labels if other.manifest.entries("ngrams", other.split) else []
-    rows = source.rows(_ONE_SIDED, **_values(other), searched=searched, n=other.info.labelled, z=z)
+    rows = views.rows(_ONE_SIDED, **_values(other), searched=searched, n=other.info.labelled, z=z)
     return [
         Finding(
             badge,
             row["cue"],
-            f"In {source.corpus}, {row['p_label_given_cue']:.1%} of {row['n_cue']:,} pairs with "
+            f"In {views.corpus}, {row['p_label_given_cue']:.1%} of {row['n_cue']:,} pairs with "
             f"{wording.phrase(row['cue'])} are {row['target_label']} (base rate "
             f"{row['base_rate']:.1%}). In {other.corpus}, the cue is in "
             f"{wording.count(row['n_there'], 'pair')}.",
@@ -95,10 +96,10 @@ def _one_sided(source: Source, other: Source, badge: str, z: float) -> list[Find
     ]
 
 
-def _findings(source: Source, base: Source) -> Findings:
-    moved = _moved(source, base)
+def _findings(views: Views, base: Views) -> Findings:
+    moved = _moved(views, base)
     z = NormalDist().inv_cdf(1 - ALPHA / 2 / max(len(moved), 1))
-    items = _one_sided(source, base, "new", z) + _one_sided(base, source, "gone", z)
+    items = _one_sided(views, base, "new", z) + _one_sided(base, views, "gone", z)
     items += [
         Finding(
             wording.points(row["difference"]),
@@ -109,7 +110,7 @@ def _findings(source: Source, base: Source) -> Findings:
             f"in {base.corpus} ({row['other_base_rate']:.1%}).",
             strong=True,
         )
-        for row in source.rows(_CLEAR, **_values(base), z=z)[:_MOST_FINDINGS]
+        for row in views.rows(_CLEAR, **_values(base), z=z)[:_MOST_FINDINGS]
     ]
     if moved.is_empty() and not items:
         items = [Finding("nothing to compare", "cues", "The two have no cue and label in common.")]
@@ -117,18 +118,18 @@ def _findings(source: Source, base: Source) -> Findings:
         sentence = "No cue's P(label | cue) differs by more than chance would explain."
         items = [Finding("no clear difference", "all cues", sentence)]
     sentence = "The two define it differently, so its rates are not compared."
-    redefined = source.frame(_REDEFINED, **_values(base))["cue"]
+    redefined = views.frame(_REDEFINED, **_values(base))["cue"]
     items += [Finding("not comparable", cue, sentence) for cue in redefined]
-    return Findings(f"{source.corpus} ({source.split}) against {base.corpus} ({base.split})", items)
+    return Findings(f"{views.corpus} ({views.split}) against {base.corpus} ({base.split})", items)
 
 
-def _chart(base: Source, others: list[Source]) -> list[Block]:
+def _chart(base: Views, others: list[Views]) -> list[Block]:
     own = claims(base).filter(pl.col("n_cue") >= FEW_PAIRS).select("cue", label="target_label")
     frames = []
-    for source in (base, *others):
-        rows = claims(base) if source is base else _moved(source, base)
+    for views in (base, *others):
+        rows = claims(base) if views is base else _moved(views, base)
         frames.append(
-            rows.select("cue", "n_cue", "n_both", "base_rate", corpus=pl.lit(source.corpus))
+            rows.select("cue", "n_cue", "n_both", "base_rate", corpus=pl.lit(views.corpus))
         )
     frame = own.join(pl.concat(frames), on="cue", maintain_order="left_right").filter(
         pl.col("n_cue") > 0
@@ -142,20 +143,21 @@ def _chart(base: Source, others: list[Source]) -> list[Block]:
         FROM (SELECT unnest($rows, recursive := true))""",
         rows=frame.to_dicts(),
     )
-    colour = series_colour([source.corpus for source in (base, *others)], "corpus")
+    colour = series_colour([views.corpus for views in (base, *others)], "corpus")
     drawn = cue_charts.intervals(frame, "P(label | cue)", colour, "corpus", step=9)
     caption = f"For each cue's label in {base.corpus}, with 95% intervals. Tick: the base rate."
     return [Figure("Cue by cue", drawn, caption)]
 
 
-def comparison(base: Source, others: list[Source]) -> list[Block]:
+def comparison(base: Views, others: list[Views]) -> list[Block]:
     """Each of `others` against `base`."""
     blocks: list[Block] = [_findings(other, base) for other in others]
     blocks += _chart(base, others)
-    corpora = {"corpora": [source.corpus for source in (base, *others)]}
-    blocks.append(base.table("Rows and labels", _SIZES, corpora, missing="–"))
+    corpora = {"corpora": [views.corpus for views in (base, *others)]}
+    blocks.append(grid(base, "Rows and labels", _SIZES, corpora, missing="–"))
     blocks += [
-        other.table(
+        grid(
+            other,
             f"Differences: {other.corpus} minus {base.corpus}",
             _DIFFERENCES,
             _values(base),

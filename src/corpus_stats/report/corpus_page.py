@@ -16,8 +16,8 @@ from corpus_stats.report.sections import (
     scores,
     summary,
 )
-from corpus_stats.report.source import opened
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
+from corpus_stats.workspace.views import opened
 
 #: After the findings and the models. A section with nothing to show is left out.
 SECTIONS = (
@@ -40,9 +40,9 @@ def corpus_page(
     workspace: Path, manifest: Manifest, previous: Manifest | None
 ) -> tuple[Page, list[str]]:
     """The page, and its findings as lines of text."""
-    with opened(workspace, {manifest.name: manifest}) as source:
-        sections = [summary.section(source), *models.sections(source)]
-        sections += [section(source) for section in SECTIONS]
+    with opened(workspace, {manifest.name: manifest}) as views:
+        sections = [summary.section(views), *models.sections(views)]
+        sections += [section(views) for section in SECTIONS]
     findings = wording.lines(sections[0].blocks)
     if previous is not None:
         with opened(workspace, {_EARLIER: previous, manifest.name: manifest}) as earlier:

@@ -11,7 +11,7 @@ import jinja2
 import platformdirs
 
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.report.blocks import Block, Columns, Figure, Page, Stack, Table
+from corpus_stats.report.blocks import Block, Columns, Figure, Grid, Page, Stack
 from corpus_stats.report.index import refresh_index, require_ours
 from corpus_stats.report.plain_tables import FORMATS, PlainTable
 from corpus_stats.version import VERSION
@@ -49,7 +49,7 @@ def _filled(blocks: Any) -> list[Block]:
     for block in blocks:
         if isinstance(block, Columns | Stack):
             block = type(block)(_filled(block.items))
-        if not (block.frame.is_empty() if isinstance(block, Table) else _no_items(block)):
+        if not (block.frame.is_empty() if isinstance(block, Grid) else _no_items(block)):
             kept.append(block)
     return kept
 
@@ -64,7 +64,7 @@ def _has_chart(block: Block) -> bool:
     return isinstance(block, Figure)
 
 
-def plain(table: Table) -> PlainTable:
+def plain(table: Grid) -> PlainTable:
     def cell(value: object, column: str) -> str:
         if value is None:
             return table.missing

@@ -8,7 +8,7 @@ import altair as alt
 import polars as pl
 
 from corpus_stats.report import style
-from corpus_stats.report.blocks import Block, Columns, Figure, Page, Section, Table, Text
+from corpus_stats.report.blocks import Block, Columns, Figure, Grid, Page, Section, Text
 from corpus_stats.schema import FEW_PAIRS
 from corpus_stats.shared_task import bootstrap
 from corpus_stats.shared_task.entries import Entry
@@ -72,7 +72,7 @@ def _board(scoring: Scoring, measure: str, names: dict[str, str]) -> list[Block]
         caption += f"{_PROPRIETARY} marks a method that used proprietary data."
     if scoring.counterexamples.height:
         caption += " The other columns give entailment accuracy where a shortcut misleads."
-    blocks: list[Block] = [Table("", pl.DataFrame(rows, infer_schema_length=None), caption)]
+    blocks: list[Block] = [Grid("", pl.DataFrame(rows, infer_schema_length=None), caption)]
     if measure == "accuracy" and scoring.counterexamples.is_empty():
         why = "they need gold contradictions, and pairs in English or at least in one language"
         blocks.append(Text(f"The shortcuts' counterexamples are unavailable: {why}.", "note"))
@@ -129,10 +129,10 @@ def _by_language(scores: pl.DataFrame, names: dict[str, str]) -> list[Block]:
         if len(parts) > 1
     ]
     rows.sort(key=lambda row: row["Languages"])
-    return [Table("", pl.DataFrame(rows), searchable=len(rows) > 20)]
+    return [Grid("", pl.DataFrame(rows), searchable=len(rows) > 20)]
 
 
-def _methods(declared: dict[str, Declaration], names: dict[str, str]) -> Table:
+def _methods(declared: dict[str, Declaration], names: dict[str, str]) -> Grid:
     rows = [
         {
             "Method": names[name],
@@ -146,7 +146,7 @@ def _methods(declared: dict[str, Declaration], names: dict[str, str]) -> Table:
         for name, said in declared.items()
     ]
     frame = pl.DataFrame(rows, infer_schema_length=None)
-    return Table("", frame, "As each method's README declares.", missing="not declared")
+    return Grid("", frame, "As each method's README declares.", missing="not declared")
 
 
 def _notes() -> list[Block]:

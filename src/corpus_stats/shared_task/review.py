@@ -8,7 +8,7 @@ import polars as pl
 
 from corpus_stats.corpora import protocol
 from corpus_stats.corpora.protocol import LANGUAGE_PAIR, REFERENCE_SOURCE, TRANSLATION_SOURCE
-from corpus_stats.report.blocks import Block, Columns, Example, Examples, Page, Section, Table, Text
+from corpus_stats.report.blocks import Block, Columns, Example, Examples, Grid, Page, Section, Text
 from corpus_stats.report.examples import mark
 from corpus_stats.schema import CONTRADICTION
 from corpus_stats.shared_task.evidence import ANTONYM, DIFFERS, NEGATION, Evidence, find_evidence
@@ -147,7 +147,7 @@ def _roll_ups(rows: pl.DataFrame) -> list[Block]:
         return []
     frames = {"Books": roll_up(rows, "book"), "Chapters": roll_up(rows, "book", "chapter")}
     tables = [
-        Table(title, frame, formats={"Share": ".0%"}, searchable=frame.height > 12)
+        Grid(title, frame, formats={"Share": ".0%"}, searchable=frame.height > 12)
         for title, frame in frames.items()
     ]
     note = Text(f"Left out, as their sources name no chapter and verse: {lacking:,}.", "note")

@@ -4,10 +4,11 @@ import polars as pl
 
 from corpus_stats.report import cue_charts
 from corpus_stats.report.blocks import Block, Columns, Figure, Section
+from corpus_stats.report.grids import MOST_ROWS, grid
 from corpus_stats.report.selection import PAPER_CUES, STRENGTH, claims
-from corpus_stats.report.source import MOST_ROWS, Source
 from corpus_stats.report.style import label_colour
 from corpus_stats.schema import FEW_PAIRS
+from corpus_stats.workspace.views import Views
 
 _CLAIMS = f"""
     SELECT cue AS "Cue", coalesce(c.direction || ' ' || c.target_label, '–') AS "Points",
@@ -59,10 +60,10 @@ _ANTONYM_PAIRS = """
     SELECT row, label, n FROM counts JOIN commonest USING (row) ORDER BY total DESC, row, label"""
 
 
-def all_cues(source: Source) -> Section:
-    if not source.info.labelled:
-        return Section("Cues", [source.table("Definitions", _DEFINITIONS)])
-    measured = claims(source).filter(pl.col("n_cue") >= FEW_PAIRS)
+def all_cues(views: Views) -> Section:
+    if not views.info.labelled:
+        return Section("Cues", [grid(views, "Definitions", _DEFINITIONS)])
+    measured = claims(views).filter(pl.col("n_cue") >= FEW_PAIRS)
     blocks: list[Block] = []
     if len(measured) > len(PAPER_CUES):
         frame = measured.select(
@@ -75,40 +76,41 @@ def all_cues(source: Source) -> Section:
             high="p_label_given_cue_high",
             reference="base_rate",
         )
-        drawn = cue_charts.intervals(frame, "P(label | cue)", label_colour(source.labels), "label")
+        drawn = cue_charts.intervals(frame, "P(label | cue)", label_colour(views.labels), "label")
         caption = "For the label in the cue's claim, with 95% intervals. Tick: its base rate."
         blocks.append(Figure("How far each cue moves its label", drawn, caption))
-    blocks.append(source.table(f"Claims in {source.split}", _CLAIMS, missing="–"))
-    if sum(split.labelled > 0 for split in source.manifest.splits) > 1:
+    blocks.append(grid(views, f"Claims in {views.split}", _CLAIMS, missing="–"))
+    if sum(split.labelled > 0 for split in views.manifest.splits) > 1:
         title = "Whether each claim holds on the other splits"
-        blocks.append(source.table(title, _BY_SPLIT, missing="–", searchable=True, folded=True))
+        blocks.append(grid(views, title, _BY_SPLIT, missing="–", searchable=True, folded=True))
     blocks += [
-        source.table(
+        grid(
+            views,
             "Both conditionals, for every cue, subset and label",
             _CONDITIONALS,
             {"cues": PAPER_CUES},
             searchable=True,
             folded=True,
         ),
-        source.table("Definitions", _DEFINITIONS, folded=True),
+        grid(views, "Definitions", _DEFINITIONS, folded=True),
     ]
     return Section("Cues", blocks)
 
 
-def conditionals(source: Source) -> Section:
-    stats = source.frame(
+def conditionals(views: Views) -> Section:
+    stats = views.frame(
         """FROM cue_stats WHERE $here AND cue IN $cues AND n_cue > 0
         ORDER BY n DESC, subset, list_position($labels, label)""",
         cues=PAPER_CUES,
-        labels=source.labels,
+        labels=views.labels,
     )
     blocks: list[Block] = []
     for cue in PAPER_CUES:
         if not (rows := stats.filter(cue=cue)).is_empty():
-            blocks.append(Columns(_both_conditionals(rows, cue, source.labels)))
-    pairs = source.frame(_ANTONYM_PAIRS)
+            blocks.append(Columns(_both_conditionals(rows, cue, views.labels)))
+    pairs = views.frame(_ANTONYM_PAIRS)
     if not pairs.is_empty():
-        drawn = cue_charts.stacked_counts(pairs, source.labels)
+        drawn = cue_charts.stacked_counts(pairs, views.labels)
         caption = "The premise's word, then the hypothesis's. WordNet's relation is noisy."
         blocks.append(Figure("The commonest antonym pairs", drawn, caption))
     return Section("The paper's heuristics", blocks)

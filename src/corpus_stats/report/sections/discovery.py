@@ -5,10 +5,11 @@ import polars as pl
 
 from corpus_stats.report import cue_charts, wording
 from corpus_stats.report.blocks import Block, Columns, Figure, Section, Text
-from corpus_stats.report.source import Source
+from corpus_stats.report.grids import grid
 from corpus_stats.report.style import series_colour
 from corpus_stats.schema import ALPHA, BASELINES
 from corpus_stats.stats.ngram_tests import boundary
+from corpus_stats.workspace.views import Views
 
 _MOST_PANELS = 6
 _POINTS = """
@@ -48,20 +49,21 @@ _BASELINES = """
     ORDER BY split, accuracy, model"""
 
 
-def ngrams(source: Source) -> Section:
-    if not source.manifest.entries("ngrams", source.split):
+def ngrams(views: Views) -> Section:
+    if not views.manifest.entries("ngrams", views.split):
         return Section("Discovered cues", [])
-    ((n_tests,),) = source.frame("SELECT count(*) FROM discovered_cues WHERE $here").rows()
-    ((found,),) = source.frame(
+    ((n_tests,),) = views.frame("SELECT count(*) FROM discovered_cues WHERE $here").rows()
+    ((found,),) = views.frame(
         "SELECT count(*) FROM discovered_cues WHERE $here AND significant"
     ).rows()
     lead = Text(
-        f"Every unigram and bigram of {source.split} was tested on each side against each label: "
+        f"Every unigram and bigram of {views.split} was tested on each side against each label: "
         f"{found:,} of {wording.count(n_tests, 'test')} pass at {ALPHA} (Bonferroni)."
         + (" The strongest, one form of each word, are among the cues above." if found else "")
     )
-    others = sum(split.labelled > 0 for split in source.manifest.splits) > 1
-    table = source.table(
+    others = sum(split.labelled > 0 for split in views.manifest.splits) > 1
+    table = grid(
+        views,
         "The significant n-grams of highest z",
         _STRONGEST.format(_ELSEWHERE if others else ""),
         caption="Click a heading to sort. The discovered_cues view has all of them.",
@@ -69,32 +71,32 @@ def ngrams(source: Source) -> Section:
         missing="too few pairs",
         searchable=True,
     )
-    return Section("Discovered cues", [lead, Columns(_panels(source, n_tests)), table])
+    return Section("Discovered cues", [lead, Columns(_panels(views, n_tests)), table])
 
 
-def _panels(source: Source, n_tests: int) -> list[Block]:
-    shares = source.frame("SELECT label, share FROM label_shares WHERE $here AND subset = 'all'")
+def _panels(views: Views, n_tests: int) -> list[Block]:
+    shares = views.frame("SELECT label, share FROM label_shares WHERE $here AND subset = 'all'")
     base_rates = dict(shares.top_k(_MOST_PANELS, by=["share", "label"]).rows())
-    least = max(3, source.info.labelled // 10_000)
-    points = source.frame(_POINTS, least=least, labels=list(base_rates))
+    least = max(3, views.info.labelled // 10_000)
+    points = views.frame(_POINTS, least=least, labels=list(base_rates))
     panels: list[Block] = []
-    for label in source.labels:
+    for label in views.labels:
         if (own := points.filter(label=label)).is_empty():
             continue
         n_cue = np.unique(np.geomspace(least, own["n_cue"].to_numpy().max(), 40).astype(np.int64))
         needed = boundary(n_cue, base_rates[label], n_tests) / n_cue
         line = pl.DataFrame({"n_cue": n_cue, "p": np.where(needed <= 1, needed, np.nan)})
         line = line.fill_nan(None).with_columns(base_rate=base_rates[label])
-        drawn = cue_charts.ngram_scatter(own, line, label, source.labels)
+        drawn = cue_charts.ngram_scatter(own, line, label, views.labels)
         caption = "The strongest, and a sample. Significant above the line. Dashes: base rate."
         panels.append(Figure(f"N-grams and {label}", drawn, caption))
     return panels
 
 
-def baselines(source: Source) -> Section:
-    if not any(model.origin == "baseline" for model in source.manifest.models):
+def baselines(views: Views) -> Section:
+    if not any(model.origin == "baseline" for model in views.manifest.models):
         return Section("How much it matters", [])
-    frame = source.frame(
+    frame = views.frame(
         """SELECT model AS row, split, n_correct AS k, n, accuracy AS p, accuracy_low AS low,
             accuracy_high AS high,
             max(accuracy) FILTER (model = 'majority') OVER (PARTITION BY split) AS reference
@@ -107,6 +109,6 @@ def baselines(source: Source) -> Section:
     caption = "; ".join(f"{name}: {what}" for name, what in BASELINES.items()) + "."
     blocks: list[Block] = [
         Figure("What the shortcuts alone achieve", drawn, caption),
-        source.table("Baselines", _BASELINES),
+        grid(views, "Baselines", _BASELINES),
     ]
     return Section("How much it matters", blocks)

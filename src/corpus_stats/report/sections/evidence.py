@@ -5,7 +5,7 @@ import polars as pl
 from corpus_stats.report.blocks import Block, Columns, Examples, Section
 from corpus_stats.report.examples import examples
 from corpus_stats.report.selection import PAPER_CUES, leading_cues
-from corpus_stats.report.source import Source
+from corpus_stats.workspace.views import Views
 
 _FIRST = """
     SELECT cue, claim_holds(label, target_label, direction) AS holds, unnest(min(pair, 3)) AS pair
@@ -21,12 +21,12 @@ _TEXTS = """
     WHERE $here AND cue IN $cues AND pair IN (SELECT unnest($pairs)) AND pair <= $last"""
 
 
-def section(source: Source) -> Section:
-    cues = leading_cues(source, others=4)
-    first = source.frame(_FIRST, cues=cues)
+def section(views: Views) -> Section:
+    cues = leading_cues(views, others=4)
+    first = views.frame(_FIRST, cues=cues)
     if first.is_empty():
         return Section("Examples", [])
-    texts = source.frame(_TEXTS, cues=cues, pairs=first["pair"].to_list(), last=first["pair"].max())
+    texts = views.frame(_TEXTS, cues=cues, pairs=first["pair"].to_list(), last=first["pair"].max())
     found = first.join(texts, on=["cue", "pair"]).sort("pair")
     blocks: list[Block] = []
     for cue in sorted(cues, key=lambda name: name not in PAPER_CUES):

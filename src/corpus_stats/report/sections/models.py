@@ -14,6 +14,7 @@ from corpus_stats.report.blocks import (
     Text,
 )
 from corpus_stats.report.examples import examples
+from corpus_stats.report.grids import MOST_ROWS, grid
 from corpus_stats.report.sections.summary import headline
 from corpus_stats.report.selection import (
     PAPER_CUES,
@@ -22,8 +23,8 @@ from corpus_stats.report.selection import (
     leading_cues,
     model_splits,
 )
-from corpus_stats.report.source import MOST_ROWS, Source
 from corpus_stats.schema import FEW_PAIRS
+from corpus_stats.workspace.views import Views
 
 _MOST_SENTENCES = 5
 _MOST_LABELS_IN_A_MATRIX = 12
@@ -99,58 +100,64 @@ _WORST = """
     ORDER BY w.confidence DESC, pair"""
 
 
-def sections(source: Source) -> list[Section]:
-    several = len(source.manifest.splits) > 1
+def sections(views: Views) -> list[Section]:
+    several = len(views.manifest.splits) > 1
     return [
-        Section(f"Models on {split}" if several else "Models", _blocks(source, split, models))
-        for split, models in model_splits(source).items()
+        Section(f"Models on {split}" if several else "Models", _blocks(views, split, models))
+        for split, models in model_splits(views).items()
     ]
 
 
-def _blocks(main: Source, split: str, models: list[str]) -> list[Block]:
-    source, values = main.on(split), {"models": models, "cues": PAPER_CUES}
+def _blocks(main: Views, split: str, models: list[str]) -> list[Block]:
+    views, values = main.on(split), {"models": models, "cues": PAPER_CUES}
     digits = {"Pearson": ".3f", "Spearman": ".3f"}
     blocks: list[Block] = [
-        source.table("Accuracy", _ACCURACY),
-        source.table("Correlation with the gold scores", _CORRELATION, formats=digits),
+        grid(views, "Accuracy", _ACCURACY),
+        grid(views, "Correlation with the gold scores", _CORRELATION, formats=digits),
     ]
     blocks += [
         Text(f"{model.name} was joined {model.how}. {' '.join(model.notes)}", "note")
-        for model in source.manifest.models
+        for model in views.manifest.models
         if model.split == split and model.origin != "baseline"
     ]
-    matrix = source.frame(
+    matrix = views.frame(
         "SELECT model, gold, predicted, n FROM model_confusion WHERE $here AND model IN $models",
         models=models,
     )
     if not matrix.is_empty():
-        if len(source.labels) <= _MOST_LABELS_IN_A_MATRIX:
-            drawn = model_charts.confusion(source.named(matrix), source.labels)
+        if len(views.labels) <= _MOST_LABELS_IN_A_MATRIX:
+            drawn = model_charts.confusion(views.named(matrix), views.labels)
             blocks.append(Figure("Confusion matrices", drawn, "Each row adds up to 100%."))
         shown = leading_cues(main, others=4)
         if len(claims(main)) > len(PAPER_CUES) or split != next(iter(model_splits(main))):
             blocks += headline(main, split, models, others=None)
-        blocks.append(Columns(_accuracy_charts(source, models, shown)))
-        blocks += [_sentences(source, model) for model in models]
-        blocks += [_worst_errors(source, model, shown) for model in models]
+        blocks.append(Columns(_accuracy_charts(views, models, shown)))
+        blocks += [_sentences(views, model) for model in models]
+        blocks += [_worst_errors(views, model, shown) for model in models]
         thin = {"missing": _THIN, "folded": True}
         blocks += [
-            source.table(
+            grid(
+                views,
                 "Accuracy where each claim holds and fails",
                 _BY_CLAIM,
                 values,
                 searchable=True,
                 **thin,
             ),
-            source.table(
-                "The paper's conditionals, predictions beside gold", _CONDITIONALS, values, **thin
+            grid(
+                views,
+                "The paper's conditionals, predictions beside gold",
+                _CONDITIONALS,
+                values,
+                **thin,
             ),
         ]
-        if set(source.info.column_order) - set(source.info.columns.values()):
+        if set(views.info.column_order) - set(views.info.columns.values()):
             blocks.append(
-                source.table("Accuracy by metadata", _BY_METADATA, values, searchable=True, **thin)
+                grid(views, "Accuracy by metadata", _BY_METADATA, values, searchable=True, **thin)
             )
-    paired = source.table(
+    paired = grid(
+        views,
         "Paired tests between models",
         _PAIRED,
         values,
@@ -162,8 +169,8 @@ def _blocks(main: Source, split: str, models: list[str]) -> list[Block]:
     return [*blocks, paired]
 
 
-def _sentences(source: Source, model: str) -> Findings:
-    cells = error_patterns(source, model)
+def _sentences(views: Views, model: str) -> Findings:
+    cells = error_patterns(views, model)
     items = [
         Finding(
             wording.points(cell["difference"]),
@@ -174,33 +181,33 @@ def _sentences(source: Source, model: str) -> Findings:
         for cell in cells[:_MOST_SENTENCES]
     ]
     more = f" ({_MOST_SENTENCES} of {len(cells)})" if len(cells) > _MOST_SENTENCES else ""
-    return Findings(f"Errors of {source.model_name(model)} that go with a cue{more}", items)
+    return Findings(f"Errors of {views.model_name(model)} that go with a cue{more}", items)
 
 
-def _accuracy_charts(source: Source, models: list[str], cues: list[str]) -> list[Block]:
-    names, figures = [source.model_name(model) for model in models], list[Block]()
-    by_claim = source.frame(
+def _accuracy_charts(views: Views, models: list[str], cues: list[str]) -> list[Block]:
+    names, figures = [views.model_name(model) for model in models], list[Block]()
+    by_claim = views.frame(
         """FROM model_cue_accuracy WHERE $here AND model IN $models AND cue IN $cues
         ORDER BY list_position($cues, cue), model""",
         models=models,
         cues=cues,
     ).filter(pl.min_horizontal("n_holds", "n_counter") >= FEW_PAIRS)
     if not by_claim.is_empty():
-        drawn = model_charts.holds_and_counterexamples(source.named(by_claim), names)
+        drawn = model_charts.holds_and_counterexamples(views.named(by_claim), names)
         caption = "Dot: on the cue's counterexamples. Tick: where its claim holds."
         figures.append(Figure("Accuracy when the shortcut fails", drawn, caption))
-    by_overlap = source.frame(
+    by_overlap = views.frame(
         "FROM model_overlap_accuracy WHERE $here AND model IN $models AND n >= few_pairs()",
         models=models,
     )
     if not by_overlap.is_empty():
-        line = model_charts.accuracy_by_overlap(source.named(by_overlap), names)
+        line = model_charts.accuracy_by_overlap(views.named(by_overlap), names)
         figures.append(Figure("Accuracy against overlap rank", line))
     return figures
 
 
-def _worst_errors(source: Source, model: str, cues: list[str]) -> Examples:
-    frame, name = source.frame(_WORST, model=model, cues=cues), source.model_name(model)
+def _worst_errors(views: Views, model: str, cues: list[str]) -> Examples:
+    frame, name = views.frame(_WORST, model=model, cues=cues), views.model_name(model)
     if frame["confidence"].count():
         return Examples(
             f"Most confident errors of {name} on counterexamples", examples(frame), folded=True

@@ -5,10 +5,11 @@ import json
 import polars as pl
 
 from corpus_stats.report import wording
-from corpus_stats.report.blocks import Block, Section, Table, Text
-from corpus_stats.report.source import Source
+from corpus_stats.report.blocks import Block, Grid, Section, Text
+from corpus_stats.report.grids import grid
 from corpus_stats.schema import ALPHA
 from corpus_stats.workspace.cache import content_key
+from corpus_stats.workspace.views import Views
 
 _MOST_SKIPPED = 200
 _LEDGER = """
@@ -21,14 +22,14 @@ _LEDGER = """
     ORDER BY kept DESC, split"""
 
 
-def data(source: Source) -> Section:
-    manifest = source.manifest
+def data(views: Views) -> Section:
+    manifest = views.manifest
     caption = (
         "Unlabelled rows are stored, and left out of every rank and denominator. Duplicated rows "
         "repeat both texts of an earlier row; they are kept and counted. Conflicting labels "
         "counts every row of a set of duplicates that disagree."
     )
-    blocks: list[Block] = [source.table("Rows", _LEDGER, caption=caption)]
+    blocks: list[Block] = [grid(views, "Rows", _LEDGER, caption=caption)]
     blocks += [Text(text, "warning") for text in manifest.warnings]
     blocks += [Text(f"{m.name}: {text}", "warning") for m in manifest.models for text in m.warnings]
     blocks += [Text(text, "note") for text in manifest.notes]
@@ -37,11 +38,11 @@ def data(source: Source) -> Section:
     cut = (
         f"The first {_MOST_SKIPPED}; the manifest has more." if len(skipped) > _MOST_SKIPPED else ""
     )
-    return Section("Data", [*blocks, Table("Skipped rows", frame, cut, searchable=True)])
+    return Section("Data", [*blocks, Grid("Skipped rows", frame, cut, searchable=True)])
 
 
-def method(source: Source) -> Section:
-    manifest = source.manifest
+def method(views: Views) -> Section:
+    manifest = views.manifest
     rows = [("version", name, version) for name, version in manifest.versions.items()]
     settings = manifest.settings | {
         f"{model.name} on {model.split}: {name}": value
@@ -53,7 +54,7 @@ def method(source: Source) -> Section:
     ]
     inputs = [*manifest.inputs, *(model.input for model in manifest.models if model.input)]
     rows += [("SHA-256", item.name, item.sha256) for item in inputs]
-    table = Table(
+    table = Grid(
         "Settings, versions and inputs",
         pl.DataFrame(rows, schema=["Kind", "Name", "Value"], orient="row"),
         "Settings that are not listed have their defaults.",
@@ -65,15 +66,15 @@ def method(source: Source) -> Section:
             f"data:{content_key([item.sha256 for item in inputs])[:8]}",
         ]
     )
-    paragraph = f"{_paragraph(source)} Signature: {signature}."
+    paragraph = f"{_paragraph(views)} Signature: {signature}."
     return Section("Method", [Text(paragraph, "copyable"), table])
 
 
-def _paragraph(source: Source) -> str:
+def _paragraph(views: Views) -> str:
     """A methods paragraph for a paper, which says only what this run did."""
-    manifest, info = source.manifest, source.info
-    cues = {row["cue"]: row for row in source.rows("FROM cues WHERE $here AND available")}
-    ((language,),) = source.frame("SELECT language FROM splits WHERE $here").rows()
+    manifest, info = views.manifest, views.info
+    cues = {row["cue"]: row for row in views.rows("FROM cues WHERE $here AND available")}
+    ((language,),) = views.frame("SELECT language FROM splits WHERE $here").rows()
     size = (
         wording.count(info.labelled, "labelled pair")
         if info.labelled
@@ -81,7 +82,7 @@ def _paragraph(source: Source) -> str:
     )
     tokeniser = "NLTK's Treebank tokeniser" if language == "en" else f"spaCy's {language} tokeniser"
     sentences = [
-        f"We audited {manifest.name} ({source.split} split, {size}) with corpus-stats "
+        f"We audited {manifest.name} ({views.split} split, {size}) with corpus-stats "
         f"{manifest.versions['corpus-stats']}, following Dasgupta et al. (2019), using {tokeniser}."
     ]
     if "high_overlap" in cues:
@@ -102,7 +103,7 @@ def _paragraph(source: Source) -> str:
             "Proportions carry Wilson 95% intervals. A cue is valid if its interval clears the "
             "base rate, at 99.9% where its label was chosen on the same pairs."
         )
-    if manifest.entries("ngrams", source.split):
+    if manifest.entries("ngrams", views.split):
         sentences.append(
             "Unigrams and bigrams were tested against each label's base rate by a one-sided exact "
             f"binomial test, Bonferroni-corrected at {ALPHA}."

@@ -4,8 +4,9 @@ import polars as pl
 
 from corpus_stats.report import cue_charts
 from corpus_stats.report.blocks import Block, Figure, Section
-from corpus_stats.report.source import Source
+from corpus_stats.report.grids import grid
 from corpus_stats.schema import FEW_PAIRS
+from corpus_stats.workspace.views import Views
 
 _MEANS = """
     SELECT split AS "Split", cue AS "Cue", n_with AS "Pairs with it",
@@ -20,21 +21,25 @@ _OVERLAP = """
     WHERE corpus = $corpus"""
 
 
-def section(source: Source) -> Section:
-    if not any(split.scored for split in source.manifest.splits):
+def section(views: Views) -> Section:
+    if not any(split.scored for split in views.manifest.splits):
         return Section("Scores", [])
     digits = {"Pearson": ".3f", "Spearman": ".3f"}
-    blocks: list[Block] = [source.table("Overlap against score", _OVERLAP, formats=digits)]
-    means = source.frame("FROM cue_scores WHERE $here ORDER BY difference DESC, cue")
+    blocks: list[Block] = [grid(views, "Overlap against score", _OVERLAP, formats=digits)]
+    means = views.frame("FROM cue_scores WHERE $here ORDER BY difference DESC, cue")
     means = means.filter(pl.col("n_with") >= FEW_PAIRS, pl.col("n_without") >= FEW_PAIRS)
     if not means.is_empty():
         caption = "Dot: with the cue. Tick: without it."
         blocks.append(
-            Figure(f"Mean score in {source.split}", cue_charts.mean_scores(means), caption)
+            Figure(f"Mean score in {views.split}", cue_charts.mean_scores(means), caption)
         )
     blocks.append(
-        source.table(
-            "Mean score with and without each cue", _MEANS, missing="too few pairs", folded=True
+        grid(
+            views,
+            "Mean score with and without each cue",
+            _MEANS,
+            missing="too few pairs",
+            folded=True,
         )
     )
     return Section("Scores", blocks)

@@ -20,28 +20,28 @@ from corpus_stats.report.selection import (
     leading_cues,
     model_splits,
 )
-from corpus_stats.report.source import Source
 from corpus_stats.schema import BASELINES, FEW_PAIRS
+from corpus_stats.workspace.views import Views
 
 _MOST_MODELS = 6
 
 
-def corpus_findings(source: Source) -> Findings:
-    if not source.info.labelled:
-        title = "What the scores go with" if source.info.scored else "Nothing to measure"
-        return Findings(title, _score_findings(source))
-    found = claims(source).filter(pl.col("cue").is_in(leading_cues(source, others=2)))
+def corpus_findings(views: Views) -> Findings:
+    if not views.info.labelled:
+        title = "What the scores go with" if views.info.scored else "Nothing to measure"
+        return Findings(title, _score_findings(views))
+    found = claims(views).filter(pl.col("cue").is_in(leading_cues(views, others=2)))
     items = [wording.verdict(claim) for claim in found.iter_rows(named=True)]
-    title = f"Shortcuts that {source.split} teaches, strongest first"
-    return Findings(title.replace("that data ", "that it "), items + _hypothesis_only(source))
+    title = f"Shortcuts that {views.split} teaches, strongest first"
+    return Findings(title.replace("that data ", "that it "), items + _hypothesis_only(views))
 
 
-def _score_findings(source: Source) -> list[Finding]:
-    if not source.info.scored:
+def _score_findings(views: Views) -> list[Finding]:
+    if not views.info.scored:
         sentence = "It has neither labels nor scores, so there is nothing for a cue to give away."
-        return [Finding("no labels", source.split, sentence)]
+        return [Finding("no labels", views.split, sentence)]
     items = []
-    for row in source.rows("FROM overlap_scores WHERE $here"):
+    for row in views.rows("FROM overlap_scores WHERE $here"):
         sentence = (
             f"Its correlation with the score is undefined: {row['undefined_because']}."
             if row["pearson"] is None
@@ -52,7 +52,7 @@ def _score_findings(source: Source) -> list[Finding]:
     strongest = """
         FROM cue_scores WHERE $here AND least(n_with, n_without) >= few_pairs()
         ORDER BY abs(difference) * sqrt(n_with) DESC, cue LIMIT 4"""
-    for row in source.rows(strongest):
+    for row in views.rows(strongest):
         sentence = (
             f"The {row['n_with']:,} pairs with {wording.phrase(row['cue'])} score "
             f"{row['mean_with']:.2f} on average, against {row['mean_without']:.2f} without."
@@ -61,7 +61,7 @@ def _score_findings(source: Source) -> list[Finding]:
     return items
 
 
-def _hypothesis_only(source: Source) -> list[Finding]:
+def _hypothesis_only(views: Views) -> list[Finding]:
     sql = """
         SELECT split, m.accuracy, m.accuracy_low > b.accuracy_high AS beats, b.accuracy AS majority
         FROM model_scores AS m
@@ -78,14 +78,14 @@ def _hypothesis_only(source: Source) -> list[Finding]:
             f"{row['majority']:.1%} for the commonest label.",
             strong=row["beats"],
         )
-        for row in source.rows(sql)
+        for row in views.rows(sql)
     ]
 
 
-def model_findings(source: Source) -> Findings:
-    splits = model_splits(source)
+def model_findings(views: Views) -> Findings:
+    splits = model_splits(views)
     items = [
-        model_finding(source.on(split), model, say_split=len(source.manifest.splits) > 1)
+        model_finding(views.on(split), model, say_split=len(views.manifest.splits) > 1)
         for split, models in splits.items()
         for model in models
     ]
@@ -99,8 +99,8 @@ def model_findings(source: Source) -> Findings:
     return Findings(title + more, items[:_MOST_MODELS])
 
 
-def model_finding(source: Source, model: str, say_split: bool = False) -> Finding:
-    (score,) = source.rows("FROM model_scores WHERE $here AND model = $model", model=model)
+def model_finding(views: Views, model: str, say_split: bool = False) -> Finding:
+    (score,) = views.rows("FROM model_scores WHERE $here AND model = $model", model=model)
     parts = []
     if score["accuracy"] is not None:
         parts.append(f"{score['n_correct']:,} of {score['n']:,} right ({score['accuracy']:.1%}).")
@@ -108,7 +108,7 @@ def model_finding(source: Source, model: str, say_split: bool = False) -> Findin
         parts.append(f"Pearson {score['pearson']:.3f}, Spearman {score['spearman']:.3f}.")
     elif score["undefined_because"]:
         parts.append(f"Its correlation is undefined: {score['undefined_because']}.")
-    cells = error_patterns(source, model)
+    cells = error_patterns(views, model)
     beyond = [cell for cell in cells if not wording.within_control(cell)]
     cues = list(dict.fromkeys(cell["cue"] for cell in beyond))
     if cells:
@@ -117,7 +117,7 @@ def model_finding(source: Source, model: str, say_split: bool = False) -> Findin
         badge = "scores only" if parts else "nothing to judge it by"
     else:
         badge = _followed(cues)
-    subject = source.model_name(model) + (f" on {source.split}" if say_split else "")
+    subject = views.model_name(model) + (f" on {views.split}" if say_split else "")
     return Finding(badge, subject, " ".join(parts), strong=bool(cues))
 
 
@@ -129,19 +129,19 @@ def _followed(cues: list[str]) -> str:
     return f"errs with none of the paper's cues, but {others[0]}" if cues else "no clear pattern"
 
 
-def headline(source: Source, split: str, models: list[str], others: int | None) -> list[Block]:
+def headline(views: Views, split: str, models: list[str], others: int | None) -> list[Block]:
     """Validity where the models learned, against their reliance where they were tested.
 
     It shows the paper's cues, and the strongest `others` that have enough counterexamples.
     """
-    tested = source.on(split)
+    tested = views.on(split)
     rows = tested.frame(
         """SELECT model, cue, n, k, expected, reliance, follows, compares_sides
         FROM model_shortcuts JOIN cues USING (corpus, split, cue)
         WHERE $here AND n >= few_pairs() AND reliance IS NOT NULL
         ORDER BY model, cue"""
     )
-    valid = claims(source).filter(pl.col("n_cue") >= FEW_PAIRS, pl.col("validity").is_not_null())
+    valid = claims(views).filter(pl.col("n_cue") >= FEW_PAIRS, pl.col("validity").is_not_null())
     if others is not None:
         judged = set(rows["cue"]) - set(PAPER_CUES)
         shown = PAPER_CUES + [cue for cue in valid["cue"] if cue in judged][:others]
@@ -161,8 +161,8 @@ def headline(source: Source, split: str, models: list[str], others: int | None) 
     return [Figure("Each cue's validity, against each model's reliance on it", drawn, caption)]
 
 
-def section(source: Source) -> Section:
-    manifest = source.manifest
+def section(views: Views) -> Section:
+    manifest = views.manifest
     warnings = [*manifest.warnings]
     warnings += [f"{model.name}: {text}" for model in manifest.models for text in model.warnings]
     blocks: list[Block] = [Text(text, "warning") for text in warnings[:3]]
@@ -174,11 +174,11 @@ def section(source: Source) -> Section:
         "pattern of errors is an association, not a cause, since cues go together.",
         "note",
     )
-    right: list[Block] = [model_findings(source)]
-    for split, models in list(model_splits(source).items())[:1]:
-        right += headline(source, split, models, others=3)
-    left: list[Block] = [corpus_findings(source)]
-    if source.info.labelled:
+    right: list[Block] = [model_findings(views)]
+    for split, models in list(model_splits(views).items())[:1]:
+        right += headline(views, split, models, others=3)
+    left: list[Block] = [corpus_findings(views)]
+    if views.info.labelled:
         left.append(terms)
     blocks.append(Columns([Stack(left), Stack(right)]))
     return Section("Findings", blocks)

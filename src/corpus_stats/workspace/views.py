@@ -1,4 +1,4 @@
-"""Where a page gets its numbers: queries over the public views, which it can also show."""
+"""The views of one split, as findings and pages ask them."""
 
 import re
 import textwrap
@@ -11,12 +11,11 @@ from typing import Any
 
 import polars as pl
 
-from corpus_stats.report.blocks import Table
 from corpus_stats.workspace import database
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
 
 _HERE = "corpus = $corpus AND split = $split"
-#: Small, and read by many of a page's queries.
+#: Small, and read by many queries.
 _COMPUTED_ONCE = (
     "internal.conditionals",
     "cues",
@@ -27,12 +26,10 @@ _COMPUTED_ONCE = (
     "model_shortcuts",
 )
 _MEMORY = "700MB"
-#: A table whose query ends in this limit says so when it is cut short.
-MOST_ROWS = 1500
 
 
 @dataclass(frozen=True)
-class Source:
+class Views:
     """One split of one corpus. In a query, `$here` stands for the condition that picks it."""
 
     workspace: Path
@@ -53,10 +50,10 @@ class Source:
     def info(self) -> SplitInfo:
         return next(split for split in self.manifest.splits if split.name == self.split)
 
-    def on(self, split: str) -> "Source":
+    def on(self, split: str) -> "Views":
         return replace(self, split=split)
 
-    def of(self, corpus: str) -> "Source":
+    def of(self, corpus: str) -> "Views":
         return replace(self, corpus=corpus, split=main_split(self.manifests[corpus]))
 
     def frame(self, sql: str, **parameters: object) -> pl.DataFrame:
@@ -67,19 +64,6 @@ class Source:
 
     def rows(self, sql: str, **parameters: object) -> list[dict[str, Any]]:
         return self.frame(sql, **parameters).to_dicts()
-
-    def table(
-        self, title: str, sql: str, values: Mapping[str, object] | None = None, **options: Any
-    ) -> Table:
-        """A table with its query. Columns whose names end in " %" are shares."""
-        frame = self.named(self.frame(sql, **(values or {})))
-        shares = {name: name.removesuffix(" %") for name in frame.columns if name.endswith(" %")}
-        if re.search(rf"LIMIT {MOST_ROWS}$", sql) and len(frame) == MOST_ROWS:
-            cut = f"The first {MOST_ROWS:,} rows; the view has the rest."
-            options["caption"] = f"{options.get('caption', '')} {cut}".strip()
-        formats = dict.fromkeys(shares.values(), ".1%") | options.pop("formats", {})
-        shown = self.shown(sql, **(values or {}))
-        return Table(title, frame.rename(shares), sql=shown, formats=formats, **options)
 
     def shown(self, sql: str, **parameters: object) -> str:
         """The query with its values written in, for a reader to copy. The page never runs this."""
@@ -122,8 +106,8 @@ def main_split(manifest: Manifest) -> str:
 
 
 @contextmanager
-def opened(workspace: Path, manifests: Mapping[str, Manifest]) -> Iterator[Source]:
-    """A source on the main split of the first corpus."""
+def opened(workspace: Path, manifests: Mapping[str, Manifest]) -> Iterator[Views]:
+    """The views of the main split of the first corpus."""
     name, manifest = next(iter(manifests.items()))
     with database.connect_to(workspace, manifests, [], memory_limit=_MEMORY) as connection:
-        yield Source(workspace, manifests, connection, name, main_split(manifest))
+        yield Views(workspace, manifests, connection, name, main_split(manifest))
