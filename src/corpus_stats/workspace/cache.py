@@ -6,6 +6,7 @@ import json
 import shutil
 import uuid
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +16,8 @@ from pydantic import BaseModel
 
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import log
-from corpus_stats.workspace.files import File, sync
+from corpus_stats.workspace import notes
+from corpus_stats.workspace.files import File, sha256, strict_stamp, sync, unchanged, write_text
 
 P = ParamSpec("P")
 Facts = dict[str, Any]
@@ -52,7 +54,11 @@ def _plain(value: object) -> object:
 
 def content_key(*values: object) -> str:
     """A hash of JSON values, settings, dataclasses and objects with a `cache_key` method."""
-    text = json.dumps(values, default=_plain, sort_keys=True)
+    return _hashed(values, _plain)
+
+
+def _hashed(values: object, plain: Callable[[object], object]) -> str:
+    text = json.dumps(values, default=plain, sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
@@ -86,20 +92,35 @@ class Job:
     kwargs: dict[str, Any]
 
     @cached_property
+    def _keyed(self) -> tuple[str, list[File]]:
+        """Its key, and the files from outside the cache that went into it."""
+        inputs = []
+
+        def visit(value: object) -> object:
+            if isinstance(value, File) and value.stamp:
+                inputs.append(value)
+            return _plain(value)
+
+        return _hashed((self.stage.name, self.stage.version, self.args, self.kwargs), visit), inputs
+
+    @property
     def name(self) -> str:
         """The stage's name and the job's key, which together name its folder in the cache."""
-        key = content_key(self.stage.name, self.stage.version, self.args, self.kwargs)
-        return f"{self.stage.name}-{key}"
+        return f"{self.stage.name}-{self._keyed[0]}"
 
     def run(self, workspace: Path) -> Output:
         """The kept output if it is whole, else a new one."""
-        folder = workspace / "cache" / self.name
+        folder, inputs = workspace / "cache" / self.name, self._keyed[1]
+        for file in inputs:
+            notes.remember(workspace, file.path, "read", file.sha256)
         if kept := _kept(folder):
             return kept
         draft = folder.with_name(f"tmp-{uuid.uuid4().hex}")
         try:
             draft.mkdir(parents=True)
-            facts = self.stage.function(draft, *self.args, **self.kwargs) or {}
+            # Otherwise new content would be kept for ever under the old content's key.
+            with unchanged(inputs):
+                facts = self.stage.function(draft, *self.args, **self.kwargs) or {}
             return _publish(draft, folder, facts)
         except Exception as error:
             # Polars, Arrow and DuckDB each wrap the system's error in a class of their own.
@@ -114,27 +135,34 @@ class Job:
             shutil.rmtree(draft, ignore_errors=True)
 
 
-def _output(folder: Path, record: str, reused: bool) -> Output:
-    parsed = json.loads(record)
-    files = {Path(name).stem: File(folder / name, hash_) for name, hash_ in parsed["files"].items()}
-    if content_key(parsed["files"], parsed["facts"]) != parsed["check"]:
-        raise ValueError("the record was altered")
-    return Output(files, parsed["facts"], reused)
+def _output(folder: Path, record: dict[str, Any], reused: bool) -> Output:
+    files = {Path(name).stem: File(folder / name, hash_) for name, hash_ in record["files"].items()}
+    return Output(files, record["facts"], reused)
 
 
 def _kept(folder: Path) -> Output | None:
     try:
-        output = _output(folder, (folder / _RECORD).read_text(encoding="utf-8"), reused=True)
-    except (OSError, ValueError, KeyError, TypeError):
+        record = json.loads((folder / _RECORD).read_bytes())
+        if content_key(record["files"], record["facts"]) != record["check"]:
+            return None
+        stamps = {name: strict_stamp(folder / name) for name in record["files"]}
+        touched = [name for name in stamps if stamps[name] != record.get("stamps", {}).get(name)]
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return None
-    return output if all(file.intact() for file in output.files.values()) else None
+    if not all(File(folder / name, record["files"][name]).intact() for name in touched):
+        return None
+    if touched:  # As after a copy. Once is enough to hash them.
+        with suppress(CorpusStatsError):
+            write_text(folder / _RECORD, json.dumps(record | {"stamps": stamps}))
+    return _output(folder, record, reused=True)
 
 
 def _publish(draft: Path, folder: Path, facts: Facts) -> Output:
-    files = {path.name: File.at(path).sha256 for path in sorted(draft.iterdir())}
+    stamps = {path.name: strict_stamp(path) for path in sorted(draft.iterdir())}
+    files = {name: sha256(draft / name) for name in stamps}
     facts = json.loads(json.dumps(facts))
-    record = json.dumps({"files": files, "facts": facts, "check": content_key(files, facts)})
-    (draft / _RECORD).write_text(record, encoding="utf-8")
+    record = {"files": files, "facts": facts, "check": content_key(files, facts), "stamps": stamps}
+    (draft / _RECORD).write_text(json.dumps(record), encoding="utf-8")
     for path in draft.iterdir():
         sync(path)
     try:
