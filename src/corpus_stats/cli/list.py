@@ -11,7 +11,7 @@ def command(workspace: options.Workspace = None) -> None:
 
     folder = workspace_folder(workspace)
     manifests = store.read_all(folder)
-    if not manifests:
+    if not store.names(folder):
         print(f"There are no corpora in {folder}. Add one with `corpus-stats run`.")
     for manifest in manifests:
         earlier = len(store.history(folder, manifest.name))

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from corpus_stats.report import index
 from corpus_stats.workspace import store
+from corpus_stats.workspace.cleaning import clean
 
 
 def remove_corpus(workspace: Path, name: str, reports: Path) -> str:
@@ -28,6 +29,6 @@ def remove_old(workspace: Path, name: str | None) -> str:
         with store.writing(workspace, corpus):
             earlier += store.forget_history(workspace, corpus)
     removed = f"Removed {earlier} earlier result{'' if earlier == 1 else 's'}"
-    if (freed := store.clean(workspace)) is None:
+    if (freed := clean(workspace)) is None:
         return f"{removed}. A run is going, so no space was freed: try again after it."
     return f"{removed}, and freed {freed / 1e6:,.1f} MB."

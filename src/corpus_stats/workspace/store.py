@@ -3,16 +3,15 @@
 corpora/NAME.json      a corpus's current manifest, replaced last
 history/NAME/*.json    its earlier manifests
 cache/STAGE-KEY/       what one job wrote
+readers/*.txt          the jobs that an open connection reads
+paths/                 what was last read from, and written to, each of the user's paths
 """
 
 import json
-import re
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-
-from pydantic import ValidationError
 
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.messages import log
@@ -42,12 +41,15 @@ def read(workspace: Path, name: str) -> Manifest:
 
 
 def read_all(workspace: Path) -> list[Manifest]:
+    """Every corpus's manifest. One that is damaged is left out, with a warning."""
     manifests = []
     for name in names(workspace):
         try:
             manifests.append(_parse(workspace / "corpora" / f"{name}.json"))
         except FileNotFoundError:  # Removed since it was listed.
             continue
+        except DamagedError as error:
+            log.warning("The corpus %r is left out. %s", name, error)
     return manifests
 
 
@@ -72,7 +74,11 @@ def _parse(path: Path) -> Manifest:
                 f"{FORMAT}. Upgrade corpus-stats, or use another --workspace."
             )
         return Manifest.model_validate(values)
-    except (ValueError, KeyError, TypeError, ValidationError):
+    except FileNotFoundError:
+        raise
+    except OSError as error:
+        raise DamagedError(f"The manifest {path} cannot be read: {error.strerror}.") from None
+    except (ValueError, KeyError, TypeError):
         raise DamagedError(
             f"The manifest {path} is damaged. Run that corpus again, or remove it."
         ) from None
@@ -112,7 +118,7 @@ def verify(workspace: Path, corpus: str, entries: list[Entry]) -> None:
 
 
 @contextmanager
-def _holding(workspace: Path, name: str, waiting: str) -> Iterator[None]:
+def holding(workspace: Path, name: str, waiting: str) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     try:
@@ -143,8 +149,8 @@ def writing(workspace: Path, name: str) -> Iterator[None]:
             _parse(workspace / "corpora" / f"{other}.json")
         except (DamagedError, FileNotFoundError):
             continue
-    with _holding(workspace, name, f"another run on {name!r}"):
-        with _holding(workspace, ".cleaning", "a clean-up of the workspace"):
+    with holding(workspace, name, f"another run on {name!r}"):
+        with holding(workspace, ".cleaning", "a clean-up of the workspace"):
             pass
         yield
 
@@ -163,26 +169,3 @@ def forget_history(workspace: Path, name: str) -> int:
 
 def history(workspace: Path, name: str) -> list[Path]:
     return sorted((workspace / "history" / name).glob("[!.]*.json"))
-
-
-def clean(workspace: Path) -> int | None:
-    """Delete cached jobs that no manifest uses. Gives the bytes freed; None during a run."""
-    from filelock import FileLock, Timeout
-
-    with _holding(workspace, ".cleaning", "another clean-up"), ExitStack() as held:
-        try:
-            for path in (workspace / "locks").glob("[!.]*.lock"):
-                held.enter_context(FileLock(path, timeout=0))
-        except Timeout:
-            return None
-        manifests = read_all(workspace)
-        manifests += [_parse(path) for path in workspace.glob("history/*/[!.]*.json")]
-        used = {job for manifest in manifests for job in manifest.jobs}
-        used |= {Path(e.path).parent.name for manifest in manifests for e in manifest.files}
-        freed = 0
-        for folder in (workspace / "cache").glob("*-*"):
-            # The workspace may be a folder in which the user has a cache/ of their own.
-            if re.fullmatch(r"\w+-[0-9a-f]{32}", folder.name) and folder.name not in used:
-                freed += sum(path.stat().st_size for path in folder.rglob("*"))
-                shutil.rmtree(folder, ignore_errors=True)
-        return freed
