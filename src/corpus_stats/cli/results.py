@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import shutil
 import sys
 from decimal import Decimal
@@ -29,15 +30,28 @@ def write_result(connection: Connection, query: str, form: str, output: Path | N
             return
         if form == "parquet" and output is not None:
             with replacing(output) as draft:
-                result.write_parquet(str(draft))
+                result.write_parquet(str(draft), use_tmp_file=False)
             return
         text = _as_text(result, form, to_terminal=output is None and sys.stdout.isatty())
+    except duckdb.IOException as error:  # Such as a full disk, which is no fault of the query.
+        raise mistake(error, "Cannot read or write a file") from None
     except duckdb.Error as error:
         raise mistake(error, "Bad SQL") from None
     if output is None:
-        sys.stdout.write(text)
+        _print(text)
     else:
         write_text(output, text)
+
+
+def _print(text: str) -> None:
+    try:
+        print(text, end="", flush=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        # Or Python would try again at its exit, and fail there.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise CorpusStatsError(f"Cannot write the result: {error.strerror}.") from None
 
 
 def _as_text(result: duckdb.DuckDBPyRelation, form: str, to_terminal: bool) -> str:

@@ -1,6 +1,7 @@
 """corpus-stats sql"""
 
 import sys
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -47,6 +48,7 @@ def command(
     Example: corpus-stats sql "FROM cue_stats WHERE subset = 'all'" --format csv
     """
     from corpus_stats.cli.results import write_result
+    from corpus_stats.pipeline.outputs import guarded
     from corpus_stats.settings.folders import workspace_folder
     from corpus_stats.workspace import database, store
 
@@ -67,7 +69,8 @@ def command(
         query = sys.stdin.read()
     if query is None:
         _prompt(database.connect(folder), form)
-    else:
+        return
+    with guarded(output, folder, [file]) if output else nullcontext():
         write_result(database.connect(folder, views=database.views_in(query)), query, form, output)
 
 
@@ -84,12 +87,10 @@ def _read(file: Path) -> str:
 
 
 def _prompt(connection: "Connection", form: Format) -> None:
-    import contextlib
-
     from corpus_stats.cli.results import write_result
     from corpus_stats.workspace.database import view_names
 
-    with contextlib.suppress(ImportError):
+    with suppress(ImportError):
         import readline  # noqa: F401  (Importing it gives input() history and editing.)
     print(
         f"Views: {', '.join(view_names())}.\n"

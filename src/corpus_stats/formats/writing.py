@@ -53,22 +53,26 @@ def _flat(frame: pl.DataFrame) -> pl.DataFrame:
         ]
         return pl.Series(cells.name, values, pl.String)
 
-    return frame.with_columns(text(cells) for cells in frame if cells.dtype.is_nested())
+    return pl.DataFrame([text(cells) if cells.dtype.is_nested() else cells for cells in frame])
+
+
+def _texts(frame: pl.DataFrame) -> list[pl.Series]:
+    """The columns of text, without their names: Polars takes `*` or `^a.*$` for a pattern."""
+    kinds = (pl.String, pl.Categorical, pl.Enum)
+    return [cells.alias("text").cast(pl.String) for cells in frame if cells.dtype in kinds]
 
 
 def _formulas(frame: pl.DataFrame) -> int:
-    texts = [c.cast(pl.String) for c in frame if c.dtype in (pl.String, pl.Categorical, pl.Enum)]
     return sum(
         int((cells.str.contains(_FORMULA) & cells.cast(pl.Float64, strict=False).is_null()).sum())
-        for cells in [pl.Series(frame.columns, dtype=pl.String), *texts]
+        for cells in [pl.Series(frame.columns, dtype=pl.String), *_texts(frame)]
     )
 
 
 def _tsv(frame: pl.DataFrame, file: io.BytesIO) -> None:
     frame = _flat(frame)
-    texts = [cells for cells in frame if cells.dtype == pl.String]
     # With a line break or tab inside a text, only quoting every text shows that it is not raw TSV.
-    breaks = any(cells.str.contains(r"[\t\r\n]").any() for cells in texts)
+    breaks = any(cells.str.contains(r"[\t\r\n]").any() for cells in _texts(frame))
     frame.write_csv(file, separator="\t", quote_style="non_numeric" if breaks else "necessary")
 
 
@@ -76,11 +80,10 @@ def _xlsx(frame: pl.DataFrame, file: io.BytesIO) -> None:
     from xlsxwriter import Workbook
 
     frame = _flat(frame)
-    texts = [cells for cells in frame if cells.dtype == pl.String]
     if (
         frame.height >= _SHEET_ROWS
         or frame.width > _SHEET_COLUMNS
-        or any((cells.str.len_chars() > _CELL_CHARACTERS).any() for cells in texts)
+        or any((cells.str.len_chars() > _CELL_CHARACTERS).any() for cells in _texts(frame))
     ):
         raise CorpusStatsError(
             f"A sheet holds {_SHEET_ROWS - 1:,} rows and {_CELL_CHARACTERS:,} characters a cell, "

@@ -9,9 +9,9 @@ import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.formats.writing import write_table
+from corpus_stats.pipeline.outputs import guarded
 from corpus_stats.schema import ALL, in_label_order
 from corpus_stats.workspace import database, store
-from corpus_stats.workspace.files import sha256
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
 from corpus_stats.workspace.tables import Tables, with_labels
 
@@ -50,10 +50,6 @@ def export(request: Export, workspace: Path) -> list[str]:
     manifest = store.read(workspace, request.corpus)
     store.verify(workspace, manifest.name, manifest.files)
     tables, splits = Tables(workspace, manifest.files), _splits(request, manifest)
-    if request.output.is_file() and sha256(request.output) in {i.sha256 for i in manifest.inputs}:
-        raise CorpusStatsError(
-            f"{request.output} is a source of this corpus. Give another --output."
-        )
     pairs = pl.concat(
         with_labels(tables.files("pairs", split.name), tables.file("label_map", split.name))
         .with_columns(split=pl.lit(split.name))
@@ -67,13 +63,15 @@ def export(request: Export, workspace: Path) -> list[str]:
     if kept.is_empty():
         raise CorpusStatsError(f"No pair is in the subset {request.subset!r}. Nothing was written.")
     if request.layout == "original":
-        write_table(_original_columns(kept, splits), request.output)
+        table = _original_columns(kept, splits)
     else:
         from corpus_stats.corpora.protocol import to_protocol
 
         sources, scores = request.layout == "aqua", request.layout != "aqua-unscored"
         language = manifest.settings.get("language", "en")
-        write_table(to_protocol(kept, language, sources=sources, scores=scores), request.output)
+        table = to_protocol(kept, language, sources=sources, scores=scores)
+    with guarded(request.output, workspace):
+        write_table(table, request.output)
     names = ", ".join(split.name for split in splits)
     wrote = f"Wrote {len(kept):,} of {len(pairs):,} rows ({len(kept) / len(pairs):.1%}) of {names}"
     balance = [f"Labels before: {_balance(pairs)}.", f"Labels after: {_balance(kept)}."]

@@ -1,0 +1,73 @@
+"""The guard on every `--output`: no command replaces a file that results were made from."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from corpus_stats.errors import CorpusStatsError
+from corpus_stats.workspace import notes, store
+from corpus_stats.workspace.files import is_stream, sha256, strict_stamp
+
+_OWN_FOLDERS = ("cache", "corpora", "history")
+
+
+@contextmanager
+def guarded(
+    output: Path, workspace: Path, inputs: Iterable[str | Path | None] = ()
+) -> Iterator[None]:
+    """Let the block write `output`, unless that would replace something of the user's.
+
+    That is one of this command's `inputs` (files or folders; other names are ignored), or a file
+    that the workspace has read and that does not hold what corpus-stats last wrote there.
+    """
+    if _is_plain(output) and (what := _among(output, inputs) or _read_as(output, workspace)):
+        raise CorpusStatsError(
+            f"{output} is {what}, so it is left alone. Give another --output, or move it away."
+        )
+    before = _is_plain(output) and strict_stamp(output)
+    yield
+    if _is_plain(output) and strict_stamp(output) != before:
+        notes.remember(workspace, output, "written", sha256(output))
+
+
+def _is_plain(path: Path) -> bool:
+    try:
+        return path.is_file() and not is_stream(path)
+    except OSError:  # Writing to it will say what is wrong.
+        return False
+
+
+def _among(output: Path, inputs: Iterable[str | Path | None]) -> str | None:
+    for path in (Path(name).expanduser() for name in inputs if name):
+        if any(file.exists() and output.samefile(file) for file in _files(path)):
+            return "one of the inputs"
+    return None
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    from corpus_stats.corpora.locating import locate
+
+    groups = locate([path]).groups
+    return [source.path for group in groups for part in group for source in part.sources]
+
+
+def _read_as(output: Path, workspace: Path) -> str | None:
+    if any(output.resolve().is_relative_to((workspace / own).resolve()) for own in _OWN_FOLDERS):
+        return "one of the workspace's own files"
+    content = sha256(output)
+    if content == notes.recall(workspace, output, "written"):
+        return None
+    # The second is there for a file that has been edited since it was read.
+    hashes = content, (last_read := notes.recall(workspace, output, "read"))
+    manifests = store.read_all(workspace)
+    for manifest in manifests:
+        if any(source.sha256 in hashes for source in manifest.inputs):
+            return f"a source of the corpus {manifest.name!r}"
+        for model in manifest.models:
+            if model.input and model.input.sha256 in hashes:
+                return f"the predictions file of {model.name!r} in {manifest.name!r}"
+    if last_read and len(manifests) < len(store.names(workspace)):
+        return "perhaps an input of a corpus whose manifest is damaged"
+    return None
