@@ -101,3 +101,11 @@ def test_an_expression_over_other_pairs_is_refused(measured):
     length = pl.col("hypothesis_length")
     with pytest.raises(CorpusStatsError, match="'long' depends on other pairs"):
         measured("demo", cue=[{"name": "long", "expression": length > length.median()}])
+
+
+@pytest.mark.parametrize("name", ["same_words", "negation"])
+def test_a_users_cue_takes_the_place_of_a_built_in_one(measured, corpus_file, name):
+    rows = [("It is not.", "It is not.", "yes"), ("A cat.", "A dog.", "no")]
+    sql = measured(corpus_file(rows), cue=[{"name": name, "words": ["cat"]}])
+    assert sql(f"SELECT origin FROM cues WHERE cue = '{name}'") == [("user",)]
+    assert sql(f"SELECT pair, evidence FROM cue_hits WHERE cue = '{name}'") == [(1, "cat")]

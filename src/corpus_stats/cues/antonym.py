@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from corpus_stats.cues.cue import Cue, pair_evidence
+from corpus_stats.cues.cue import Cue, Marks, pair_evidence
 from corpus_stats.cues.shard import Shard
 from corpus_stats.schema import CONTRADICTION, Side
 from corpus_stats.text import wordnet
@@ -83,12 +83,14 @@ ANTONYM = Cue(
     label=CONTRADICTION,
     needs_english=True,
     compares_sides=True,
+    marks=Marks(forms=("token",), paired=True),
 )
 ANTONYM_STRICT = Cue(
     "antonym_strict",
     "The sides have content words that are direct antonyms, in any inflection, and not both on "
     "both sides.",
     _antonym_strict,
+    marks=Marks(paired=True),
     needs_english=True,
     compares_sides=True,
 )

@@ -21,24 +21,28 @@ BUILT_IN = (
     length.SHORT_HYPOTHESIS,
     length.LONG_HYPOTHESIS,
 )
+NAMED = {cue.name: cue for cue in (*PAPER, *BUILT_IN)}
 
 
 def cue_groups(settings: CorpusSettings, labels: Sequence[str]) -> list[list[Cue]]:
-    """The corpus's cues, in groups that are cached apart: editing one leaves the others alone."""
+    """The corpus's cues, in groups that are cached apart: editing one leaves the others alone.
+
+    A user's cue takes the place of any other of its name, so that a new built-in breaks no study.
+    """
     own = {}
     if settings.negation_words:
         own["negation"] = words_cue("negation", settings.negation_words)
     if settings.antonym_pairs:
         own["antonym"] = pairs_cue("antonym", settings.antonym_pairs)
-    paper = [_with_papers_claim(own.get(cue.name, cue), cue, labels) for cue in PAPER]
-    if settings.quick:
-        return [paper]
-    taken = [cue.name for cue in (*PAPER, *BUILT_IN)]
-    for cue in settings.cue:
-        if cue.name in taken:
-            raise CorpusStatsError(f"Cue {cue.name!r}: another cue has that name already.")
-        taken.append(cue.name)
-    return [paper, list(BUILT_IN), *([_with_users_claim(cue, labels)] for cue in settings.cue)]
+    paper = {cue.name: _with_papers_claim(own.get(cue.name, cue), cue, labels) for cue in PAPER}
+    users: dict[str, Cue] = {}
+    for given in settings.cue:
+        if given.name in own or given.name in users:
+            raise CorpusStatsError(f"Cue {given.name!r}: another cue has that name already.")
+        users[given.name] = _with_users_claim(given, labels)
+    groups = [paper.values()] if settings.quick else [paper.values(), BUILT_IN]
+    kept = ([cue for cue in group if cue.name not in users] for group in groups)
+    return [*kept, *([cue] for cue in users.values())]
 
 
 def _with_papers_claim(cue: Cue, original: Cue, labels: Sequence[str]) -> Cue:

@@ -8,11 +8,25 @@ from typing import Any, Literal
 import numpy as np
 import polars as pl
 
-from corpus_stats.cues.shard import Form, Shard
+from corpus_stats.cues.shard import Shard
 from corpus_stats.schema import Side
+from corpus_stats.text.vocabulary import Form
 
 _HITS = {"pair": pl.UInt32, "evidence": pl.String}
 Phrase = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Marks:
+    """How to find a cue's evidence again in the texts. Its items are words or phrases."""
+
+    side: str = "either"
+    forms: tuple[Form, ...] = ("word",)
+    #: Each item is a word of the premise, a slash, and a word of the hypothesis.
+    paired: bool = False
+    skips_punctuation: bool = False
+    #: The first item, such as "sentence 3", says where in the premise the others are.
+    in_sentence: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,6 +45,8 @@ class Cue:
     compares_sides: bool = False
     #: Raise it whenever `find` changes what it finds.
     version: int = 1
+    #: None if its evidence is not words of the texts.
+    marks: Marks | None = field(default_factory=Marks)
 
     def cache_key(self) -> list[object]:
         # A Polars expression has no content but its serialised form.

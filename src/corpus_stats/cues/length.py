@@ -19,10 +19,12 @@ SHORT_HYPOTHESIS = Cue(
     f"The hypothesis has 1 to {SHORT} tokens.",
     _length,
     {"least": 1, "most": SHORT},
+    marks=None,
 )
 LONG_HYPOTHESIS = Cue(
     "long_hypothesis",
     f"The hypothesis has {LONG} tokens or more.",
     _length,
     {"least": LONG, "most": None},
+    marks=None,
 )

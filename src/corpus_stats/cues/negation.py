@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from corpus_stats.cues.cue import Cue, phrase_hits
+from corpus_stats.cues.cue import Cue, Marks, phrase_hits
 from corpus_stats.cues.shard import Shard
 from corpus_stats.schema import CONTRADICTION, SIDES
 
@@ -37,6 +37,7 @@ NEGATION = Cue(
     origin="paper",
     label=CONTRADICTION,
     needs_english=True,
+    marks=Marks(forms=("token",)),
 )
 NEGATION_BROAD = Cue(
     "negation_broad",

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from corpus_stats.cues.cue import Cue
+from corpus_stats.cues.cue import Cue, Marks
 from corpus_stats.cues.shard import Shard, found_in, pair_keys
 from corpus_stats.schema import CONTRADICTION, Side
 
@@ -87,6 +87,7 @@ HIGH_OVERLAP = Cue(
     label=CONTRADICTION,
     direction="against",
     compares_sides=True,
+    marks=Marks(forms=("lower",)),
 )
 LEXICAL_OVERLAP = Cue(
     "lexical_overlap",
@@ -99,6 +100,7 @@ SUBSEQUENCE = Cue(
     "The hypothesis's words are a contiguous run in the premise.",
     _subsequence,
     compares_sides=True,
+    marks=Marks(skips_punctuation=True),
 )
 SAME_WORDS = Cue(
     "same_words", "Both sides have the same bag of words.", _same_words, compares_sides=True

@@ -4,34 +4,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import polars as pl
 
 from corpus_stats.schema import SIDES, Side
+from corpus_stats.text import vocabulary
+from corpus_stats.text.vocabulary import Form, in_form
 from corpus_stats.workspace.tables import scan
-
-#: "lower" is the token in lower case. "word" also drops the full stop that the Treebank rules leave
-#: on the last word of any sentence but the final one.
-Form = Literal["lower", "word"]
-
-
-def without_stop(token: pl.Expr) -> pl.Expr:
-    return token.str.replace(r"(\w)\.$", "${1}")
 
 
 def vocabulary_frame(tokens: list[str]) -> pl.DataFrame:
-    """A row for each token id: its text in each form, and an id for each of those texts."""
-    frame = pl.DataFrame(
-        {"text": tokens, "lower_text": [token.lower() for token in tokens]},
-        schema={"text": pl.String, "lower_text": pl.String},
-    ).with_row_index("token")
-    return frame.with_columns(word_text=without_stop(pl.col("lower_text"))).with_columns(
-        lower=pl.col("token").first().over("lower_text"),
-        word=pl.col("token").first().over("word_text"),
-        is_word=pl.col("text").str.contains(r"[\p{L}\p{N}]"),
-    )
+    return vocabulary.vocabulary_frame(pl.Series(tokens, dtype=pl.String))
 
 
 def pair_keys(frame: pl.DataFrame) -> np.ndarray:
@@ -87,18 +71,17 @@ class Shard:
             table = table.hstack(scan(self.files["measures"]).drop("pair").collect())
         return table
 
-    def side(self, side: Side, form: Form | Literal["token"]) -> pl.DataFrame:
+    def side(self, side: Side, form: Form) -> pl.DataFrame:
         """pair and id, for each token of one side in order."""
         if (side, form) not in self._sides:
             if form == "token":
                 frame = scan(self.files[side]).collect().rechunk()
             else:
-                tokens = self.side(side, "token")
-                frame = tokens.with_columns(id=self.vocabulary[form].gather(tokens["id"]))
+                frame = in_form(self.side(side, "token"), self.vocabulary, form)
             self._sides[side, form] = frame
         return self._sides[side, form]
 
-    def texts(self, ids: pl.Series, form: Form | Literal["token"]) -> pl.Series:
+    def texts(self, ids: pl.Series, form: Form) -> pl.Series:
         return self.vocabulary["text" if form == "token" else f"{form}_text"].gather(ids)
 
     def ids(self, form: Form) -> dict[str, int]:

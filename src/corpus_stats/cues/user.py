@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import polars as pl
 
 from corpus_stats.cues.cue import Cue, Phrase, phrases_on, word_pairs
-from corpus_stats.cues.shard import Shard, without_stop
+from corpus_stats.cues.shard import Shard
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.schema import SIDES
 from corpus_stats.settings.cues import CueSettings
+from corpus_stats.text.vocabulary import in_form, vocabulary_frame
 from corpus_stats.workspace.cache import content_key
 
 _MOST_LISTED = 8
@@ -24,22 +25,26 @@ def side_has(side: str, what: str) -> str:
     return f"{_SIDE_WORDS[side]} {what}."
 
 
-def _phrases(texts: Sequence[str], shard: Shard, name: str) -> list[Phrase]:
-    from corpus_stats.text.tokens import words
+def phrases_of(texts: Sequence[str], language: str, name: str) -> list[Phrase]:
+    """The words of each of a cue's phrases, split as the corpus's texts are."""
+    from corpus_stats.text.tokens import tokenise
 
-    tokens = words(pl.Series(texts), shard.language)
-    phrases = [[word.lower() for word in phrase] for phrase in tokens.to_list()]
-    if not all(phrases):
+    found = tokenise(pl.Series(texts, dtype=pl.String), language)
+    if not found.ids.lengths.all():
         raise CorpusStatsError(f"Cue {name!r}: one of its words is blank.")
-    return pl.Series(phrases).list.eval(without_stop(pl.element())).to_list()
+    vocabulary = vocabulary_frame(pl.Series(found.vocabulary, dtype=pl.String))
+    tokens = pl.DataFrame({"row": found.ids.rows(), "id": found.ids.values})
+    words = in_form(tokens, vocabulary, "word")
+    words = words.with_columns(word=vocabulary["word_text"].gather(words["id"]))
+    return words.group_by("row", maintain_order=True).agg("word")["word"].to_list()
 
 
 def _words(shard: Shard, name: str, words: Sequence[str], side: str) -> pl.DataFrame:
-    return phrases_on(shard, _phrases(words, shard, name), side, "word")
+    return phrases_on(shard, phrases_of(words, shard.language, name), side, "word")
 
 
 def _pairs(shard: Shard, name: str, pairs: Sequence[tuple[str, str]]) -> pl.DataFrame:
-    ones, others = (_phrases(texts, shard, name) for texts in zip(*pairs, strict=True))
+    ones, others = (phrases_of(texts, shard.language, name) for texts in zip(*pairs, strict=True))
     return word_pairs(shard, list(zip(ones, others, strict=True)))
 
 

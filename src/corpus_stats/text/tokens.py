@@ -10,8 +10,8 @@ from corpus_stats.text import languages, treebank
 from corpus_stats.text.ragged import Ragged
 
 _QUOTES = {"’": "'", "‘": "'", "ʼ": "'", "“": '"', "”": '"'}
-_INVISIBLE = "[\u00ad\u200b\u2060\ufeff]"
-_SPACES = r"[\s\x00\x1c-\x1f]+"
+INVISIBLE = "[\u00ad\u200b\u2060\ufeff]"
+SPACES = r"[\s\x00\x1c-\x1f]+"
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,10 @@ def plain_spelling(texts: pl.Series) -> pl.Series:
         return texts
     plain = (
         texts.gather(odd)
-        .str.replace_all(_INVISIBLE, "")
+        .str.replace_all(INVISIBLE, "")
         .str.normalize("NFC")
         .str.replace_many(_QUOTES)
-        .str.replace_all(_SPACES, " ")
+        .str.replace_all(SPACES, " ")
         .str.strip_chars(" ")
     )
     return texts.clone().scatter(odd, plain)
