@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from corpus_stats.messages import log
 from corpus_stats.report import index
+from corpus_stats.stages.draft import Draft
 from corpus_stats.workspace import store
 from corpus_stats.workspace.cache import Facts, content_key, stage
 from corpus_stats.workspace.files import File, replacing, sha256, sql_folder
-from corpus_stats.workspace.manifest import Manifest, ModelInfo
-from corpus_stats.workspace.runner import Runner
+from corpus_stats.workspace.manifest import Manifest
+from corpus_stats.workspace.tables import Result
 
 
 @dataclass(frozen=True)
@@ -27,19 +27,6 @@ class Outcome:
     crossed: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class _Result:
-    """A manifest, known by what it says and not by when or where it was made."""
-
-    manifest: Manifest
-
-    def cache_key(self) -> list[object]:
-        said = self.manifest.model_dump(exclude={"created", "files", "jobs", "previous"})
-        files = [(e.table, e.split, e.model or "", e.sha256) for e in self.manifest.files]
-        # A stable sort keeps the shards of each table in order.
-        return [said, sorted(files, key=lambda file: file[:3])]
-
-
 @functools.cache
 def _drawing_code() -> str:
     """A hash of the report's code, templates and SQL, which change too often to number by hand."""
@@ -51,7 +38,7 @@ def _drawing_code() -> str:
 
 
 @stage(version=1)
-def draw_report(out: Path, now: _Result, earlier: tuple[_Result, str] | None, code: str) -> Facts:
+def draw_report(out: Path, now: Result, earlier: tuple[Result, str] | None, code: str) -> Facts:
     """The corpus's page, and its findings."""
     from corpus_stats.report.corpus_page import corpus_page
     from corpus_stats.report.page import render
@@ -62,24 +49,11 @@ def draw_report(out: Path, now: _Result, earlier: tuple[_Result, str] | None, co
     return {"findings": findings}
 
 
-def tell(model: ModelInfo) -> None:
-    log.info("Joined %s to %s %s.", model.name, model.split, model.how)
-    for note in model.notes:
-        log.info("%s: %s", model.name, note)
-    for warning in model.warnings:
-        log.warning("%s: %s", model.name, warning)
-
-
-def publish(
-    manifest: Manifest, before: Manifest | None, runner: Runner, reports: Path | None
-) -> Outcome:
-    """Make `manifest` current. The caller holds the corpus's lock."""
+def publish(audit: Draft, reports: Path | None) -> Outcome:
+    """Make an audit the corpus's current result. The caller holds the corpus's lock."""
+    manifest, before, runner = audit.manifest(), audit.before, audit.runner
     workspace = runner.workspace
-    models = sorted(manifest.models, key=lambda model: (model.split, model.name))
-    manifest = manifest.model_copy(update={"models": models})
-    unchanged = before is not None and content_key(_Result(before)) == content_key(
-        _Result(manifest)
-    )
+    unchanged = before is not None and content_key(Result(before)) == content_key(Result(manifest))
     created = datetime.now(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
     previous = before.previous if before else None
     if before and unchanged:
@@ -95,9 +69,9 @@ def publish(
         report = reports / f"{manifest.name}.html"
         index.require_ours(report)
         old = store.read_previous(workspace, manifest)
-        earlier = (_Result(old), old.created) if old else None
+        earlier = (Result(old), old.created) if old else None
         drawn = runner.one(
-            "Drawing the report", draw_report(_Result(manifest), earlier, _drawing_code())
+            "Drawing the report", draw_report(Result(manifest), earlier, _drawing_code())
         )
         findings = drawn.facts["findings"]
         _replace_both(workspace, manifest, drawn["report"], report)

@@ -9,11 +9,11 @@ from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import log
 from corpus_stats.schema import BASELINES, SIDES
 from corpus_stats.settings.model import ModelSettings
+from corpus_stats.stages.draft import Draft
 from corpus_stats.stages.evaluate import stored_form
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.manifest import Input, Manifest, ModelInfo
-from corpus_stats.workspace.runner import Runner
 from corpus_stats.workspace.tables import InMemory, Tables, read, with_labels, write
 
 
@@ -38,15 +38,10 @@ def match_predictions(
 
 
 def attach(
-    tables: Tables,
-    splits: list[str],
-    labels: list[str],
-    settings: ModelSettings,
-    origin: str,
-    runner: Runner,
-    table: pl.DataFrame | None = None,
+    audit: Draft, settings: ModelSettings, origin: str, table: pl.DataFrame | None = None
 ) -> ModelInfo:
-    """Put a model's predictions into `tables`, in place of any of that name on that split."""
+    """Add a model's predictions, in place of any of that name on that split."""
+    tables, splits = audit.tables, [split.name for split in audit.splits]
     if settings.name in BASELINES:
         raise CorpusStatsError(
             f"{settings.name!r} is the name of a built-in baseline. Give the model another."
@@ -63,10 +58,12 @@ def attach(
         source,
         {split: tables.files("pairs", split) for split in splits},
         tables.file("label_map", splits[0]),
-        labels,
+        audit.labels,
         settings.model_copy(update={"file": None}),
     )
-    output = runner.one(f"Joining {settings.name}", job)
+    # Not through `audit.run`: what it says belongs to the model, and goes when that does.
+    output = audit.runner.one(f"Joining {settings.name}", job)
+    audit.jobs.append(job.name)
     said = settings.model_dump(
         mode="json", exclude_defaults=True, exclude={"name", "file", "split"}
     )
@@ -75,10 +72,11 @@ def attach(
     )
     tables.entries = [e for e in tables.entries if (e.model, e.split) != (model.name, model.split)]
     tables.add_outputs(model.split, [output], model.name)
+    audit.add_model(model)
     return model
 
 
-def require_same_texts(tables: Tables, before: Manifest | None, model: ModelInfo) -> None:
+def _require_same_texts(tables: Tables, before: Manifest | None, model: ModelInfo) -> None:
     """Refuse a study's unchanged predictions if they would now answer other sentences."""
 
     def identity(m: ModelInfo) -> object:
@@ -104,14 +102,10 @@ def require_same_texts(tables: Tables, before: Manifest | None, model: ModelInfo
         )
 
 
-def carry_over(
-    tables: Tables, before: Manifest | None, replaced: list[ModelInfo]
-) -> list[ModelInfo]:
+def _carry_over(audit: Draft, before: Manifest) -> None:
     """Keep the models that were joined to an earlier run, where their split's rows are the same."""
-    if before is None:
-        return []
-    earlier, kept = Tables(tables.workspace, list(before.files)), []
-    taken = {(model.name, model.split) for model in replaced}
+    tables, earlier = audit.tables, Tables(audit.tables.workspace, list(before.files))
+    taken = {(model.name, model.split) for model in audit.models}
     for model in before.models:
         if model.origin != "joined" or (model.name, model.split) in taken:
             continue
@@ -122,10 +116,9 @@ def carry_over(
             reason = f"the rows of {model.split!r} have changed"
         else:
             tables.add("predictions", model.split, files, model.name)
-            kept.append(model)
+            audit.models.append(model)
             continue
         log.warning("Model %r is no longer joined, since %s. Join it again.", model.name, reason)
-    return kept
 
 
 def _same_rows(earlier: Tables, now: Tables, split: str) -> bool:
@@ -137,3 +130,15 @@ def _same_rows(earlier: Tables, now: Tables, split: str) -> bool:
     # Saved another way, or with other metadata, but perhaps the same pairs.
     one, other = (with_labels(files[:-1], files[-1]).drop("metadata") for files in (old, new))
     return one.collect().equals(other.collect())
+
+
+def add(audit: Draft) -> None:
+    """A study's models, and those that were joined to the result before."""
+    for settings in audit.settings.model:
+        count = len(audit.models)
+        model = attach(audit, settings, "study")
+        if len(audit.models) == count:
+            raise CorpusStatsError(f"Two models on {model.split!r} are named {model.name!r}.")
+        _require_same_texts(audit.tables, audit.before, model)
+    if audit.before:
+        _carry_over(audit, audit.before)

@@ -5,7 +5,6 @@ discovery. Every other split is predicted by models fitted on the whole training
 """
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,14 +17,15 @@ from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.ngrams import hypothesis_ngrams
 from corpus_stats.cues.shard import Shard
 from corpus_stats.schema import BASELINES, PROBABILITY_PREFIX
-from corpus_stats.stages.discover import FOLDS, Discovered, folds_and_labels
+from corpus_stats.stages.discover import FOLDS, folds_and_labels
+from corpus_stats.stages.draft import Draft
 from corpus_stats.stages.evaluate import stored_form
+from corpus_stats.stages.find_cues import why_not
 from corpus_stats.stats import linear as linear
 from corpus_stats.workspace.cache import Facts, Job, Output, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.manifest import ModelInfo
-from corpus_stats.workspace.runner import Runner
-from corpus_stats.workspace.tables import ShardFiles, Tables, paths, read_hits, write
+from corpus_stats.workspace.tables import ShardFiles, paths, read_hits, write
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -160,17 +160,16 @@ def predict_baselines(
         write(stored_form(pl.concat(parts).sort("pair")), out, name)
 
 
-def add_baselines(
-    tables: Tables,
-    cues: Mapping[str, list[Cue]],
-    training: str,
-    labels: list[str],
-    discovered: Discovered,
-    runner: Runner,
-) -> list[ModelInfo]:
-    """Predict each split in `cues`, which has its available cues. Empty if there is too little."""
+def add(audit: Draft) -> None:
+    if not (training := audit.training):
+        return
+    tables, labels = audit.tables, audit.labels
+    cues = {
+        split: [cue for group in audit.cues for cue in group if not why_not(audit, split, cue)]
+        for split in audit.labelled
+    }
     names = [cue.name for cue in cues[training]]
-    fold_cues = {c.name: c for fold in discovered.without_fold for c in fold if c.name not in names}
+    fold_cues = {c.name: c for fold in audit.cues_without_fold for c in fold if c.name not in names}
     prepared = {}
     for split in cues:
         more, label_map = (
@@ -181,13 +180,17 @@ def add_baselines(
             prepare_baselines(shard, label_map, labels, hits, names, more)
             for shard, hits in zip(tables.shards(split), tables.hits(split), strict=True)
         )
-        prepared[split] = runner.run(f"Preparing baselines for {split}", jobs)
+        prepared[split] = audit.run(f"Preparing baselines for {split}", jobs)
 
     cells = [cell for shard in prepared[training] for cell in shard.facts["cells"]]
     n = sum(size for _, _, size in cells)
     outside = ({label for fold, label, _ in cells if fold != held} for held in range(FOLDS))
     if n < FEWEST_TRAINING_PAIRS or any(len(seen) < 2 for seen in outside):
-        return []
+        audit.note(
+            f"No baselines were fitted: they need {FEWEST_TRAINING_PAIRS} labelled pairs, "
+            "with two labels among several premises."
+        )
+        return
 
     def fit(without: int, found: list[Cue]) -> Job:
         given = [cue.name for cue in cues[training] if cue.origin != "discovered"]
@@ -198,20 +201,18 @@ def add_baselines(
         every = math.ceil(n / MOST_TRAINING_PAIRS)
         return fit_baselines(prepared[training], len(labels), without, every, used)
 
-    fits = [fit(fold, found) for fold, found in enumerate(discovered.without_fold)]
-    fits += [fit(-1, discovered.cues)] * (len(cues) > 1)
-    fitted = runner.run("Fitting baselines", fits)
+    fits = [fit(fold, found) for fold, found in enumerate(audit.cues_without_fold)]
+    fits += [fit(-1, audit.cues[-1])] * (len(cues) > 1)
+    fitted = audit.run("Fitting baselines", fits)
     # Of the whole split: a label that leads outside a fold tends to trail inside it, which would
     # put this baseline below every base rate, and flatter the others.
     majority = labels[np.bincount([c[1] for c in cells], [c[2] for c in cells]).argmax()]
-    models = []
     for split, shards in prepared.items():
         own = fitted[:FOLDS] if split == training else fitted[FOLDS:]
         jobs = (predict_baselines(shard, own, labels, majority) for shard in shards)
-        outputs = runner.run(f"Predicting {split} with the baselines", jobs)
+        outputs = audit.run(f"Predicting {split} with the baselines", jobs)
         how = f"{FOLDS} folds grouped by premise" if split == training else f"fitted on {training}"
         for name in BASELINES:
             tables.add("predictions", split, (output[name] for output in outputs), name)
             said = f"the commonest label of {training}" if name == "majority" else how
-            models.append(ModelInfo(name=name, split=split, origin="baseline", how=said))
-    return models
+            audit.add_model(ModelInfo(name=name, split=split, origin="baseline", how=said))

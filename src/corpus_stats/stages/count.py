@@ -4,6 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
+from corpus_stats.stages.draft import Draft
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, read_hits, write
@@ -39,3 +40,12 @@ def tally(pairs: pl.LazyFrame, hits: list[File], subsets: File, by: list[str]) -
 def count(out: Path, features: File, hits: list[File], ranking: File, subsets: File) -> None:
     """One shard's gold labels, by subset and cue."""
     write(tally(labelled(ranking, features), hits, subsets, ["gold"]), out, "counts")
+
+
+def add(audit: Draft) -> None:
+    tables = audit.tables
+    for split in (split.name for split in audit.splits):
+        ranking, subsets = tables.file("ranking", split), tables.file("subsets", split)
+        shards = zip(tables.files("features", split), tables.hits(split), strict=True)
+        jobs = (count(features, hits, ranking, subsets) for features, hits in shards)
+        audit.store(f"Counting {split}", split, jobs)

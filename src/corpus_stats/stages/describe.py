@@ -5,6 +5,8 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.cues.cue import Cue
+from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.find_cues import why_not
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.tables import write
 
@@ -26,3 +28,10 @@ def describe_split(
     write(pl.DataFrame(cues, schema=schema, orient="row"), out, "cues")
     settings = {"is_training": is_training, "language": language, "smoothing": smoothing}
     write(pl.DataFrame([settings]), out, "splits")
+
+
+def add(audit: Draft) -> None:
+    for split, language in audit.languages.items():
+        rows = [cue_row(cue, why_not(audit, split, cue)) for group in audit.cues for cue in group]
+        job = describe_split(rows, split == audit.training, language.code, audit.settings.smoothing)
+        audit.store(f"Describing {split}", split, [job])

@@ -1,33 +1,24 @@
 """Discovery's stages: count n-grams by shard, add the counts up in parts, and test them."""
 
 import math
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from corpus_stats.cues import discovery
-from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.ngrams import ngrams_by_side, stable_hashes
 from corpus_stats.cues.shard import Shard
+from corpus_stats.stages.draft import Draft
 from corpus_stats.stats import ngram_tests
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
-from corpus_stats.workspace.runner import Runner
-from corpus_stats.workspace.tables import ShardFiles, Tables, paths, read, with_labels, write
+from corpus_stats.workspace.tables import ShardFiles, paths, read, with_labels, write
 
 #: Baselines are scored on the training split in this many folds, so n-grams are counted by fold.
 FOLDS = 3
 _BUCKETS = 64
 _SHARDS_PER_PART = 2
-
-
-@dataclass(frozen=True)
-class Discovered:
-    cues: list[Cue]
-    #: For each fold, the cues that would have been found without it.
-    without_fold: list[list[Cue]]
 
 
 def folds_and_labels(pairs: File, label_map: File, labels: list[str]) -> pl.DataFrame:
@@ -120,22 +111,21 @@ def judge_ngrams(
     return {"chosen": [chosen(without) if choose else [] for without in (None, *range(FOLDS))]}
 
 
-def discover(
-    tables: Tables, split: str, labels: list[str], runner: Runner, *, comparable: bool, choose: bool
-) -> Discovered:
-    """Fill a split's n-gram tables. With `choose`, turn the strongest n-grams into cues."""
-    label_map = tables.file("label_map", split)
-    counted = runner.run(
-        f"Counting n-grams in {split}",
-        (count_ngrams(shard, label_map, labels, comparable) for shard in tables.shards(split)),
-    )
-    counts = [output["counts"] for output in counted]
-    parts = min(math.ceil(len(counts) / _SHARDS_PER_PART), _BUCKETS)
-    jobs = (add_ngrams(counts, len(labels), part, parts) for part in range(parts))
-    tables.add_outputs(split, runner.run(f"Adding up n-grams in {split}", jobs))
-    totals = np.sum([output.facts["totals"] for output in counted], axis=0).tolist()
-    job = judge_ngrams(tables.files("ngrams", split), totals, labels, choose)
-    tested = runner.one(f"Testing n-grams in {split}", job)
-    tables.add_outputs(split, [tested])
-    whole, *folds = ([discovery.ngram_cue(*n) for n in found] for found in tested.facts["chosen"])
-    return Discovered(whole, folds)
+def add(audit: Draft) -> None:
+    """Fill each split's n-gram tables, and turn the training split's strongest into cues."""
+    tables, labels = audit.tables, audit.labels
+    for split in audit.labelled:
+        label_map, comparable = tables.file("label_map", split), audit.languages[split].comparable
+        jobs = (count_ngrams(s, label_map, labels, comparable) for s in tables.shards(split))
+        counted = audit.run(f"Counting n-grams in {split}", jobs)
+        counts = [output["counts"] for output in counted]
+        parts = min(math.ceil(len(counts) / _SHARDS_PER_PART), _BUCKETS)
+        jobs = (add_ngrams(counts, len(labels), part, parts) for part in range(parts))
+        audit.store(f"Adding up n-grams in {split}", split, jobs)
+        totals = np.sum([output.facts["totals"] for output in counted], axis=0).tolist()
+        job = judge_ngrams(tables.files("ngrams", split), totals, labels, split == audit.training)
+        (judged,) = audit.store(f"Testing n-grams in {split}", split, [job])
+        if split == audit.training:
+            cues = [[discovery.ngram_cue(*n) for n in found] for found in judged.facts["chosen"]]
+            audit.cues.append(cues[0])
+            audit.cues_without_fold = cues[1:]

@@ -9,12 +9,11 @@ import polars as pl
 
 from corpus_stats.schema import ALL, PROBABILITY_PREFIX, in_label_order
 from corpus_stats.stages.count import in_shard, labelled, tally
+from corpus_stats.stages.draft import Draft
 from corpus_stats.stats import significance
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
-from corpus_stats.workspace.manifest import ModelInfo
-from corpus_stats.workspace.runner import Runner
-from corpus_stats.workspace.tables import Tables, read, write
+from corpus_stats.workspace.tables import read, write
 
 #: What `evaluate` adds to a manifest.
 TABLES = ("models", "model_counts", "reliance_tests", "paired_tests")
@@ -143,9 +142,10 @@ def _correlations(first: pl.DataFrame, second: pl.DataFrame) -> tuple[object, ..
     return "pearson", len(both), None, None, r[0][1] - r[0][2], p_value
 
 
-def evaluate(tables: Tables, models: list[ModelInfo], runner: Runner) -> None:
-    """Fill the model tables afresh, for models whose predictions are in `tables`."""
-    tables.entries = [entry for entry in tables.entries if entry.table not in TABLES]
+def add(audit: Draft) -> None:
+    """Fill the model tables afresh."""
+    tables, models = audit.tables, audit.models
+    tables.drop(*TABLES)
     for split in sorted({model.split for model in models}):
         own = sorted((model for model in models if model.split == split), key=lambda m: m.name)
         predictions = {model.name: tables.files("predictions", split, model.name) for model in own}
@@ -155,7 +155,7 @@ def evaluate(tables: Tables, models: list[ModelInfo], runner: Runner) -> None:
         }
         jobs = [score_model(predictions[m.name], shards, files, m.origin, m.how) for m in own]
         jobs.append(pair_models(predictions, tables.files("pairs", split), files["ranking"]))
-        *scored, paired = runner.run(f"Scoring models on {split}", jobs)
+        *scored, paired = audit.run(f"Scoring models on {split}", jobs)
         for model, output in zip(own, scored, strict=True):
             tables.add_outputs(split, [output], model.name)
         tables.add_outputs(split, [paired])

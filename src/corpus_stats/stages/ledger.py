@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.schema import SIDES
+from corpus_stats.stages.draft import Draft
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import with_labels, write
@@ -71,3 +72,19 @@ def keep_ledger(out: Path, splits: list[list[File]], label_map: File, skipped: l
         }
         write(pl.DataFrame([row]), out, str(i))
     return {"design_effects": [_design_effect(frame) for frame in frames]}
+
+
+def add(audit: Draft) -> None:
+    tables, splits = audit.tables, audit.splits
+    shards = [tables.files("pairs", split.name) for split in splits]
+    label_map = tables.file("label_map", splits[0].name)
+    job = keep_ledger(shards, label_map, [len(split.skipped) for split in splits])
+    (ledger,) = audit.run("Looking for duplicates", [job])
+    for i, split in enumerate(splits):
+        tables.add("ledger", split.name, [ledger[str(i)]])
+        if (effect := ledger.facts["design_effects"][i]) >= 2:
+            audit.warn(
+                f"In {split.name!r}, pairs that share a premise tend to share a label, so they "
+                f"hold the evidence of about {split.labelled / effect:,.0f} independent pairs. "
+                "Intervals are too narrow and tests too eager, most of all for premise words."
+            )

@@ -5,6 +5,8 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.schema import SIDES
+from corpus_stats.stages.draft import Draft
+from corpus_stats.text.languages import pipeline_hash
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, write
@@ -25,3 +27,14 @@ def measure(
         for name, compute in MEASURES.items()
     }
     write(frame.select("pair", **columns), out, "measures")
+
+
+def add(audit: Draft) -> None:
+    names: list[str] = sorted(audit.settings.measure)
+    parser = audit.settings.parser
+    for split, language in audit.languages.items():
+        if names and language.comparable:
+            parser_hash = pipeline_hash(parser) if parser else ""
+            shards = audit.tables.files("pairs", split)
+            jobs = (measure(shard, names, language.code, parser, parser_hash) for shard in shards)
+            audit.store(f"Measuring {split}", split, jobs)

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.schema import ALL
+from corpus_stats.stages.draft import Draft
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, with_labels, write
@@ -71,3 +72,11 @@ def rank(
         "n_tied_inside": pl.Int64,
     }
     write(pl.DataFrame(rows, schema=schema, orient="row"), out, "subsets")
+
+
+def add(audit: Draft) -> None:
+    for split in (split.name for split in audit.splits):
+        pairs, features = (audit.tables.files(table, split) for table in ("pairs", "features"))
+        label_map = audit.tables.file("label_map", split)
+        job = rank(pairs, features, label_map, audit.labels, audit.settings.top)
+        audit.store(f"Ranking {split}", split, [job])

@@ -16,6 +16,7 @@ from corpus_stats.formats.source import Source
 from corpus_stats.settings.base import NAMED_SOURCES
 from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.settings.reading import Reading
+from corpus_stats.stages.draft import Draft
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File, stamp
 from corpus_stats.workspace.manifest import Input, SplitInfo
@@ -149,3 +150,17 @@ def default_name(sources: Sequence[str]) -> str:
         name = "".join(column[0] for column in shared) or paths[0].parent.name
     name = re.sub(r"[^\w.+-]+", "-", name)[:100].strip(".+-_")
     return f"{name or 'corpus'}{'-corpus' * (name.lower() == 'index')}"
+
+
+def add(audit: Draft) -> None:
+    if "snli" in audit.settings.sources:
+        audit.runner.fetch("snli")
+    first_job = len(audit.runner.jobs)
+    corpus = ingest(audit.settings, audit.runner)
+    audit.jobs += audit.runner.jobs[first_job:]
+    audit.inputs, audit.splits = corpus.inputs, corpus.splits
+    audit.labels, audit.label_map = corpus.labels, corpus.label_map
+    audit.note(*corpus.notes)
+    audit.warn(*corpus.warnings)
+    for split, shards in corpus.shards.items():
+        audit.tables.add("pairs", split, shards)

@@ -1,5 +1,6 @@
 """Token ids, overlap rates and lengths, a shard at a time."""
 
+from importlib.metadata import version
 from pathlib import Path
 
 import polars as pl
@@ -7,8 +8,11 @@ import polars as pl
 from corpus_stats.cues.overlap import overlap_rate
 from corpus_stats.cues.shard import vocabulary_frame
 from corpus_stats.schema import SIDES
+from corpus_stats.stages.draft import Draft, Language
+from corpus_stats.text.languages import spacy_code, stated_code
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
+from corpus_stats.workspace.manifest import SplitInfo
 from corpus_stats.workspace.tables import read, write
 
 _LANGUAGE_SAMPLE = 500
@@ -40,3 +44,36 @@ def tokenise(out: Path, pairs: File, language: str, comparable: bool, tokeniser:
     write(frame.select("pair", overlap=overlap, **lengths), out, "features")
     sample = frame.gather_every(n // _LANGUAGE_SAMPLE + 1)
     return {"foreign": any(languages.plainly_not_english(sample[side]) for side in SIDES)}
+
+
+def _language(split: SplitInfo, given: str | None) -> Language:
+    stated = {code for pair in split.language_pairs for code in pair}
+    if len(stated) > 1:
+        code = spacy_code(given or "xx")
+        code = "xx" if code == "en" else code
+    else:
+        code = spacy_code(given) if given else stated_code(min(stated, default="eng"))
+    return Language(code, all(one == other for one, other in split.language_pairs))
+
+
+def add(audit: Draft) -> None:
+    for split in audit.splits:
+        name = split.name
+        language = audit.languages[name] = _language(split, audit.settings.language)
+        library = "nltk" if language.code == "en" else "spacy"
+        audit.versions[library] = version(library)
+        jobs = (
+            tokenise(shard, language.code, language.comparable, audit.versions[library])
+            for shard in audit.tables.files("pairs", name)
+        )
+        outputs = audit.store(f"Tokenising {name}", name, jobs)
+        if language.code == "en" and any(output.facts["foreign"] for output in outputs):
+            audit.warn(
+                f"The text of {name!r} does not look like English, so the antonym and "
+                "negation cues miss most of what they should find. Pass --language."
+            )
+        if not language.comparable:
+            audit.note(
+                f"{name!r} has pairs in two languages, so cues that compare words are "
+                "unavailable. --split-column LanguagePair audits each language pair alone."
+            )

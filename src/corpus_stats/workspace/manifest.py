@@ -1,8 +1,9 @@
 """A corpus's manifest: the one file that says which cached files are its current result."""
 
+from collections import Counter
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_validator
 
 FORMAT = 1
 
@@ -17,6 +18,8 @@ class Entry(Record):
     table: str
     split: str
     model: str | None = None
+    #: Which of the split's shards it covers, in a table that has files for each.
+    shard: int = 0
     #: Relative to the workspace, with forward slashes.
     path: str
     sha256: str
@@ -86,6 +89,26 @@ class Manifest(Record):
     jobs: list[str] = []
     #: The earlier result's manifest, relative to the workspace.
     previous: str | None = None
+
+    @field_validator("files")
+    @classmethod
+    def _with_shards(cls, files: list[Entry]) -> list[Entry]:
+        """Version 0.1 did not number shards, and listed each group's cue hits shard by shard."""
+        shards = Counter(entry.split for entry in files if entry.table == "pairs")
+        seen: Counter[tuple[str, str, str | None]] = Counter()
+        numbered = []
+        for entry in files:
+            if "shard" not in entry.model_fields_set:
+                table = entry.table, entry.split, entry.model
+                entry = entry.model_copy(update={"shard": seen[table] % shards[entry.split]})
+                seen[table] += 1
+            numbered.append(entry)
+        return numbered
+
+    @property
+    def all_warnings(self) -> list[str]:
+        """The corpus's warnings, and then each model's."""
+        return [*self.warnings, *(f"{m.name}: {text}" for m in self.models for text in m.warnings)]
 
     def entries(self, table: str, split: str, model: str | None = None) -> list[Entry]:
         return [e for e in self.files if (e.table, e.split, e.model) == (table, split, model)]

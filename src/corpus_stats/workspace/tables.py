@@ -10,7 +10,7 @@ import polars as pl
 from corpus_stats.workspace import store
 from corpus_stats.workspace.cache import Output
 from corpus_stats.workspace.files import File
-from corpus_stats.workspace.manifest import Entry
+from corpus_stats.workspace.manifest import Entry, Manifest
 
 #: The files of one shard, by table.
 ShardFiles = dict[str, File]
@@ -27,19 +27,42 @@ class InMemory:
         return hashlib.sha256(self.frame.write_ndjson().encode()).hexdigest()
 
 
+@dataclass(frozen=True)
+class Result:
+    """A manifest as a stage's argument: known by what it says, not by when or where it was made."""
+
+    manifest: Manifest
+
+    def cache_key(self) -> list[object]:
+        said = self.manifest.model_dump(exclude={"created", "files", "jobs", "previous"})
+        files = [(e.table, e.split, e.model or "", e.sha256) for e in self.manifest.files]
+        # A stable sort keeps the shards of each table in order.
+        return [said, sorted(files, key=lambda file: file[:3])]
+
+
 @dataclass
 class Tables:
     workspace: Path
     entries: list[Entry] = field(default_factory=list)
 
     def add(self, table: str, split: str, files: Iterable[File], model: str | None = None) -> None:
-        self.entries += [store.entry(self.workspace, file, table, split, model) for file in files]
+        """Add files to a table: one, or one for each shard."""
+        for shard, file in enumerate(files):
+            entry = store.entry(self.workspace, file, table, split, model)
+            self.entries.append(entry.model_copy(update={"shard": shard}))
 
     def add_outputs(self, split: str, outputs: Iterable[Output], model: str | None = None) -> None:
         """Add each file to the table that it is named after."""
+        by_table: dict[str, list[File]] = {}
         for output in outputs:
             for table, file in output.files.items():
-                self.add(table, split, [file], model)
+                by_table.setdefault(table, []).append(file)
+        for table, files in by_table.items():
+            self.add(table, split, files, model)
+
+    def drop(self, *tables: str) -> None:
+        """Forget these tables, which are about to be made again."""
+        self.entries = [entry for entry in self.entries if entry.table not in tables]
 
     def files(self, table: str, split: str, model: str | None = None) -> list[File]:
         wanted = (e for e in self.entries if (e.table, e.split, e.model) == (table, split, model))
@@ -57,8 +80,11 @@ class Tables:
 
     def hits(self, split: str) -> list[list[File]]:
         """Each shard's cue hits: a file for each group of cues."""
-        files, n_shards = self.files("cue_hits", split), len(self.files("pairs", split))
-        return [files[i::n_shards] for i in range(n_shards)]
+        found: list[list[File]] = [[] for _ in self.files("pairs", split)]
+        for entry in self.entries:
+            if (entry.table, entry.split) == ("cue_hits", split):
+                found[entry.shard].append(store.file_of(self.workspace, entry))
+        return found
 
 
 def paths(files: ShardFiles) -> dict[str, Path]:

@@ -162,9 +162,7 @@ def headline(views: Views, split: str, models: list[str], others: int | None) ->
 
 
 def section(views: Views) -> Section:
-    manifest = views.manifest
-    warnings = [*manifest.warnings]
-    warnings += [f"{model.name}: {text}" for model in manifest.models for text in model.warnings]
+    warnings = views.manifest.all_warnings
     blocks: list[Block] = [Text(text, "warning") for text in warnings[:3]]
     if len(warnings) > 3:
         blocks.append(Text(f"{len(warnings) - 3} more warnings are under Data.", "warning"))
