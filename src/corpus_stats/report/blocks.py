@@ -20,6 +20,21 @@ class Text:
 
 
 @dataclass(frozen=True)
+class Pairs:
+    """Some pairs of a split, as the explorer filters them. What is left out does not filter."""
+
+    split: str
+    cue: str | None = None
+    gold: str | None = None
+    model: str | None = None
+    #: The model's predicted label.
+    answer: str | None = None
+    #: Of the pairs with the cue, those of which its claim is true, or its counterexamples.
+    claim: Literal["holds", "fails"] | None = None
+    result: Literal["right", "wrong"] | None = None
+
+
+@dataclass(frozen=True)
 class Finding:
     """A verdict: a few words in a badge, a subject, and a sentence with the counts."""
 
@@ -27,6 +42,8 @@ class Finding:
     subject: str
     sentence: str
     strong: bool = False
+    #: The pairs behind it, which a corpus's page links to.
+    pairs: Pairs | None = None
 
 
 @dataclass(frozen=True)
@@ -108,6 +125,8 @@ class Section:
 
     title: str
     blocks: Sequence[Block]
+    #: The split that its counts are of, where that is not the page's main one.
+    split: str | None = None
 
 
 @dataclass(frozen=True)
@@ -115,3 +134,7 @@ class Page:
     title: str
     subtitle: str
     sections: Sequence[Section]
+    #: A page never replaces one of another kind. Without one, its title tells.
+    kind: Literal["corpus", "comparison", "experiment", "leaderboard", "review"] | None = None
+    #: The workspace's corpora that it shows.
+    corpora: Sequence[str] = ()

@@ -1,62 +1,104 @@
-"""index.html: a link to every report in a folder."""
+"""What each page in a folder says of itself, and index.html, which links to them all."""
 
 import html
 import os
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote
 
 from corpus_stats.errors import CorpusStatsError
+from corpus_stats.report.markup import fill
 from corpus_stats.workspace.files import write_text
 
 _HEAD = re.compile(
     r'<meta name="generator" content="corpus-stats[^>]*>\s*<title>(.*?)</title>\s*'
-    r'<meta name="description" content="(.*?)">',
+    r'<meta name="description" content="(.*?)">\s*'
+    r'(?:<meta name="kind" content="(\w+)">\s*<meta name="corpora" content="(.*?)">)?',
     re.DOTALL,
 )
+#: Each kind of page: what one is called, its heading in the index, and the form of its title.
+_KINDS = {
+    "corpus": ("a corpus's report", "Corpora", r"Shortcuts in (\S+)"),
+    "comparison": ("a comparison", "Comparisons", r"(?!Review of )(.+), side by side"),
+    "experiment": ("an experiment's report", "Experiments", r"Experiment: .*"),
+    "leaderboard": ("a leaderboard", "Leaderboards", r"Similarity leaderboard"),
+    "review": ("a translation's review", "Reviews", r"Review of .*"),
+    "other": ("a page of another kind", "Other pages", r".*"),
+}
+_HEAD_LENGTH = 65_536
 
 
-def heading(path: Path) -> tuple[str, str] | None:
-    """The title and subtitle of a page that corpus-stats wrote, else None."""
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    subtitle: str
+    #: "corpus", "comparison", "experiment", "leaderboard", "review" or "other".
+    kind: str
+    #: The workspace's corpora that the page shows.
+    corpora: tuple[str, ...]
+
+
+def headed(title: str, subtitle: str, kind: str | None, corpora: Sequence[str] = ()) -> Heading:
+    """Pages of earlier releases state no kind and no corpora, so their titles have to tell."""
+    if kind is None:
+        matches = ((name, re.fullmatch(form, title, re.S)) for name, (*_, form) in _KINDS.items())
+        kind, named = next((name, found.groups()) for name, found in matches if found)
+        corpora = corpora or [name for names in named for name in re.split(", | and ", names)]
+    return Heading(title, subtitle, kind, tuple(corpora))
+
+
+def heading(path: Path) -> Heading | None:
+    """What a page that corpus-stats wrote says of itself. None for any other file."""
     try:
         with path.open(encoding="utf-8", errors="replace") as stream:
-            found = _HEAD.search(stream.read(8192))
+            found = _HEAD.search(stream.read(_HEAD_LENGTH))
     except OSError:
         return None
-    return (html.unescape(found[1]), html.unescape(found[2])) if found else None
+    if not found:
+        return None
+    kind = found[3] if found[3] in (*_KINDS, None) else "other"
+    corpora = html.unescape(found[4] or "").split()
+    return headed(html.unescape(found[1]), html.unescape(found[2]), kind, corpora)
 
 
-def require_ours(path: Path) -> None:
-    """Refuse to write over a file that corpus-stats did not write."""
-    if path.exists() and not heading(path):
+def pages(folder: Path) -> dict[Path, Heading]:
+    """The pages that corpus-stats wrote in a folder, apart from its index."""
+    paths = (path for path in sorted(folder.glob("[!.]*.html")) if path.name != "index.html")
+    return {path: found for path in paths if (found := heading(path))}
+
+
+def require_ours(path: Path, kind: str = "corpus") -> None:
+    """Refuse to write over anything but a page of this kind."""
+    if not path.exists():
+        return
+    found = heading(path)
+    if found is None or found.kind != kind:
+        what = f"{_KINDS[found.kind][0]} ({found.title})" if found else "not a corpus-stats report"
         raise CorpusStatsError(
-            f"{path} is not a corpus-stats report, so it is left alone. "
-            "Move it, or give another --reports or --name."
+            f"{path} is {what}, so it is left alone. Move it, or give another --reports or --name."
         )
 
 
 def refresh_index(folder: Path) -> None:
     """Rewrite the folder's index.html, unless that file is somebody else's."""
-    from corpus_stats.report.blocks import Links, Page, Section
-    from corpus_stats.report.page import render
-
     index = folder / "index.html"
     if index.exists() and not heading(index):
         return
-    written = None
+    own, written = Heading("Reports", "The latest of each.", "other", ()), None
     # Look again after writing: another run may have added its report meanwhile.
-    while (links := _links(folder)) != written:
-        page = Page("Reports", "The latest of each.", [Section("All reports", [Links(links)])])
-        write_text(index, render(page))
-        written = links
+    while (groups := _groups(folder)) != written:
+        write_text(index, fill("index.html", heading=own, groups=groups))
+        written = groups
 
 
-def _links(folder: Path) -> list[tuple[str, str, str]]:
-    links = []
-    for path in sorted(folder.glob("[!.]*.html")):
-        if path.name != "index.html" and (found := heading(path)):
-            when = datetime.fromtimestamp(path.stat().st_mtime, UTC)
-            target = quote(os.fsencode(path.name))
-            links.append((found[0], target, f"{found[1]} Written {when:%F %H:%M} UTC."))
-    return links
+def _groups(folder: Path) -> dict[str, list[tuple[str, str, str]]]:
+    """(text, address, remark) for each page, under the heading of its kind."""
+    groups: dict[str, list[tuple[str, str, str]]] = {title: [] for _, title, _ in _KINDS.values()}
+    for path, found in pages(folder).items():
+        when = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+        remark = f"{found.subtitle} Written {when:%F %H:%M} UTC."
+        groups[_KINDS[found.kind][1]].append((found.title, quote(os.fsencode(path.name)), remark))
+    return {title: links for title, links in groups.items() if links}

@@ -1,29 +1,26 @@
 """Blocks to one HTML file that opens with no network."""
 
-import functools
 import re
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import platformdirs
 
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.report.blocks import Block, Columns, Figure, Grid, Page, Stack
-from corpus_stats.report.index import refresh_index, require_ours
+from corpus_stats.report.index import Heading, headed, refresh_index, require_ours
+from corpus_stats.report.markup import fill
 from corpus_stats.report.plain_tables import FORMATS, PlainTable
-from corpus_stats.version import VERSION
 from corpus_stats.workspace.files import write_text
 
-_TEMPLATES = Path(__file__).parent / "templates"
 _BUNDLE_END = "\n// end of bundle\n"
 
 
 def write_page(page: Page, path: Path) -> None:
     """Write the page, and link it from the index.html beside it."""
-    require_ours(path)
+    require_ours(path, _heading(page).kind)
     write_text(path, render(page))
     refresh_index(path.parent)
 
@@ -31,16 +28,20 @@ def write_page(page: Page, path: Path) -> None:
 def render(page: Page) -> str:
     sections = [(section.title, _filled(section.blocks)) for section in page.sections]
     has_charts = any(_has_chart(block) for _, blocks in sections for block in blocks)
-    return (
-        _environment()
-        .get_template("page.html")
-        .render(
-            page=page,
-            sections=[(title, blocks) for title, blocks in sections if blocks],
-            vega=_vega_bundle() if has_charts else "",
-            version=VERSION,
-        )
+    return fill(
+        "page.html",
+        heading=_heading(page),
+        sections=[(title, blocks) for title, blocks in sections if blocks],
+        vega=_vega_bundle() if has_charts else "",
+        plain_table=plain,
+        specification=_specification,
+        copies=lambda cells: {name: write(cells) for name, write in FORMATS.items()},
+        slug=lambda title: re.sub(r"\W+", "-", title.lower()).strip("-"),
     )
+
+
+def _heading(page: Page) -> Heading:
+    return headed(page.title, page.subtitle, page.kind, page.corpora)
 
 
 def _filled(blocks: Any) -> list[Block]:
@@ -87,26 +88,6 @@ def _specification(figure: Figure) -> dict[str, Any]:
     # Validation takes longer than the analysis. The tests validate every chart instead.
     specification: dict[str, Any] = figure.chart.to_dict(validate=False)
     return specification | {"config": CONFIG}
-
-
-@functools.cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(
-        kind=lambda block: type(block).__name__,
-        plain=plain,
-        specification=_specification,
-        copies=lambda cells: {name: write(cells) for name, write in FORMATS.items()},
-        anchor=lambda title: re.sub(r"\W+", "-", title.lower()).strip("-"),
-    )
-    environment.globals["asset"] = lambda name: (_TEMPLATES / name).read_text(encoding="utf-8")
-    return environment
 
 
 def _vega_bundle() -> str:
