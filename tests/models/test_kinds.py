@@ -53,7 +53,7 @@ def test_an_output_never_replaces_its_own_input(cli, corpus_file, measured, comm
     file = corpus_file(ROWS, "data/test.jsonl")
     before = file.read_bytes()
     measured(file, name="stored", quick=True)
-    assert "one of the inputs" in cli(*command.split(), corpus, "--output", file, code=2).err
+    assert "--output" in cli(*command.split(), corpus, "--output", file, code=2).err
     assert file.read_bytes() == before
 
 

@@ -5,7 +5,8 @@ import polars as pl
 import pytest
 
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.models.kinds import Training, load_model, train_model
+from corpus_stats.models.kinds import Training, train_model
+from corpus_stats.models.loading import load_model
 
 SAVED = Path(__file__).parent / "lexical" / "format-1"
 

@@ -6,7 +6,8 @@ import polars as pl
 import pytest
 
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.models.kinds import Training, load_model, train_model
+from corpus_stats.models.kinds import Training, train_model
+from corpus_stats.models.loading import load_model
 
 torch = pytest.importorskip("torch", reason="needs the models extra")
 transformers = pytest.importorskip("transformers", reason="needs the models extra")

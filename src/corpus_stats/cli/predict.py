@@ -1,5 +1,6 @@
 """`predict`: write a model's predictions."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -8,13 +9,28 @@ from typer import Argument, Option
 from corpus_stats.cli.options import Workspace
 from corpus_stats.cli.train import Vectors
 
+Prompt = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE", help="Ask a language model this, with {premise} and {hypothesis} in it."
+    ),
+]
+Windows = Annotated[
+    bool,
+    Option("--windows", help="Read a premise that is too long in windows, and do not cut it."),
+]
+OutputNames = Annotated[
+    str | None,
+    Option(metavar="A,B,C", help="The model's labels in order, if it does not name them."),
+]
+
 
 def command(
     model: Annotated[
         str,
         Argument(
             metavar="MODEL",
-            help="A folder that `train` saved, or a Hugging Face classifier's name or folder.",
+            help="A folder that `train` saved, a Hugging Face name or folder, or module:function.",
         ),
     ],
     output: Annotated[
@@ -34,10 +50,9 @@ def command(
         Option("--input", metavar="DIR", help="A folder of shared-task files, in place of CORPUS."),
     ] = None,
     vectors: Vectors = None,
-    label_names: Annotated[
-        str | None,
-        Option(metavar="A,B,C", help="A Hugging Face model's labels, if its config lacks them."),
-    ] = None,
+    label_names: OutputNames = None,
+    prompt: Prompt = None,
+    windows: Windows = False,
     workspace: Workspace = None,
 ) -> None:
     """Write a model's predictions, ready for `join`.
@@ -46,21 +61,29 @@ def command(
     """
     from corpus_stats.errors import CorpusStatsError
     from corpus_stats.formats.writing import write_table
-    from corpus_stats.models.kinds import load_model
-    from corpus_stats.pipeline.model_pairs import read_corpus, refuse_to_replace, split_of
+    from corpus_stats.models.loading import load_model
+    from corpus_stats.pipeline.model_pairs import read_corpus, split_of
+    from corpus_stats.pipeline.outputs import guarded
+    from corpus_stats.schema import CONTRADICTION, ENTAILMENT, NEUTRAL, in_label_order
     from corpus_stats.settings.folders import workspace_folder
 
     names = [name.strip() for name in label_names.split(",")] if label_names else None
+    opened = partial(load_model, model, vectors, names, prompt=prompt, windows=windows)
     if input_ and not corpus and not split:
         from corpus_stats.shared_task.container import predict_folder
 
-        print(f"Wrote {predict_folder(load_model(model, vectors, names), input_, output)}")
+        # A container may write to its output folder alone, so no answers are kept.
+        method = opened(labels=(ENTAILMENT, NEUTRAL, CONTRADICTION))
+        print(f"Wrote {predict_folder(method, input_, output)}")
         return
     if input_ or not corpus:
         raise CorpusStatsError("Give either a CORPUS, with any --split, or --input DIR.")
-    refuse_to_replace(output, corpus, workspace_folder(workspace))
-    pairs = split_of(read_corpus(corpus, workspace_folder(workspace)), split, "test")
-    ids = [] if pairs["pair_id"].has_nulls() else ["pair_id"]
-    predictions = load_model(model, vectors, names).predict(pairs)
-    write_table(pairs.select(*ids, "premise", "hypothesis").hstack(predictions), output)
+    folder = workspace_folder(workspace)
+    with guarded(output, folder, [*corpus, prompt]):
+        whole = read_corpus(corpus, folder)
+        pairs = split_of(whole, split, "test")
+        ids = [] if pairs["pair_id"].has_nulls() else ["pair_id"]
+        labels = in_label_order(whole["label"].drop_nulls().unique())
+        predictions = opened(labels=labels, workspace=folder).predict(pairs)
+        write_table(pairs.select(*ids, "premise", "hypothesis").hstack(predictions), output)
     print(f"Wrote {len(pairs):,} predictions to {output}")

@@ -1,28 +1,23 @@
-"""Any Hugging Face sequence classifier, by name or folder."""
+"""Opening Hugging Face models by name or folder, and feeding them tokens."""
 
-import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import numpy.typing as npt
-import polars as pl
 import torch
 import transformers
 from huggingface_hub import hf_hub_download
 
-from corpus_stats.corpora.labels import stored_names
 from corpus_stats.errors import CorpusStatsError, listing
-from corpus_stats.messages import log, progress
 from corpus_stats.models.device import device
-from corpus_stats.models.outputs import classified
 from corpus_stats.workspace.cache import content_key
 from corpus_stats.workspace.files import sha256
 
-_BATCH = 32
-#: For a tokeniser that states no limit of its own.
+#: For a model that states no limit of its own.
 _MOST_TOKENS = 512
+_BATCH_TOKENS = 2048
+_LFS_POINTER = b"version https://git-lfs"
 
 
 def pretrained(loader: Any, name: str, **options: Any) -> Any:
@@ -36,11 +31,20 @@ def pretrained(loader: Any, name: str, **options: Any) -> Any:
     try:
         source = str(folder) if folder.exists() else name
         return loader.from_pretrained(source, trust_remote_code=False, **options)
-    except (OSError, ValueError) as error:
-        reason = str(error).strip().partition("\n")[0]
+    except Exception as error:  # Each reader of weights and vocabularies has errors of its own.
+        reason = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+        if pointers := [path.name for path in sorted(folder.glob("*")) if _is_pointer(path)]:
+            reason = f"Git LFS has not fetched {listing(pointers, 3)}. Run `git lfs pull` there"
+        elif folder.exists():
+            reason += ". If a file is incomplete, copy or download it again"
         raise CorpusStatsError(
-            f"Cannot load {name!r} as a model's folder or a Hugging Face name. {reason}"
+            f"Cannot load {name!r} as a model's folder or a Hugging Face name. {reason}."
         ) from None
+
+
+def _is_pointer(path: Path) -> bool:
+    small = path.is_file() and path.stat().st_size < 1024
+    return small and path.read_bytes().startswith(_LFS_POINTER)
 
 
 def revision(name: str) -> str:
@@ -54,73 +58,63 @@ def revision(name: str) -> str:
     return content_key(name, Path(config).parent.name)
 
 
-class Classifier:
-    def __init__(self, name: str, label_names: Sequence[str] | None = None) -> None:
-        """`label_names` names the outputs in order, in place of the config's id2label."""
-        self.name = name
-        self.labels = _labels(name, pretrained(transformers.AutoConfig, name), label_names)
-        self.tokeniser = pretrained(transformers.AutoTokenizer, name)
-        network, loaded = pretrained(
-            transformers.AutoModelForSequenceClassification,
-            name,
-            output_loading_info=True,
-            dtype=torch.float32,
-        )
-        if loaded["missing_keys"]:
-            raise CorpusStatsError(
-                f"{name} has no weights for {listing(sorted(loaded['missing_keys']), 2)}, so its "
-                "answers would be random. Choose a model that was trained to classify pairs."
-            )
-        self.network = network.to(device()).eval()
-        stated = self.tokeniser.model_max_length
-        positions = getattr(network.config, "max_position_embeddings", 0)
-        if not 0 < stated < 1_000_000:
-            stated = _MOST_TOKENS
-        self.most_tokens = min(stated, positions) if positions > 0 else stated
-
-    def predict(self, pairs: pl.DataFrame) -> pl.DataFrame:
-        return classified(self.probabilities(pairs), self.labels)
-
-    def probabilities(self, pairs: pl.DataFrame) -> npt.NDArray[np.float64]:
-        """A row for each pair, and a column for each of `labels`."""
-        found, cut = np.empty((len(pairs), len(self.labels))), 0
-        length = pl.col("premise").str.len_chars() + pl.col("hypothesis").str.len_chars()
-        ordered = pairs.select("premise", "hypothesis").with_row_index().sort(length, "index")
-        with progress(f"Predicting with {self.name}", len(pairs)) as advance:
-            for batch in ordered.iter_slices(_BATCH):
-                inputs = self.tokeniser(
-                    batch["premise"].to_list(),
-                    batch["hypothesis"].to_list(),
-                    padding=True,
-                    truncation=True,
-                    max_length=self.most_tokens,
-                    return_attention_mask=True,
-                    return_tensors="pt",
-                )
-                cut += int((inputs["attention_mask"].sum(dim=1) >= self.most_tokens).sum())
-                with torch.inference_mode():
-                    logits = self.network(**inputs.to(device())).logits
-                found[batch["index"].to_numpy()] = logits.double().softmax(dim=1).cpu().numpy()
-                advance(len(batch))
-        if cut:
-            log.warning(
-                "%s reads %d tokens at most. Pairs cut there: %d.", self.name, self.most_tokens, cut
-            )
-        return found
-
-
-def _labels(name: str, config: Any, given: Sequence[str] | None) -> list[str]:
-    stated = [str(config.id2label[i]) for i in range(config.num_labels)]
-    if len(stated) < 2:
-        raise CorpusStatsError(f"{name} gives one score, not labels. Choose an NLI classifier.")
-    if not given and all(re.fullmatch(r"(LABEL_)?\d+", label) for label in stated):
+def tokeniser_of(name: str) -> Any:
+    tokeniser = pretrained(transformers.AutoTokenizer, name)
+    # Without its files, the library makes one up that knows its special tokens and a space.
+    special = {*tokeniser.all_special_ids, *tokeniser.added_tokens_decoder}
+    if len(tokeniser) - len(special) < 3:
         raise CorpusStatsError(
-            f"The config of {name} does not name its labels. Set id2label in its config.json, or "
-            "give `predict` their order, as in --label-names entailment,neutral,contradiction."
+            f"{name} has no tokenizer files, so every word would be unknown to it. Save the "
+            "tokenizer beside the weights, with tokenizer.save_pretrained(folder)."
         )
-    labels = stored_names(given or stated)
-    if not len(set(labels)) == len(labels) == len(stated):
+    return tokeniser
+
+
+def network_of(loader: Any, name: str, trained_to: str) -> Any:
+    network, loaded = pretrained(loader, name, output_loading_info=True, dtype=torch.float32)
+    if loaded["missing_keys"]:
         raise CorpusStatsError(
-            f"{name} has {len(stated)} outputs, which {listing(labels)} do not name one each."
+            f"{name} has no weights for {listing(sorted(loaded['missing_keys']), 2)}, so its "
+            f"answers would be random. Choose a model that was trained to {trained_to}."
         )
-    return labels
+    return network.to(device()).eval()
+
+
+def most_tokens(tokeniser: Any, network: Any) -> int:
+    positions = getattr(network.config, "max_position_embeddings", None) or 0
+    table = getattr(getattr(network.base_model, "embeddings", None), "position_embeddings", None)
+    if (padding := getattr(table, "padding_idx", None)) is not None:
+        positions -= padding + 1  # RoBERTa and its kin count positions from after the padding.
+    stated = [n for n in (tokeniser.model_max_length, positions) if 0 < n < 1_000_000]
+    return int(min(stated, default=_MOST_TOKENS))
+
+
+def batches(ids: Sequence[Sequence[int]], end: int | None) -> Iterator[list[int]]:
+    """Positions of inputs that have one length, and so need no padding.
+
+    Models differ in how they must be padded, and some cannot be. BART also wants the same number
+    of `end` tokens in each input.
+    """
+    alike = defaultdict(list)
+    for position, tokens in enumerate(ids):
+        alike[len(tokens), tokens.count(end)].append(position)
+    for (length, _), positions in alike.items():
+        size = max(_BATCH_TOKENS // max(length, 1), 1)
+        for start in range(0, len(positions), size):
+            yield positions[start : start + size]
+
+
+def tensor(rows: Sequence[Sequence[int]]) -> torch.Tensor:
+    return torch.tensor(rows, dtype=torch.long, device=device())
+
+
+def forward(name: str, network: Any, **inputs: Any) -> Any:
+    try:
+        with torch.inference_mode():
+            return network(**inputs)
+    except (IndexError, RuntimeError, ValueError) as error:
+        reason = str(error).strip().partition("\n")[0].rstrip(".")
+        raise CorpusStatsError(
+            f"{name} failed on an input: {reason}. Check that its tokenizer and config belong to "
+            "its weights."
+        ) from None

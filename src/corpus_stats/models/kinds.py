@@ -12,7 +12,6 @@ which `load` gets back.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
@@ -84,7 +83,7 @@ def train_model(training: Training, pairs: pl.DataFrame, dev: pl.DataFrame, fold
     """Fit a model and save it in `folder`, which must be new, empty or an earlier model."""
     check(training)
     with saved.saving(folder) as draft:
-        settings = _module(training.kind).train(pairs, dev, training, draft)
+        settings = module_of(training.kind).train(pairs, dev, training, draft)
         saved.write_record(draft, training.kind, settings)
 
 
@@ -103,12 +102,11 @@ def load_model(
             raise CorpusStatsError(f"{source} knows its labels. Leave --label-names out.")
         if vectors and "vectors" in settings:
             settings["vectors"] = vectors
-        model: Model = _module(kind).load(folder, settings)
+        model: Model = module_of(kind).load(folder, settings)
         return model
-    require_extra("A Hugging Face classifier")
-    from corpus_stats.models.huggingface import Classifier
+    from corpus_stats.models import loading
 
-    return Classifier(str(source), label_names)
+    return loading.load_model(source, vectors, label_names)
 
 
 def _kind(name: str) -> Kind:
@@ -119,5 +117,5 @@ def _kind(name: str) -> Kind:
     return KINDS[name]
 
 
-def _module(name: str) -> ModuleType:
+def module_of(name: str) -> ModuleType:
     return import_module(f"{__package__}.{_kind(name).module}")

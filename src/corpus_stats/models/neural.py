@@ -16,14 +16,15 @@ from transformers.utils.hub import cached_file
 from corpus_stats.corpora.protocol import HIGHEST_SCORE, entailment_scores, semantic_scores
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import log, progress
+from corpus_stats.models import huggingface as hf
+from corpus_stats.models.classifier import Classifier
 from corpus_stats.models.device import device
-from corpus_stats.models.huggingface import Classifier, pretrained
+from corpus_stats.models.interface import CUT
 from corpus_stats.models.kinds import Training
 
 # Both are multilingual, since the task compares translations across languages.
 CLASSIFIER = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_BATCH = 64
 _MOST_TOKENS = 512
 #: A curve of one variable needs no more pairs than this.
 _MOST_PAIRS = 10_000
@@ -34,40 +35,30 @@ class Encoder:
 
     def __init__(self, name: str, first_token: bool) -> None:
         self.name, self.first_token = name, first_token
-        self.tokeniser = pretrained(transformers.AutoTokenizer, name)
-        self.network = pretrained(transformers.AutoModel, name, dtype=torch.float32)
+        self.tokeniser = hf.tokeniser_of(name)
+        self.network = hf.pretrained(transformers.AutoModel, name, dtype=torch.float32)
         self.network.to(device()).eval()
-        positions = getattr(self.network.config, "max_position_embeddings", _MOST_TOKENS)
-        self.most_tokens = min(self.tokeniser.model_max_length, positions, _MOST_TOKENS)
+        self.most_tokens = min(hf.most_tokens(self.tokeniser, self.network), _MOST_TOKENS)
 
-    def cosines(self, pairs: pl.DataFrame) -> npt.NDArray[np.float64]:
-        texts = sorted({*pairs["premise"], *pairs["hypothesis"]}, key=lambda t: (len(t), t))
-        vectors, cut = dict[str, Any](), 0
-        with progress(f"Encoding with {self.name}", len(texts)) as advance:
-            for start in range(0, len(texts), _BATCH):
-                batch = texts[start : start + _BATCH]
-                inputs = self.tokeniser(
-                    batch,
-                    padding=True,
-                    truncation=True,
-                    max_length=self.most_tokens,
-                    return_tensors="pt",
-                ).to(device())
-                cut += int((inputs["attention_mask"].sum(dim=1) >= self.most_tokens).sum())
-                vectors |= dict(zip(batch, self._unit_vectors(inputs), strict=True))
-                advance(len(batch))
-        if cut:
-            limit = self.most_tokens
-            log.warning("%s reads %d tokens at most. Texts cut there: %d.", self.name, limit, cut)
-        sides = pairs.select("premise", "hypothesis").iter_rows()
-        return np.array([vectors[a] @ vectors[b] for a, b in sides], np.float64)
+    def cosines(self, pairs: pl.DataFrame) -> tuple[npt.NDArray[np.float64], list[bool]]:
+        """Each pair's cosine, and whether one of its texts was cut."""
+        sides = pairs.select("premise", "hypothesis").rows()
+        texts = sorted({text for pair in sides for text in pair})
+        if not texts:
+            return np.empty(0), []
+        whole = self.tokeniser(texts, verbose=False)["input_ids"]
+        cut = {text: len(ids) > self.most_tokens for text, ids in zip(texts, whole, strict=True)}
+        encoded = self.tokeniser(texts, truncation=True, max_length=self.most_tokens)
+        vectors = dict[str, Any]()
+        for rows in hf.batches(encoded["input_ids"], self.tokeniser.eos_token_id):
+            inputs = {key: hf.tensor([values[i] for i in rows]) for key, values in encoded.items()}
+            vectors |= {texts[i]: v for i, v in zip(rows, self._unit_vectors(inputs), strict=True)}
+        cosines = np.array([vectors[a] @ vectors[b] for a, b in sides], np.float64)
+        return cosines, [cut[a] or cut[b] for a, b in sides]
 
     def _unit_vectors(self, inputs: Any) -> Any:
-        with torch.inference_mode():
-            tokens = self.network(**inputs).last_hidden_state
-        # The sum points the same way as the mean.
-        summed = (tokens * inputs["attention_mask"].unsqueeze(-1)).sum(dim=1)
-        pooled = tokens[:, 0] if self.first_token else summed
+        tokens = hf.forward(self.name, self.network, **inputs).last_hidden_state
+        pooled = tokens[:, 0] if self.first_token else tokens.mean(dim=1)
         return torch.nn.functional.normalize(pooled, dim=1).cpu().numpy()
 
 
@@ -80,8 +71,11 @@ class Neural:
     scores: list[float]
 
     def predict(self, pairs: pl.DataFrame) -> pl.DataFrame:
-        scores = np.interp(self.encoder.cosines(pairs), self.cosines, self.scores)
-        return self.classifier.predict(pairs).with_columns(pl.Series("predicted_score", scores))
+        cosines, cut = self.encoder.cosines(pairs)
+        return self.classifier.predict(pairs).with_columns(
+            pl.col(CUT) | pl.Series(cut, dtype=pl.Boolean),
+            predicted_score=pl.Series(np.interp(cosines, self.cosines, self.scores)),
+        )
 
 
 def train(
@@ -102,7 +96,11 @@ def train(
     first_token = _pools_first_token(encoder)
     if scored.height > _MOST_PAIRS:
         scored = scored.sample(_MOST_PAIRS, seed=training.seed)
-    curve = IsotonicRegression().fit(Encoder(encoder, first_token).cosines(scored), scored["score"])
+    with progress(f"Encoding with {encoder}", 1):
+        cosines, cut = Encoder(encoder, first_token).cosines(scored)
+    if any(cut):
+        log.warning("Some texts are too long for %s. Pairs cut there: %d.", encoder, sum(cut))
+    curve = IsotonicRegression().fit(cosines, scored["score"])
     return {
         "classifier": classifier,
         "encoder": encoder,

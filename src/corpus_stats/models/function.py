@@ -1,0 +1,159 @@
+"""A Python function as a model."""
+
+import hashlib
+import importlib
+import inspect
+import marshal
+import math
+import re
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial, reduce
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import polars as pl
+
+from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.schema import PROBABILITY_PREFIX, in_label_order
+from corpus_stats.workspace.cache import content_key
+from corpus_stats.workspace.files import sha256
+
+#: (premises, hypotheses) -> a label, or a mapping of labels to probabilities, for each pair.
+Function = Callable[[list[str], list[str]], Any]
+_REFERENCE = re.compile(r"(.+\.py|[\w.-]+):([^\W\d][\w.]*)")
+
+
+def is_reference(source: str) -> bool:
+    """Whether it has the form `module:function` or `path/file.py:function`."""
+    return bool(_REFERENCE.fullmatch(source)) and not Path(source).exists()
+
+
+def imported(reference: str, folder: Path) -> Function:
+    """The function, from a module in `folder` or else an installed one."""
+    module, _, name = reference.rpartition(":")
+    path = folder / Path(module if module.endswith(".py") else f"{module}.py").expanduser()
+    if module.endswith(".py") and not path.is_file():
+        raise CorpusStatsError(f"There is no file {path}.")
+    # It stays on the path, since the function may import its neighbours when it is called.
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    importlib.invalidate_caches()
+    with _blamed(f"Importing {module}"):
+        found = _run(path) if path.is_file() else importlib.import_module(module)
+    function = reduce(lambda owner, part: getattr(owner, part, None), name.split("."), found)
+    if not callable(function):
+        own = [key for key, value in vars(found).items() if inspect.isfunction(value)]
+        raise CorpusStatsError(f"{module} has no function {name!r}. It has: {listing(own)}.")
+    return function
+
+
+def _run(path: Path) -> Any:
+    """The file as it is now, under a name that hides no installed module."""
+    module = ModuleType(f"corpus_stats_model_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    return module
+
+
+@contextmanager
+def _blamed(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [f for f in frames if f.filename != __file__ and "importlib" not in f.filename]
+        where = f" ({Path(own[0].filename).name}, line {own[0].lineno})" if own else ""
+        said = f"{type(error).__name__}: {error}".rstrip(": .")
+        raise CorpusStatsError(f"{what} raised {said}{where}.") from error
+
+
+def code_key(function: Any) -> str:
+    """What can be seen of a function: its code, its file, and the plain values that it holds."""
+    if isinstance(function, partial):
+        held = [*function.args, *function.keywords.values()]
+        return content_key(code_key(function.func), list(map(_seen, held)))
+    owner = getattr(function, "__self__", None)
+    if not hasattr(function, "__code__"):
+        owner, function = function, type(function).__call__
+    if not hasattr(function, "__code__"):
+        return content_key(repr(owner))
+    code = function.__code__
+    held = [*(function.__defaults__ or ()), *getattr(owner, "__dict__", {}).values()]
+    held += [cell.cell_contents for cell in function.__closure__ or ()]
+    file = Path(code.co_filename)
+    return content_key(
+        hashlib.sha256(marshal.dumps(code, 2)).hexdigest(),
+        sha256(file) if file.is_file() else None,
+        list(map(_seen, held)),
+    )
+
+
+def _seen(value: object) -> str:
+    # Not integers, which are often counters of the function's own calls.
+    return repr(value) if isinstance(value, str | float | Path) else type(value).__name__
+
+
+@dataclass(frozen=True)
+class FunctionModel:
+    name: str
+    function: Function
+    #: The names of 0, 1, 2, for a function that answers with numbers.
+    label_names: Sequence[str] | None = None
+
+    def predict(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        if pairs.is_empty():
+            return pl.DataFrame(schema={"predicted": pl.String})
+        with _blamed(self.name):
+            answers = self.function(pairs["premise"].to_list(), pairs["hypothesis"].to_list())
+            answers = list(answers) if isinstance(answers, Iterator) else _plain(answers)
+        if not isinstance(answers, list | tuple):
+            raise self._error(f"returned a {type(answers).__name__}, and not a list of answers")
+        if len(answers) != len(pairs):
+            raise self._error(f"returned {len(answers):,} answers for {len(pairs):,} pairs")
+        read = [self._answer(_plain(answer)) for answer in answers]
+        columns = {
+            PROBABILITY_PREFIX + label: [p.get(label, 0.0) if p else None for _, p in read]
+            for label in in_label_order(label for _, p in read for label in p)
+        }
+        return pl.DataFrame({"predicted": [label for label, _ in read], **columns})
+
+    def _answer(self, answer: Any) -> tuple[str, dict[str, float]]:
+        if isinstance(answer, list) and len(answer) == len(self.label_names or ()):
+            answer = dict(enumerate(answer))
+        if not isinstance(answer, Mapping):
+            return self._label(answer), {}
+        shares = {self._label(_plain(label)): _plain(p) for label, p in answer.items()}
+        valid = all(isinstance(p, int | float) and 0 <= p <= 1.001 for p in shares.values())
+        if not valid or not math.isclose(sum(shares.values()), 1, abs_tol=0.02):
+            raise self._error(
+                f"returned {shares!r:.100}, which are not probabilities that sum to 1"
+            )
+        return max(shares, key=shares.__getitem__), {k: float(p) for k, p in shares.items()}
+
+    def _label(self, answer: Any) -> str:
+        if not isinstance(answer, str | int) or not str(answer).strip():
+            raise self._error(f"returned {answer!r:.100} for a pair")
+        if self.label_names and isinstance(answer, int):
+            if not 0 <= answer < len(self.label_names):
+                raise self._error(f"returned {answer}, which --label-names does not name")
+            return self.label_names[answer]
+        return str(answer).strip()
+
+    def _error(self, what: str) -> CorpusStatsError:
+        return CorpusStatsError(
+            f"{self.name} {what}. For each pair it must return a label, or a mapping of labels to "
+            "probabilities."
+        )
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's, PyTorch's, pandas' and Polars' values as Python's."""
+    if isinstance(value, pl.Series):
+        return value.to_list()
+    return value.tolist() if hasattr(value, "tolist") else value
