@@ -84,3 +84,14 @@ def test_a_missing_path_or_an_empty_folder_is_refused(tmp_path):
 def test_two_tables_named_s1_and_s2_are_not_parallel_files(save):
     save(corpus("C."), "s2.csv")
     assert read_pairs([save(corpus("A."), "s1.csv")])["premise"].to_list() == ["A."]
+
+
+def test_a_linked_subfolder_is_read_and_a_loop_is_not_followed(save, tmp_path):
+    save(corpus("A."), "corpus/train.csv")
+    save(corpus("B."), "elsewhere/rows.csv")
+    (tmp_path / "corpus/test").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/back").symlink_to(tmp_path / "corpus")
+    assert read_pairs(["corpus"]).select("split", "premise").rows() == [
+        ("train", "A."),
+        ("test", "B."),
+    ]

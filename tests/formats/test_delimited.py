@@ -187,7 +187,11 @@ def test_a_bad_flag_is_named(refusal, flags):
 
 
 def test_one_bad_byte_does_not_turn_utf8_into_another_encoding(refusal):
-    assert "line 5" in refusal(CLEAN.encode() + b"Caf\xe9.,B.,neutral\n")
+    damaged = b"Caf\xe9.,B.,neutral\n"
+    message = refusal(written([HEADER, *ROWS * 200]).encode() + damaged)
+    assert "line 602: this is not valid utf-8" in message
+    assert "--encoding" in message
+    assert "line 5" in refusal(CLEAN.encode() + damaged, encoding="utf-8")
 
 
 def test_an_accent_far_into_a_windows_file_is_decoded(triples, monkeypatch):
@@ -196,5 +200,23 @@ def test_an_accent_far_into_a_windows_file_is_decoded(triples, monkeypatch):
     assert triples(written([HEADER, *rows]).encode("cp1252")) == rows
 
 
-def test_another_script_is_never_read_as_western(refusal):
-    assert "--encoding" in refusal((TOP + "Ёжик спит.\tЁжик бежит.\tneutral\n").encode("cp1251"))
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Příliš žluťoučký kůň úpěl ďábelské ódy.", "cp1250"),
+        ("Mężczyzna gra na gitarze i śpiewa.", "iso8859-2"),
+        ("Un garçon joue à côté de l'église.", "mac_roman"),
+        ("Ёжик спит на траве.", "cp1251"),
+        ("Ёжик спит на траве.", "cp866"),
+        ("一个男人在弹吉他。", "gb18030"),
+        ("男がギターを弾いている。", "shift_jis"),
+        *(
+            (f"He sees the {word}.", "cp1252")
+            for word in ("½", "£5", "Åsa", "straße", "œuvre", "®")
+        ),
+    ],
+)
+def test_a_legacy_encoding_is_read_with_a_warning(triples, caplog, text, encoding):
+    rows = [ROWS[1], (text, text, "neutral")]
+    assert triples(written([HEADER, *rows]).encode(encoding)) == rows
+    assert "--encoding" in caplog.text

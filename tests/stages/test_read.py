@@ -1,11 +1,14 @@
+import os
 import subprocess
 import sys
 
 import polars as pl
 import pytest
 
+from corpus_stats.corpora import corpus
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.formats import source
+from corpus_stats.formats import registry, source
+from corpus_stats.formats.stream import Context
 from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.stages import read as module
 from corpus_stats.stages.read import default_name, ingest
@@ -54,6 +57,41 @@ def test_the_same_rows_give_the_same_bytes(run, corpus_file, tmp_path, monkeypat
     assert (after[:2], after[2] == before[2]) == (before[:2], False)
 
 
+def test_long_texts_make_shorter_shards_of_the_same_rows(run, corpus_file, monkeypatch):
+    monkeypatch.setattr(module, "TEXT_BYTES", 1_000)
+    rows = [("x" * length, "y", "0") for length in (399, 399, 399, 2_000, *[9] * 12)]
+    result, _ = run(corpus_file(rows))
+    shards = [pl.read_parquet(shard.path) for shard in result.shards["data"]]
+    assert [shard.height for shard in shards] == [2, 1, 1, 10, 2]
+    assert pl.concat(shards).select("pair", "premise").rows() == [
+        (n, row[0]) for n, row in enumerate(rows)
+    ]
+
+
+@pytest.mark.parametrize("form", ["parquet", "ipc", "json", "ndjson", "csv"])
+def test_a_batch_of_long_texts_is_bounded(form, tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "BLOCK_BYTES", 100_000)
+    rows = pl.DataFrame({"premise": ["word " * 100] * 2_000, "hypothesis": "A word."})
+    getattr(rows.cast({"premise": pl.Categorical}), f"write_{form}")(tmp_path / "rows")
+    batches = registry.batches([source.Source(tmp_path / "rows")], Context("rows"))
+    heights = [batch.frame.height for batch in batches]
+    assert (sum(heights), max(heights) <= 500) == (2_000, True)
+
+
+def test_a_file_whose_name_is_not_utf8_is_read(measured, save):
+    try:
+        path = save(
+            "premise,hypothesis,label\nA.,B.,e\n", os.fsdecode(b"caf\xe9/\xe9t\xe9 dev.csv")
+        )
+    except (OSError, UnicodeError):
+        pytest.skip("this file system has no such names")
+    save("Notes", path.with_name(os.fsdecode(b"\xe9.md")))
+    for given in (path, path.parent):
+        rows = measured(given, name=default_name([str(given)]), quick=True)
+        assert rows("SELECT split, premise FROM pairs") == [("dev", "A.")]
+        assert rows.outcome.manifest.inputs[0].name == r"\xe9t\xe9 dev.csv"
+
+
 def test_only_new_bytes_are_read(run, corpus_file):
     train, test = corpus_file(ROWS, "train.jsonl"), corpus_file(ROWS[:5], "test.jsonl")
     first, readings = run(test, train)
@@ -84,14 +122,14 @@ def test_language_pairs_are_recorded(run, corpus_file):
 
 
 def test_a_file_that_changes_while_it_is_read_is_not_cached(run, corpus_file, monkeypatch):
-    read_records = module.read_records
+    read_records = corpus.read_records
 
     def after_an_edit(*arguments):
         corpus_file(ROWS[:3])
         return read_records(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(module, "read_records", after_an_edit)
+        patch.setattr(corpus, "read_records", after_an_edit)
         with pytest.raises(CorpusStatsError, match="changed while"):
             run(corpus_file(ROWS))
     assert run(corpus_file(ROWS))[0].splits[0].rows == 25
@@ -100,10 +138,10 @@ def test_a_file_that_changes_while_it_is_read_is_not_cached(run, corpus_file, mo
 def test_reading_text_imports_nothing_heavy(corpus_file):
     script = f"""
 import sys, pathlib
-from corpus_stats.pipeline.ingest import CorpusSettings, Runner, ingest
+from corpus_stats.stages.read import CorpusSettings, Runner, ingest
 settings = CorpusSettings(name="x", sources=[{str(corpus_file(ROWS))!r}])
 ingest(settings, Runner(pathlib.Path("workspace")))
-print(*{{"pyarrow", "pooch", "fastexcel", "charset_normalizer", "scipy"}} & set(sys.modules))
+print(*{{"pyarrow", "pooch", "fastexcel", "chardet", "scipy"}} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
 

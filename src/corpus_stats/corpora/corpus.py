@@ -1,18 +1,20 @@
 """What the files of one corpus add up to: its splits, its labels and what to tell the user."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Protocol, TypeVar
 
 import polars as pl
 
 from corpus_stats.corpora import labels, locating
 from corpus_stats.corpora.locating import Found, Part
-from corpus_stats.corpora.records import Summary, Tally
+from corpus_stats.corpora.records import Summary, Tally, read_records
 from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import shown
 from corpus_stats.schema import in_label_order
-from corpus_stats.settings.reading import Reading
+from corpus_stats.settings.reading import Frame, Reading
 from corpus_stats.workspace.manifest import SplitInfo
 
 _ROLES = ("premise", "hypothesis", "label", "score", "pair_id", "split")
@@ -22,10 +24,38 @@ _Share = tuple[Part, Summary, Tally]
 @dataclass(frozen=True)
 class Corpus:
     splits: list[SplitInfo]
+    #: Where each split's rows are: the number of its group, and its value in the split column.
+    places: dict[str, tuple[int, str]]
+    #: Every label as typed, to its stored name or to None for "unlabelled".
     label_map: dict[str, str | None]
     labels: list[str]
     notes: list[str]
     warnings: list[str]
+
+
+class Rows(Protocol):
+    """Where one split's rows go as they are read: to memory, or to the workspace's shards."""
+
+    def add(self, frame: pl.DataFrame) -> None: ...
+
+    def finish(self) -> pl.LazyFrame: ...
+
+
+R = TypeVar("R", bound=Rows)
+
+
+def read_group(
+    parts: Sequence[Sequence[Source | Frame]], reading: Reading, new_split: Callable[[int], R]
+) -> tuple[list[Summary], dict[str, R]]:
+    """Read the files of one split, or those with a split column. Gives the rows by its value."""
+    summaries, splits = [Summary() for _ in parts], dict[str, R]()
+    for sources, summary in zip(parts, summaries, strict=True):
+        for value, frame in read_records(sources, reading, summary):
+            splits.setdefault(value, new_split(len(splits))).add(frame)
+    for value, rows in splits.items():
+        first = next(summary.splits[value] for summary in summaries if value in summary.splits)
+        first.repeated_ids = _repeated_ids(rows.finish())
+    return summaries, splits
 
 
 def groups_of(found: Found, reading: Reading) -> list[list[Part]]:
@@ -33,7 +63,7 @@ def groups_of(found: Found, reading: Reading) -> list[list[Part]]:
     return [[part for group in found.groups for part in group]] if reading.split else found.groups
 
 
-def split_name(value: str, group: Sequence[Part], reading: Reading) -> str:
+def _split_name(value: str, group: Sequence[Part], reading: Reading) -> str:
     return reading.split or value or group[0].split or locating.DEFAULT_SPLIT
 
 
@@ -42,7 +72,7 @@ def how_read(summary: Summary) -> dict[str, str]:
     return summary.how | {"columns": ", ".join(roles)}
 
 
-def repeated_ids(ids: pl.LazyFrame) -> str | None:
+def _repeated_ids(ids: pl.LazyFrame) -> str | None:
     """The end of a warning about ids that several rows share, if any do."""
     # Hashes take a fraction of the memory, and two of 64 bits all but never collide.
     hashes = ids.select(pl.col("pair_id").drop_nulls().hash()).collect().to_series().sort()
@@ -57,24 +87,32 @@ def repeated_ids(ids: pl.LazyFrame) -> str | None:
     )
 
 
-def describe(found: Found, summaries: Sequence[Sequence[Summary]], reading: Reading) -> Corpus:
+def describe(
+    found: Found,
+    summaries: Sequence[Sequence[Summary]],
+    reading: Reading,
+    wants_labels: bool = True,
+) -> Corpus:
     """Put together what reading each group of files found."""
     notes, warnings = list(found.notes), list(found.warnings)
     shares: dict[str, list[_Share]] = {}
-    for group, group_summaries in zip(groups_of(found, reading), summaries, strict=True):
-        earlier = set(shares)
-        for part, summary in zip(group, group_summaries, strict=True):
+    places: dict[str, tuple[int, str]] = {}
+    for number, group in enumerate(groups_of(found, reading)):
+        for part, summary in zip(group, summaries[number], strict=True):
             notes.extend(f"{part.name}: {note}" for note in summary.notes)
             warnings.extend(f"{part.name}: {warning}" for warning in summary.warnings)
             for value, tally in summary.splits.items():
-                if (name := split_name(value, group, reading)) in earlier:
+                name = _split_name(value, group, reading)
+                if places.setdefault(name, (number, value)) != (number, value):
                     raise CorpusStatsError(
                         f"{shares[name][0][0].sources[0]} and {part.sources[0]} would both be the "
                         f"split {name!r}. Pass only one, put train, dev or test in their names, "
-                        "or pass --split NAME to read them as one split."
+                        "or pass --split NAME to read them as one split.",
+                        flags=["--split"],
                     )
                 shares.setdefault(name, []).append((part, summary, tally))
     shares = {name: shares[name] for name in sorted(shares, key=locating.split_order)}
+    places = {name: places[name] for name in shares}
     everything = [share for split in shares.values() for share in split]
     labelling = _labelling(shares, reading)
     splits = [_info(name, split, labelling.mapping) for name, split in shares.items()]
@@ -87,7 +125,7 @@ def describe(found: Found, summaries: Sequence[Sequence[Summary]], reading: Read
         by_reading.setdefault("; ".join([how["format"], *details]), {})[part.name] = None
     notes[:0] = [f"Read {listing(names, 4)} as {how}." for how, names in by_reading.items()]
     for split in splits:
-        if not split.labelled and not split.scored:
+        if wants_labels and not split.labelled and not split.scored:
             (notes if "label" in split.columns else warnings).append(_no_labels(split))
         if split.skipped:
             file, line, reason = split.skipped[0]
@@ -96,9 +134,11 @@ def describe(found: Found, summaries: Sequence[Sequence[Summary]], reading: Read
                 f"The first is {file}, line {line}: {reason}."
             )
     names = in_label_order(filter(None, labelling.mapping.values()))
-    return Corpus(
-        splits, labelling.mapping, names, notes + labelling.notes, warnings + labelling.warnings
-    )
+    notes += labelling.notes
+    warnings += labelling.warnings
+    for name, own in shares.items():
+        warnings += [f"In the split {name!r}, {t.repeated_ids}" for *_, t in own if t.repeated_ids]
+    return Corpus(splits, places, labelling.mapping, names, notes, warnings)
 
 
 def _no_labels(split: SplitInfo) -> str:

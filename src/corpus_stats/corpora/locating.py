@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.corpora.named import located
+from corpus_stats.errors import CorpusStatsError, listing, readable
 from corpus_stats.formats import parallel, registry
 from corpus_stats.formats.containers import data_files, parallel_set, stem
 from corpus_stats.formats.source import Source
+from corpus_stats.settings.reading import Frame
 
 DEFAULT_SPLIT = "data"
 _SPLITS = {
@@ -29,9 +31,9 @@ _SHARD = re.compile(
 
 @dataclass(frozen=True)
 class Part:
-    """One file, or one set of parallel files."""
+    """One file or frame, or one set of parallel files."""
 
-    sources: tuple[Source, ...]
+    sources: tuple[Source | Frame, ...]
     #: What its name says, if anything.
     split: str | None
 
@@ -94,7 +96,7 @@ def _sibling(source: Source, name: str) -> Source | None:
 
 def _part(name: PurePosixPath, source: Source) -> Part:
     sources = (source,)
-    if rest := parallel_set(source.name):
+    if rest := parallel_set(name.name):
         first, second, labels = (_sibling(source, f"{p}.{rest}") for p in parallel.PREFIXES)
         # Two tables may well be named s1.csv and s2.csv, as for two seasons or sources.
         if first and second and (labels or source.suffix not in {*registry.SUFFIXES} - {".txt"}):
@@ -110,20 +112,21 @@ def _split_of(name: PurePosixPath) -> str | None:
     return next(filter(None, named), None)
 
 
-def locate(paths: Sequence[Path]) -> Found:
+def locate(sources: Sequence[str | Path | Frame]) -> Found:
     parts: list[Part] = []
     notes: list[str] = []
     warnings: list[str] = []
-    for path in paths:
+    frames = [[Part((source,), source.split)] for source in sources if isinstance(source, Frame)]
+    for path in (located(source) for source in sources if not isinstance(source, Frame)):
         data, others = data_files(path)
         parts.extend(_part(name, source) for name, source in data)
         if others:
-            notes.append(f"{path.name}: not read: {listing(others, 6)}.")
+            notes.append(f"{readable(path.name)}: not read: {listing(others, 6)}.")
     parts = list({part.sources: part for part in parts}.values())
     sets = [part for part in parts if part.sources[1:] and not part.split]
     if len(sets) > 1:
         parts = [replace(p, split=parallel_set(stem(p.name))) if p in sets else p for p in parts]
-    return Found(_grouped(parts, warnings), notes, warnings)
+    return Found(frames + _grouped(parts, warnings), notes, warnings)
 
 
 def _grouped(parts: list[Part], warnings: list[str]) -> list[list[Part]]:
@@ -133,7 +136,7 @@ def _grouped(parts: list[Part], warnings: list[str]) -> list[list[Part]]:
     for part in parts:
         name, folder = stem(part.name), str(part.sources[0]).removesuffix(part.name)
         shard = _SHARD.search(name.lower())
-        key = (folder, name[: shard.start()], part.sources[0].suffix) if shard else part
+        key = (folder, name[: shard.start()], part.name.removeprefix(name)) if shard else part
         groups.setdefault(key, []).append((int(shard[1]) if shard else 0, part))
         promised[key] = int(shard[2] or 0) if shard else 0
     ordered: list[list[Part]] = []

@@ -5,42 +5,34 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.corpora import corpus, locating, named
-from corpus_stats.corpora.records import Summary, read_records
+from corpus_stats.corpora import corpus, locating
 from corpus_stats.messages import log
-from corpus_stats.settings.reading import Reading
+from corpus_stats.settings.reading import Frame, Reading
 
 
-def read_pairs(sources: Sequence[str | Path], reading: Reading = Reading()) -> pl.DataFrame:  # noqa: B008
+class _InMemory(list[pl.DataFrame]):
+    def add(self, frame: pl.DataFrame) -> None:
+        self.append(frame)
+
+    def finish(self) -> pl.LazyFrame:
+        return pl.concat(self).lazy()
+
+
+def read_pairs(
+    sources: Sequence[str | Path | Frame], reading: Reading | None = None, wants_labels: bool = True
+) -> pl.DataFrame:
     """The columns split, pair, pair_id, premise, hypothesis, label, score and metadata."""
-    found = locating.locate([named.located(source) for source in sources])
-    frames: dict[str, list[pl.DataFrame]] = {}
-    summaries = []
-    for group in corpus.groups_of(found, reading):
-        summaries.append([Summary() for _ in group])
-        for part, summary in zip(group, summaries[-1], strict=True):
-            for value, frame in read_records(part.sources, reading, summary):
-                frames.setdefault(corpus.split_name(value, group, reading), []).append(frame)
-    whole = corpus.describe(found, summaries, reading)
+    found, reading = locating.locate(sources), reading or Reading()
+    groups = [
+        corpus.read_group([part.sources for part in group], reading, lambda _: _InMemory())
+        for group in corpus.groups_of(found, reading)
+    ]
+    whole = corpus.describe(found, [summaries for summaries, _ in groups], reading, wants_labels)
     for warning in whole.warnings:
         log.warning("%s", warning)
+    label = pl.col("raw_label").replace_strict(whole.label_map, return_dtype=pl.String)
     splits = []
-    for info in whole.splits:
-        frame = pl.concat(frames[info.name])
-        if repeated := corpus.repeated_ids(frame.lazy()):
-            log.warning("In the split %r, %s", info.name, repeated)
-        splits.append(
-            frame.select(
-                pl.lit(info.name).alias("split"),
-                pl.int_range(pl.len()).alias("pair"),
-                "pair_id",
-                "premise",
-                "hypothesis",
-                pl.col("raw_label")
-                .replace_strict(whole.label_map, return_dtype=pl.String)
-                .alias("label"),
-                "score",
-                "metadata",
-            )
-        )
-    return pl.concat(splits)
+    for split, (group, value) in whole.places.items():
+        rows = pl.concat(groups[group][1][value]).with_columns(label)
+        splits.append(rows.select(split=pl.lit(split), pair=pl.int_range(pl.len())).hstack(rows))
+    return pl.concat(splits).rename({"raw_label": "label"})

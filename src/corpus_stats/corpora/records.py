@@ -13,7 +13,7 @@ from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import Batch, Context, column, json_objects, shown
 from corpus_stats.formats.table import numbers
 from corpus_stats.schema import SIDES
-from corpus_stats.settings.reading import Reading
+from corpus_stats.settings.reading import Frame, Reading
 
 _NO_SCORE = ["", "-", "nan", "n/a", "na", "null", "none", "#n/a"]
 Check = tuple[pl.Expr, str, pl.Expr | None, str]
@@ -28,6 +28,8 @@ class Tally:
     #: Each label as typed, with its count and its first line.
     labels: dict[str, list[int]] = field(default_factory=dict)
     language_pairs: list[list[str]] = field(default_factory=list)
+    #: What to say if rows of the split, in this file or its later shards, share an id.
+    repeated_ids: str | None = None
 
 
 @dataclass
@@ -52,9 +54,11 @@ class Summary:
 
 
 def read_records(
-    sources: Sequence[Source], reading: Reading, summary: Summary
+    sources: Sequence[Source | Frame], reading: Reading, summary: Summary
 ) -> Iterator[tuple[str, pl.DataFrame]]:
     """Batches of pairs, each with its split ("" without a split column). Fills `summary`."""
+    if isinstance(sources[0], Frame) and sources[0].split and not reading.split_column:
+        reading = reading.model_copy(update={"split": sources[0].split})
     expected = tuple(roles.given(reading).values())
     context = Context(str(sources[0]), reading, reading.skip_bad_rows, expected)
     gaps: dict[str, list[int]] = {}
@@ -224,7 +228,8 @@ def _count(pairs: pl.DataFrame, tally: Tally, summary: Summary, context: Context
                 f"different values, such as {listing((v[:30] for v in values), 3)}. Name another "
                 f"with {roles.flag(role)}"
                 + ", or this one with --score-column" * (role == "label")
-                + "."
+                + ".",
+                flags=[roles.flag(role)],
             )
     for value in pairs["languages"].drop_nulls().unique(maintain_order=True):
         if match := locating.LANGUAGE_PAIR.fullmatch(value.lower()):

@@ -49,7 +49,8 @@ def choose(frame: pl.DataFrame, reading: Reading, context: Context) -> dict[str,
         raise CorpusStatsError(
             f"{context.name}: cannot tell which columns hold the two texts. {found}. Pass "
             "--premise-column and --hypothesis-column, each with a name or a position from 1"
-            + (", or check --separator." if len(names) == 1 else ".")
+            + (", or check --separator." if len(names) == 1 else "."),
+            flags=map(flag, SIDES),
         )
     label = guessed.get("label")
     if label and _has_fractions(sample[label]):  # As in Hugging Face's copy of STS-B.
@@ -67,7 +68,8 @@ def choose(frame: pl.DataFrame, reading: Reading, context: Context) -> dict[str,
         ):
             raise CorpusStatsError(
                 f"{context.name} has two columns named {name!r}. Give {flag(role)} the position "
-                f"of the right one: {names.index(name) + 1} or {names.index(twin) + 1}."
+                f"of the right one: {names.index(name) + 1} or {names.index(twin) + 1}.",
+                flags=[flag(role)],
             )
     return guessed | roles
 

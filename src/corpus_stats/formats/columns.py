@@ -92,5 +92,6 @@ def chosen(columns: Sequence[str], given: str, flag: str, file: str) -> str:
         return found
     raise CorpusStatsError(
         f"{file} has no column {given!r}. Its columns are {listing(columns)}. "
-        f"Give {flag} one of these, or a position from 1."
+        f"Give {flag} one of these, or a position from 1.",
+        flags=[flag],
     )

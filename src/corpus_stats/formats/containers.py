@@ -1,6 +1,7 @@
 """The data files inside a folder or an archive."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from corpus_stats.errors import CorpusStatsError
@@ -25,10 +26,24 @@ def parallel_set(name: str) -> str | None:
     return rest if prefix in parallel.PREFIXES and rest else None
 
 
+def _walked(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """Every file under a folder, through links too, unless one leads back to where it started."""
+    above |= {real := folder.resolve(), *real.parents}
+    try:
+        paths = [path for path in folder.iterdir() if not path.name.startswith(".")]
+    except OSError as error:
+        raise CorpusStatsError(f"Cannot read the folder {folder}: {error.strerror}.") from None
+    for path in paths:
+        if not path.is_dir():
+            yield path
+        elif path.resolve() not in above:
+            yield from _walked(path, above)
+
+
 def _listed(path: Path) -> list[tuple[PurePosixPath, Source]] | None:
     """What a folder or archive holds, by relative name; None for any other file."""
     if path.is_dir():
-        files = [file for file in sorted(path.rglob("*")) if not file.is_dir()]
+        files = sorted(_walked(path))
         return [(PurePosixPath(file.relative_to(path).as_posix()), Source(file)) for file in files]
     if not path.exists():
         raise CorpusStatsError(f"{path} does not exist. Check the path.")

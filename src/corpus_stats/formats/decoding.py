@@ -6,51 +6,40 @@ from collections.abc import Iterator
 from itertools import chain
 
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.formats.source import Source
+from corpus_stats.formats.source import HEAD_BYTES, Source
 from corpus_stats.formats.stream import Context, shown
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+#: The candidates. Given only a few accents, rarer ones would be preferred to Windows-1252.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *(f"cp{page}" for page in (*range(1250, 1259), 866, 874, 932, 949)),
+    *(f"iso8859-{part}" for part in (1, 2, 5, 6, 7, 8, 9)),
+    *("koi8-r", "koi8-u", "mac-roman", "mac-cyrillic", "gb18030", "big5hkscs", "euc_jis_2004"),
+)
+_SAMPLE_BYTES = 2**14
+#: A stretch of text from its first accent until 40 plain characters have followed the last.
+_ACCENTS = re.compile(rb"[\x80-\xff](?:[\x00-\x7f]{0,80}[\x80-\xff]){0,16384}+[\x00-\x7f]{0,40}")
 Blocks = Iterator[tuple[int, bytes]]
 
 
 def blocks(source: Source, context: Context, size: int | None = None) -> Blocks:
     """Blocks of whole lines, each with the number of its first line."""
-    head = source.head()
-    encoding = _given(context) or _from_head(head, context)
-    context.how["encoding"] = encoding
-    chunks = source.chunks(size)
-    if encoding != "utf-8":
-        chunks = _recoded(chunks, encoding, context)
+    chunks = _as_utf8(source.chunks(size), context)
+    first = next(chunks, b"").removeprefix(codecs.BOM_UTF8)
+    chunks = chain([first], chunks)
     # Old Mac files end lines with a lone carriage return.
-    if re.match(r'(?:[^"\r\n]|"[^"\r\n]*")*+\r+[^\r\n]', head.decode(encoding, "ignore")):
+    if re.match(rb'(?:[^"\r\n]|"[^"\r\n]*")*+\r+[^\r\n]', first[:HEAD_BYTES]):
         chunks = (chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") for chunk in chunks)
-    line, only_ascii, legacy = 1, True, None
+    line = 1
     for block in _whole_lines(chunks):
-        if not block.isascii():
-            if legacy is None and (bad := _first_invalid(block)) is not None:
-                if context.dialect.encoding or not only_ascii or _has_utf8(block):
-                    raise context.error(
-                        line + block.count(b"\n", 0, bad),
-                        "this is not valid UTF-8. The file is damaged or mixes encodings: "
-                        "correct the line, or pass --encoding.",
-                    )
-                legacy = context.how["encoding"] = _legacy(block, context)
-            only_ascii = False
-            if legacy:
-                block = b"".join(_recoded(iter([block]), legacy, context, line))
-        yield line, block.removeprefix(codecs.BOM_UTF8) if line == 1 else block
+        yield line, block
         line += block.count(b"\n")
 
 
 def opening(source: Source, context: Context) -> str:
     """The start of the text, good enough to tell its format."""
-    head = source.head()
-    return head.decode(_given(context) or _from_head(head, context), "replace").lstrip("\ufeff")
+    chunks = _as_utf8(source.chunks(HEAD_BYTES), Context(context.name, context.dialect))
+    return next(chunks, b"").decode().lstrip("\ufeff")
 
 
 def _whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -77,82 +66,61 @@ def _given(context: Context) -> str | None:
     return codecs.lookup(name).name.removesuffix("-sig")
 
 
-def _from_head(head: bytes, context: Context) -> str:
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 8 and min(even, odd) < max(even, odd) / 10:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    if len(re.findall(rb"[\x00-\x08\x0e-\x1a]", head)) > 8 + len(head) / 16:
-        raise CorpusStatsError(
-            f"{context.name} is not text, Parquet, Arrow or xlsx. "
-            "Save it as one of those; if it is text, pass --encoding."
-        )
-    return "utf-8"
-
-
-def _recoded(
-    chunks: Iterator[bytes], encoding: str, context: Context, line: int = 1
-) -> Iterator[bytes]:
-    decoder = codecs.getincrementaldecoder(encoding)()
+def _as_utf8(chunks: Iterator[bytes], context: Context) -> Iterator[bytes]:
+    encoding, line = _given(context), 1
+    context.how["encoding"] = encoding or "utf-8"
+    # Plain ASCII says nothing of the encoding, and the first accent may come late.
+    while not encoding and (chunk := next(chunks, b"")):
+        if chunk.isascii() and 0 not in chunk[:4]:
+            line += chunk.count(b"\n")
+            yield chunk
+        else:
+            following = next(chunks, b"")
+            encoding = context.how["encoding"] = _detected(chunk + following, context)
+            chunks = chain(filter(None, [chunk, following]), chunks)
+    decoder = codecs.getincrementaldecoder(context.how["encoding"])()
     for chunk in chain(chunks, [b""]):
         try:
-            text = decoder.decode(chunk, final=not chunk)
+            chunk = decoder.decode(chunk, final=not chunk).encode()
         except UnicodeError as error:
-            line += chunk[: getattr(error, "start", 0)].decode(encoding, "ignore").count("\n")
+            good = chunk[: getattr(error, "start", 0)].decode(context.how["encoding"], "ignore")
             raise context.error(
-                line, f"this is not valid {encoding}. Correct it, or pass the right --encoding."
+                line + good.count("\n"),
+                f"this is not valid {encoding}. The file is damaged or mixes encodings: "
+                "correct the line, or pass the right --encoding.",
+                "--encoding",
             ) from None
-        line += text.count("\n")
-        yield text.encode()
+        line += chunk.count(b"\n")
+        yield chunk
 
 
-def _first_invalid(block: bytes) -> int | None:
-    try:
-        block.decode()
-    except UnicodeDecodeError as error:
-        return error.start
-    return None
+def _detected(data: bytes, context: Context) -> str:
+    import chardet
 
-
-def _has_utf8(block: bytes) -> bool:
-    """Whether too much of a block is valid UTF-8 for that to be chance."""
-    text = block.decode("utf-8", "replace")
-    invalid = text.count("\ufffd")
-    valid = len(text) - len(text.encode("ascii", "ignore")) - invalid
-    whole_line = any(not line.isascii() and "\ufffd" not in line for line in text.split("\n"))
-    return valid >= invalid or (whole_line and _is_western(block))
-
-
-def _is_western(block: bytes) -> bool:
-    """Western text has an accent here and there; other scripts fill whole words."""
-    runs = re.findall(rb"[\x80-\xff]+", block)
-    return sum(len(run) for run in runs if len(run) > 3) * 5 < sum(map(len, runs))
-
-
-def _legacy(block: bytes, context: Context) -> str:
-    words = re.findall(rb"[^\s,;\"]*[\x80-\xff][^\s,;\"]*", _around_first_accent(block))
-    if _is_western(block) and not re.search(rb"[\x81\x8d\x8f\x90\x9d]", block):
-        encoding = "cp1252"
-    else:
-        from charset_normalizer import from_bytes
-
-        guess = from_bytes(block).best()
-        if guess is None or guess.coherence < 0.3 or len(words) < 20:
-            maybe = f" It may be {guess.encoding}." if guess else ""
-            raise CorpusStatsError(
-                f"{context.name} is not UTF-8, and its encoding is unclear.{maybe} "
-                "Pass --encoding, or save it as UTF-8."
-            )
-        encoding = guess.encoding
-    context.warnings.append(
-        f"it is not UTF-8, and was read as {encoding}, which gives "
-        f"{shown(words[0].decode(encoding, 'replace'))}. If that is wrong, pass --encoding."
-    )
-    return encoding
-
-
-def _around_first_accent(block: bytes) -> bytes:
-    first = next(re.finditer(rb"[\x80-\xff]", block)).start()
-    return block[max(0, first - 30) : first + 2000]
+    # Only the text around the accents, since they may be few and far apart in a long file.
+    sample = b""
+    for run in _ACCENTS.finditer(data):
+        if len(sample) > _SAMPLE_BYTES:
+            break
+        sample += b"\n" + data[max(0, run.start() - 40) : run.end()]
+    found = chardet.detect(
+        data if 0 in data[:HEAD_BYTES] else sample,  # UTF-16 must be seen uncut.
+        max_bytes=_SAMPLE_BYTES,
+        include_encodings=_ENCODINGS,
+        prefer_superset=True,
+        compat_names=False,
+    )["encoding"]
+    if found is None:
+        raise CorpusStatsError(
+            f"{context.name} is not text, Parquet, Arrow or xlsx. "
+            "Save it as one of those; if it is text, pass --encoding.",
+            flags=["--encoding"],
+        )
+    if not found.startswith("utf"):
+        words = sample[:_SAMPLE_BYTES].decode(found, "replace").split()
+        example = next((word for word in words if not word.isascii()), "")
+        context.warnings.append(
+            f"it is not UTF-8, and was read as {found}, which gives {shown(example)}. "
+            "If that is wrong, pass --encoding."
+        )
+    return found.removesuffix("-sig")

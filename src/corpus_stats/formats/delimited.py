@@ -180,6 +180,7 @@ def _careful(
                 line,
                 "a quotation mark opens a field but does not close it",
                 "Correct it, or pass --quoting none if such marks are text",
+                "--quoting",
             )
         elif len(cells) not in layout.widths:
             widths = " or ".join(map(str, sorted(layout.widths)))
@@ -187,6 +188,7 @@ def _careful(
                 line,
                 f"it has {len(cells)} field{'s' * (len(cells) > 1)}, not {widths}",
                 f"Correct it or check --separator (read as {context.how['separator']})",
+                "--separator",
             )
         else:
             rows.append(cells if len(cells) == len(layout.names) else layout.fitted(cells))

@@ -85,7 +85,8 @@ def _header_index(rows: Sequence[Row], context: Context) -> int | None:
         if given not in lines:
             raise CorpusStatsError(
                 f"{context.name} has no {context.unit} {given!r} to take as its header. "
-                f"--header takes yes, no, or the number of one of the first {SAMPLE_ROWS} rows."
+                f"--header takes yes, no, or the number of one of the first {SAMPLE_ROWS} rows.",
+                flags=["--header"],
             )
         return lines.index(given)
     index = named_row(rows, context)

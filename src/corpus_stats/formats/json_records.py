@@ -12,9 +12,8 @@ from corpus_stats.errors import CorpusStatsError
 from corpus_stats.formats import decoding, fast, json_fast, limits
 from corpus_stats.formats.columns import text_columns
 from corpus_stats.formats.source import Source
-from corpus_stats.formats.stream import Batch, Batches, Context
+from corpus_stats.formats.stream import Batch, Batches, Context, cell_bytes, in_runs
 
-_BATCH_ROWS = 20_000
 _TOO_DEEP = f"the JSON is nested more than {limits.JSON_DEPTH} levels deep"
 _SPACE = re.compile(r"[ \t\r\n]*")
 Values = Iterable[tuple[int, Any]]
@@ -53,16 +52,14 @@ def read(source: Source, context: Context) -> Batches:
     if _is_document([block for _, block in start]):
         context.how["format"] = "JSON"
         text = b"".join(block for _, block in chain(start, blocks)).decode()
-        values = iter(_document(text, context))
-        while batch := list(islice(values, _BATCH_ROWS)):
-            yield _batch(batch, context)
+        yield from batches(_document(text, context), context)
         return
     context.how["format"] = "JSON Lines"
     for line, block, plain in fast.attempts(json_fast.read, chain(start, blocks)):
         if plain and context.how.setdefault("records", "objects") == "objects":
             yield plain
         else:
-            yield _batch(_lines(line, block, context), context)
+            yield from batches(_lines(line, block, context), context)
 
 
 def _is_document(blocks: list[bytes]) -> bool:
@@ -208,17 +205,24 @@ def _record(value: Any, context: Context) -> dict[str, str]:
     return record
 
 
-def _batch(values: Values, context: Context) -> Batch:
-    lines, records = [], []
+def _records(values: Values, context: Context) -> Iterator[tuple[int, dict[str, str]]]:
     for line, value in values:
         try:
-            records.append(_record(value, context))
-            lines.append(line)
+            yield line, _record(value, context)
         except ValueError as error:
             context.reject(line, str(error))
+
+
+def batches(values: Values, context: Context) -> Batches:
+    """Rows from records, each with its line. A record's nested objects become dotted columns."""
+    for run in in_runs(_records(values, context), lambda row: cell_bytes(row[1].values())):
+        yield _batch([line for line, _ in run], [record for _, record in run], context)
+
+
+def _batch(lines: list[int], records: list[dict[str, str]], context: Context) -> Batch:
     names = dict.fromkeys(chain.from_iterable(records))
     limits.check_columns(context.name, len(names))
-    if records and not names:
+    if not names:
         raise context.error(lines[0], "the records are empty. Give each its fields.")
     cells, literal = {}, {}
     for name in names:

@@ -1,25 +1,24 @@
 """Parallel files with a value a line: s1.X, s2.X and labels.X."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import zip_longest
+from typing import Any
 
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.formats import decoding
 from corpus_stats.formats.source import Source
-from corpus_stats.formats.stream import Batch, Batches, Context
+from corpus_stats.formats.stream import Batch, Batches, Context, cell_bytes, in_runs
 
 PREFIXES = ("s1", "s2", "labels")
-_BATCH_ROWS = 50_000
 
 
 def read(sources: Sequence[Source], context: Context) -> Batches:
     """Line n of each file makes row n, so a blank line is an empty cell."""
     context.how["format"] = "parallel files"
-    rows = _rows(sources, context)
     schema = {"line": pl.Int64, **dict.fromkeys(PREFIXES[: len(sources)], pl.String)}
-    while batch := list(islice(rows, _BATCH_ROWS)):
+    for batch in in_runs(_rows(sources, context), lambda row: cell_bytes(row[1:])):
         frame = pl.DataFrame(batch, schema, orient="row")
         yield Batch(frame.drop("line"), frame["line"])
 
@@ -30,7 +29,7 @@ def _lines(source: Source, context: Context) -> Iterator[str]:
         yield from (line.rstrip("\r") for line in block.decode().split("\n")[:-1])
 
 
-def _rows(sources: Sequence[Source], context: Context) -> Iterator[tuple[object, ...]]:
+def _rows(sources: Sequence[Source], context: Context) -> Iterator[tuple[Any, ...]]:
     for line, cells in enumerate(zip_longest(*(_lines(s, context) for s in sources)), 1):
         if not any(cell and cell.strip() for cell in cells):
             continue

@@ -111,6 +111,7 @@ def _otherwise(seen: Counter[str], first: dict[str, int], context: Context) -> b
             first["swallows"],
             "a quotation mark opens here and closes on a later line, but each line is also a "
             "whole row. Pass --quoting none if they are separate rows, or --quoting csv if not.",
+            "--quoting",
         )
     if seen["needed"] or _for_quoting(seen) >= seen["malformed"]:
         return True

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.formats import arrow, delimited, json_records, parallel, xlsx
+from corpus_stats.formats import arrow, delimited, frames, json_records, parallel, xlsx
 from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import Batches, Context
+from corpus_stats.settings.reading import Frame
 
 #: A format has `recognises` and `read`. What none recognises is delimited text.
 FORMATS = (arrow, xlsx, json_records)
@@ -20,7 +21,6 @@ _OTHERS = {
     b"BZh91AY": "compressed with bzip2. Unpack it, or use gzip",
     b"\xfd7zXZ": "compressed with xz. Unpack it, or use gzip",
     b"\x28\xb5\x2f\xfd": "compressed with zstd. Unpack it, or use gzip",
-    b"\x93NUMPY": "a NumPy array. Save it as text with numpy.savetxt",
     b"%PDF-": "a PDF. Save the table as CSV",
     b"version https://git-lfs": "a Git LFS pointer, not the data. Run `git lfs pull`",
     b"<!DOCTYPE": "a web page, not the data. Download the raw file",
@@ -28,10 +28,10 @@ _OTHERS = {
 }
 
 
-def batches(sources: Sequence[Source], context: Context) -> Batches:
-    """The rows of one file, or of one set of parallel files. There is at least one."""
-    empty = True
-    for batch in parallel.read(sources, context) if sources[1:] else _read(sources[0], context):
+def batches(sources: Sequence[Source | Frame], context: Context) -> Batches:
+    """The rows of one file or frame, or of one set of parallel files. There is at least one."""
+    empty, files = True, [source for source in sources if isinstance(source, Source)]
+    for batch in parallel.read(files, context) if files[1:] else _read(sources[0], context):
         if len(batch.lines):
             empty = False
             yield batch
@@ -42,7 +42,9 @@ def batches(sources: Sequence[Source], context: Context) -> Batches:
         raise CorpusStatsError(f"{context.name} is empty: it has no rows. Check the file.")
 
 
-def _read(source: Source, context: Context) -> Batches:
+def _read(source: Source | Frame, context: Context) -> Batches:
+    if isinstance(source, Frame):
+        return frames.read(source, context)
     head = source.head()
     for signature, what in _OTHERS.items():
         if head.startswith(signature) and not xlsx.recognises(source, context):
@@ -51,4 +53,4 @@ def _read(source: Source, context: Context) -> Batches:
         raise CorpusStatsError(f"{source} is a tar archive. Unpack it, and pass the folder.")
     source.check_expansion()
     reader = next((kind for kind in FORMATS if kind.recognises(source, context)), delimited)
-    yield from reader.read(source, context)
+    return reader.read(source, context)

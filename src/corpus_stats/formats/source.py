@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, readable
 from corpus_stats.formats import limits
 
 BLOCK_BYTES = 8 * 2**20
@@ -26,11 +26,16 @@ class Source:
     member: str | None = None
 
     def __str__(self) -> str:
-        return f"{self.path}/{self.member}" if self.member else str(self.path)
+        return readable(f"{self.path}/{self.member}" if self.member else self.path)
 
     @property
     def name(self) -> str:
-        return PurePosixPath(self.member).name if self.member else self.path.name
+        return PurePosixPath(self.member).name if self.member else readable(self.path.name)
+
+    @property
+    def title(self) -> str:
+        """Its name, after that of its archive if it has one."""
+        return f"{readable(self.path.name)}/{self.member}" if self.member else self.name
 
     @property
     def suffix(self) -> str:

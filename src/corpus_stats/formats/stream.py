@@ -1,13 +1,14 @@
 """What every format gives: batches of text cells, and a record of how they were read."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import TypeVar
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError
-from corpus_stats.formats import limits
+from corpus_stats.errors import BadRowError, CorpusStatsError
+from corpus_stats.formats import limits, source
 from corpus_stats.settings.reading import Dialect
 
 
@@ -42,14 +43,19 @@ class Context:
     warnings: list[str] = field(default_factory=list)
     skipped: list[tuple[int, str]] = field(default_factory=list)
 
-    def error(self, line: int, message: str) -> CorpusStatsError:
-        return CorpusStatsError(f"{self.name}, {self.unit} {line}: {message}")
+    def error(self, line: int, message: str, *flags: str) -> CorpusStatsError:
+        return CorpusStatsError(f"{self.name}, {self.unit} {line}: {message}", flags=flags)
 
-    def reject(self, line: int, reason: str, fix: str = "Correct it") -> None:
+    def reject(self, line: int, reason: str, fix: str = "Correct it", *flags: str) -> None:
         """Stop at a bad row, or list it if the user asked to skip such rows."""
         if not self.skip_bad_rows:
-            skip = "" if self.skip_bad_rows is None else ", or pass --skip-bad-rows to leave it out"
-            raise self.error(line, f"{reason}. {fix}{skip}.")
+            if self.skip_bad_rows is not None:
+                fix += ", or pass --skip-bad-rows to leave it out"
+                flags += ("--skip-bad-rows",)
+            fault = f"{self.name}, {self.unit} {line}: {reason}"
+            error = BadRowError(f"{fault}. {fix}.", flags=flags)
+            error.fault = fault
+            raise error
         self.skipped.append((line, reason))
         if len(self.skipped) > limits.SKIPPED_ROWS:
             raise self.error(
@@ -58,6 +64,24 @@ class Context:
 
 
 Batches = Iterator[Batch]
+T = TypeVar("T")
+
+
+def in_runs(items: Iterable[T], size: Callable[[T], float]) -> Iterator[list[T]]:
+    """Neighbouring items, about a block's bytes at a time, so that long texts fit in memory."""
+    run, total = list[T](), 0.0
+    for item in items:
+        run.append(item)
+        if (total := total + size(item)) >= source.BLOCK_BYTES:
+            yield run
+            run, total = [], 0
+    if run:
+        yield run
+
+
+def cell_bytes(cells: Iterable[str | None]) -> int:
+    """About what these take as Python's strings."""
+    return sum(len(cell or "") + 60 for cell in cells)
 
 
 def line_numbers(first: int, count: int) -> pl.Series:
@@ -108,7 +132,8 @@ def from_typed(frame: pl.DataFrame, first_line: int = 1) -> Batch:
     literal: dict[str, pl.Series] = {}
 
     def add(name: str, values: pl.Series) -> None:
-        kind = values.dtype
+        # A method of a Series would take a name such as ^a.*$ for a pattern.
+        values, kind = values.alias("cell"), values.dtype
         if isinstance(kind, pl.Struct):
             for inner in values.struct.unnest():
                 add(f"{name}.{inner.name}", inner)

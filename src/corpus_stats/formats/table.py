@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, readable
 from corpus_stats.formats import containers, registry
 from corpus_stats.formats.stream import Context, from_typed
 from corpus_stats.settings.reading import Dialect
@@ -27,9 +27,11 @@ class Table:
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    def error(self, row: int, message: str) -> CorpusStatsError:
+    def error(self, row: int, message: str, *flags: str) -> CorpusStatsError:
         """An error that names the file and the line of a row of `frame`."""
-        return CorpusStatsError(f"{self.name}, {self.unit} {self.lines[row]}: {message}")
+        return CorpusStatsError(
+            f"{self.name}, {self.unit} {self.lines[row]}: {message}", flags=flags
+        )
 
 
 def read_table(path: Path, dialect: Dialect = Dialect(), expected: Sequence[str] = ()) -> Table:  # noqa: B008
@@ -49,8 +51,8 @@ def read_table(path: Path, dialect: Dialect = Dialect(), expected: Sequence[str]
         context.named,
         context.how,
         context.class_names,
-        [f"{path.name}: {note}" for note in context.notes],
-        [f"{path.name}: {warning}" for warning in context.warnings],
+        [f"{readable(path.name)}: {note}" for note in context.notes],
+        [f"{readable(path.name)}: {warning}" for warning in context.warnings],
     )
 
 

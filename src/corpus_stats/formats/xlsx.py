@@ -123,7 +123,8 @@ def _chosen_sheet(book: "ExcelReader", context: Context) -> Batch | None:
     if len(tables) > 1:
         raise CorpusStatsError(
             f"{context.name} has a table on each of the sheets {listing(tables)}. "
-            "Choose one with --sheet."
+            "Choose one with --sheet.",
+            flags=["--sheet"],
         )
     context.how["sheet"] = tables[0]
     return grids[tables[0]]

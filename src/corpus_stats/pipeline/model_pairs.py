@@ -5,9 +5,11 @@ from pathlib import Path
 
 import polars as pl
 
+from corpus_stats.corpora import labels
 from corpus_stats.corpora.locating import locate
 from corpus_stats.corpora.pairs import read_pairs
 from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.formats.source import Source
 from corpus_stats.messages import log
 from corpus_stats.schema import TRAIN
 from corpus_stats.settings.base import NAMED_SOURCES
@@ -22,7 +24,10 @@ _PAIRS = "SELECT * EXCLUDE (corpus) FROM pairs ORDER BY split, pair"
 
 
 def read_corpus(
-    sources: Sequence[str], workspace: Path, reading: Reading | None = None
+    sources: Sequence[str],
+    workspace: Path,
+    reading: Reading | None = None,
+    wants_labels: bool = True,
 ) -> pl.DataFrame:
     """Files, as `run` reads them, or the name of a corpus that `run` has stored."""
     first = sources[0]
@@ -30,12 +35,29 @@ def read_corpus(
         stored = store.names(workspace)
         if first in stored:
             with connect(workspace, [first], ["pairs"]) as connection:
-                return query(connection, _PAIRS)
+                return _as_asked(query(connection, _PAIRS), first, reading or Reading())
         if first not in NAMED_SOURCES:
             raise CorpusStatsError(
                 f"{first} is neither a file nor a corpus. The workspace has {listing(stored)}."
             )
-    return read_pairs(sources, reading or Reading())
+    return read_pairs(sources, reading, wants_labels)
+
+
+def _as_asked(pairs: pl.DataFrame, name: str, reading: Reading) -> pl.DataFrame:
+    """A stored corpus has been read already, so only its labels' names can still be given."""
+    if others := reading.model_dump(exclude_defaults=True, exclude={"label_names"}):
+        flags = ", ".join(f"--{key.replace('_', '-')}" for key in others)
+        raise CorpusStatsError(
+            f"{name} is a corpus in the workspace, and has been read already. Drop {flags}, "
+            "or give its files in place of its name."
+        )
+    if not reading.label_names:
+        return pairs
+    counts = dict(pairs["label"].drop_nulls().value_counts().iter_rows())
+    labelling = labels.resolve([counts], dict.fromkeys(counts, name), reading.label_names)
+    for warning in labelling.warnings:
+        log.warning("%s", warning)
+    return pairs.with_columns(pl.col("label").replace(labelling.mapping))
 
 
 def refuse_to_replace(output: Path, sources: Sequence[str], workspace: Path) -> None:
@@ -44,8 +66,8 @@ def refuse_to_replace(output: Path, sources: Sequence[str], workspace: Path) -> 
         return
     for source in sources:
         if (path := Path(source).expanduser()).exists():
-            parts = (part for group in locate([path]).groups for part in group)
-            taken = any(output.samefile(file.path) for part in parts for file in part.sources)
+            files = (f for group in locate([path]).groups for part in group for f in part.sources)
+            taken = any(isinstance(f, Source) and output.samefile(f.path) for f in files)
         else:
             stored = source in store.names(workspace)
             inputs = store.read(workspace, source).inputs if stored else []
@@ -60,7 +82,8 @@ def split_of(corpus: pl.DataFrame, asked: str | None, usual: str) -> pl.DataFram
     name = asked or (names[0] if len(names) == 1 else usual)
     if name not in names:
         raise CorpusStatsError(
-            f"The corpus has no split {name!r}. Choose one of {listing(names)} with --split."
+            f"The corpus has no split {name!r}. Choose one of {listing(names)} with --split.",
+            flags=["--split"],
         )
     if len(names) > 1 and not asked:
         log.info("Using the split %r.", name)

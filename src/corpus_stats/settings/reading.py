@@ -1,6 +1,7 @@
 """How a corpus's files are read."""
 
-from typing import Annotated, Literal
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     BeforeValidator,
@@ -37,3 +38,26 @@ class Reading(Dialect):
     split_column: Column | None = None
     label_names: LabelNames | None = None
     skip_bad_rows: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A table in memory, which stands where a file could. `formats.frames` makes these."""
+
+    #: A Polars frame.
+    rows: Any
+    sha256: str
+    split: str | None
+    class_names: dict[str, list[str]]
+
+    @property
+    def name(self) -> str:
+        return f"table {self.split}" if self.split else "table"
+
+    title = name
+
+    def __str__(self) -> str:
+        return self.name
+
+    def cache_key(self) -> tuple[str, bool]:
+        return self.sha256, self.split is None

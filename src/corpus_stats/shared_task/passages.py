@@ -6,7 +6,6 @@ import polars as pl
 
 from corpus_stats.corpora.protocol import carried_columns
 from corpus_stats.errors import CorpusStatsError, listing
-from corpus_stats.messages import muted
 from corpus_stats.pipeline.model_pairs import read_corpus
 from corpus_stats.settings.folders import workspace_folder
 from corpus_stats.settings.reading import Reading
@@ -18,10 +17,9 @@ def read_passages(source: str | Path, workspace: str | Path | None = None) -> pl
     # Naming the split keeps a file's rows in their order, even if a column divides them.
     reading = Reading(split="data") if path.is_file() and path.suffix != ".zip" else Reading()
     try:
-        with muted("has no labels"):  # Evaluation data usually has none.
-            pairs = read_corpus([str(source)], workspace_folder(workspace), reading)
+        pairs = read_corpus([str(source)], workspace_folder(workspace), reading, wants_labels=False)
     except CorpusStatsError as error:
-        if " --" not in str(error):
+        if not error.flags:
             raise
         raise CorpusStatsError(
             f"{error}\nSuch flags belong to `run`. Read the file there with --name NAME, and give "
