@@ -135,8 +135,10 @@ def measured(tmp_path):
     from corpus_stats.pipeline.audit import audit_corpus
     from corpus_stats.settings.base import checked
     from corpus_stats.settings.corpus import CorpusSettings
+    from corpus_stats.stages.findings.decide import findings_of
     from corpus_stats.workspace import database
     from corpus_stats.workspace.runner import Runner
+    from corpus_stats.workspace.views import opened
 
     def run(*sources, name="c", **options):
         settings = checked(CorpusSettings, {"name": name, "sources": sources, **options})
@@ -148,7 +150,11 @@ def measured(tmp_path):
             with database.connect_to(runner.workspace, {name: outcome.manifest}, views) as db:
                 return db.sql(sql).fetchall()
 
-        rows.outcome, rows.computed = outcome, runner.computed
+        def findings():
+            with opened(runner.workspace, {name: outcome.manifest}) as views:
+                return findings_of(views)
+
+        rows.outcome, rows.computed, rows.findings = outcome, runner.computed, findings
         return rows
 
     return run

@@ -8,13 +8,13 @@ import polars as pl
 
 from corpus_stats.settings.base import checked
 from corpus_stats.settings.corpus import CorpusSettings
-from corpus_stats.stages import discover, labels, read, tokenise
+from corpus_stats.stages import discover, groups, labels, read, tokenise
 from corpus_stats.stages.draft import Draft
 from corpus_stats.workspace.runner import Runner
 
 settings = checked(CorpusSettings, {"name": "c", "sources": sys.argv[1]})
 audit = Draft.new(settings, Runner(Path(sys.argv[2])))
-for stage in (read, labels, tokenise, discover):
+for stage in (read, labels, groups, tokenise, discover):
     stage.add(audit)
 
 totals = {}

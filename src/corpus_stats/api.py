@@ -42,7 +42,7 @@ class Audit:
     @property
     def findings(self) -> list[str]:
         """The report's first screen, a line at a time."""
-        return list(self._outcome.findings)
+        return [finding.text for finding in self._outcome.findings]
 
     @property
     def crossed(self) -> list[str]:

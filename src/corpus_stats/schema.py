@@ -25,10 +25,14 @@ BASELINES: Final = {
 ALPHA: Final = 0.01
 #: A rate from fewer pairs than this is shown as "too few pairs".
 FEW_PAIRS: Final = 10
+#: Whatever is fitted on a training split is scored on it in this many folds.
+FOLDS: Final = 3
 #: Rows in one unit of per-pair work. It bounds memory, and never changes a result.
 SHARD_ROWS: Final = 100_000
 #: A model's probability for a label is in the column of this prefix and the label.
 PROBABILITY_PREFIX: Final = "p_"
+#: What is predicted where an answer names no label and counts as wrong. It is not a label.
+UNPARSED: Final = "(unparsed)"
 
 
 def in_label_order(labels: Iterable[str]) -> list[str]:

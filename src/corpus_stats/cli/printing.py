@@ -31,12 +31,17 @@ def show_report(path: Path, in_browser: bool = False) -> None:
         webbrowser.open(path.as_uri())
 
 
-def show_outcome(outcome: "Outcome", in_browser: bool = False) -> None:
+def show_outcome(outcome: "Outcome", in_browser: bool = False, only_new: bool = False) -> None:
+    from corpus_stats.stages.findings.finding import by_question
+
     manifest = outcome.manifest
     sizes = "; ".join(f"{s.name} {s.rows:,} rows, {s.labelled:,} labelled" for s in manifest.splits)
     unchanged = ". Unchanged since the last run." if outcome.unchanged else ""
     demo = ["The demo is model-written and model-labelled: only an illustration."]
     heading = [f"{manifest.name}: {sizes}{unchanged}", *(demo * ("demo" in manifest.settings))]
-    show_lines([*heading, *outcome.findings])
+    show_lines(heading)
+    shown = outcome.new_findings if only_new else outcome.findings
+    for question, findings in by_question(shown).items():
+        show_lines([question, *(f"- {finding.text}" for finding in findings)])
     if outcome.report:
         show_report(outcome.report, in_browser)

@@ -51,6 +51,13 @@ def command(
     score_column: Annotated[str | None, _column("similarity scores")] = None,
     id_column: Annotated[str | None, _column("pair ids")] = None,
     split_column: Annotated[str | None, _column("split names")] = None,
+    group_column: Annotated[
+        str | None,
+        Option(
+            metavar="COLUMN",
+            help="Rows with one value here belong together. Default: rows with the same premise.",
+        ),
+    ] = None,
     encoding: options.Encoding = None,
     separator: options.Separator = None,
     quoting: options.Quoting = None,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corpus_stats.messages import log
 from corpus_stats.pipeline import gate, order
-from corpus_stats.pipeline.publish import Outcome, publish
+from corpus_stats.pipeline.publish import Outcome, Ready, prepare
 from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.settings.study import with_cue_file
 from corpus_stats.stages.draft import Draft
@@ -18,15 +18,21 @@ from corpus_stats.workspace.runner import Runner
 
 def audit_corpus(settings: CorpusSettings, runner: Runner, reports: Path | None) -> Outcome:
     """Read, measure and report one corpus, in place of any of that name."""
-    settings = with_cue_file(settings)
     with store.writing(runner.workspace, settings.name):
-        audit = Draft.new(settings, runner, _current(runner.workspace, settings.name))
-        libraries = ["nltk", "polars", "duckdb", *["scipy", "scikit-learn"] * (not settings.quick)]
-        audit.versions = {"corpus-stats": VERSION, **{name: version(name) for name in libraries}}
-        for step in (*order.CORPUS, *order.MODELS):
-            step(audit)
-        crossed = gate.crossed(runner.workspace, audit.manifest(), settings.gate)
-        return replace(publish(audit, reports), crossed=crossed)
+        return prepared(settings, runner, reports).commit()
+
+
+def prepared(settings: CorpusSettings, runner: Runner, reports: Path | None) -> Ready:
+    """All of an audit but making it current. The caller holds the corpus's lock."""
+    settings = with_cue_file(settings)
+    audit = Draft.new(settings, runner, _current(runner.workspace, settings.name))
+    libraries = ["nltk", "polars", "duckdb", *["scipy", "scikit-learn"] * (not settings.quick)]
+    audit.versions = {"corpus-stats": VERSION, **{name: version(name) for name in libraries}}
+    for step in (*order.CORPUS, *order.MODELS):
+        step(audit)
+    crossed = gate.crossed(runner.workspace, audit.manifest(), settings.gate)
+    ready = prepare(audit, reports)
+    return replace(ready, outcome=replace(ready.outcome, crossed=crossed))
 
 
 def _current(workspace: Path, name: str) -> Manifest | None:

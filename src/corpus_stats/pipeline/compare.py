@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from corpus_stats.errors import CorpusStatsError
+from corpus_stats.report import index
 from corpus_stats.settings.base import checked
 from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.workspace import store
@@ -19,11 +20,18 @@ def compare_corpora(
     manifests = {corpus: store.read(workspace, corpus) for corpus in names}
     if len(manifests) < 2:
         raise CorpusStatsError("Give two or more different corpora to compare.")
+    path = page_of(names, name, store.names(workspace), reports)
+    page, findings = comparison_page(workspace, manifests)
+    write_page(page, path)
+    return path, findings
+
+
+def page_of(names: Sequence[str], name: str | None, corpora: Sequence[str], reports: Path) -> Path:
+    """Where a comparison goes, unless something else is there."""
     name = checked(
         CorpusSettings, {"name": name or "-vs-".join(names)[:100], "sources": "demo"}
     ).name
-    if name in store.names(workspace):
+    if name in corpora:
         raise CorpusStatsError(f"{name!r} names a corpus's own report. Give another --name.")
-    page, findings = comparison_page(workspace, manifests)
-    write_page(page, reports / f"{name}.html")
-    return reports / f"{name}.html", findings
+    index.require_ours(reports / f"{name}.html", "comparison")
+    return reports / f"{name}.html"

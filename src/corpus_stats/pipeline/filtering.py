@@ -9,11 +9,14 @@ from scipy import sparse
 from corpus_stats.cues.ngrams import ngrams_by_side
 from corpus_stats.cues.shard import Shard
 from corpus_stats.messages import log, progress
+from corpus_stats.stages import groups
 from corpus_stats.stages.baselines import hashed_ngrams
 from corpus_stats.stages.discover import FOLDS, folds_and_labels
+from corpus_stats.stages.draft import Draft
 from corpus_stats.stats import linear
 from corpus_stats.stats.filtering import filter_pairs
 from corpus_stats.workspace.manifest import Manifest
+from corpus_stats.workspace.runner import Runner
 from corpus_stats.workspace.tables import Tables, paths, read
 
 
@@ -37,8 +40,8 @@ class _Labelled:
 
 
 def _labelled(tables: Tables, split: str, labels: list[str]) -> _Labelled:
-    label_map, shards = tables.file("label_map", split), tables.shards(split)
-    table = pl.concat(folds_and_labels(shard["pairs"], label_map, labels) for shard in shards)
+    label_map, shards = tables.file("label_map", split), tables.shards(split, "groups")
+    table = pl.concat(folds_and_labels(shard, label_map, labels) for shard in shards)
     has_label = (table["label"] >= 0).to_numpy()
     matrix = sparse.vstack([hashed_ngrams(Shard(paths(shard), "")) for shard in shards], "csr")
     return _Labelled(table.with_row_index("pair").filter(has_label), matrix[has_label])
@@ -85,6 +88,9 @@ def _accuracy(train: _Labelled, keep: np.ndarray, test: _Labelled | None, n_labe
 def filtered(
     tables: Tables, manifest: Manifest, split: str, max_z: float, min_keep: float
 ) -> Filtered:
+    audit = Draft.reopened(manifest, Runner(tables.workspace))
+    groups.add(audit)  # A result of version 0.1 has none.
+    tables = audit.tables
     train, n_labels = _labelled(tables, split, manifest.labels), len(manifest.labels)
     # Rarer n-grams cannot reach max_z, even if the rarest label's share falls to a quarter.
     rarest = np.bincount(train.labels)[np.unique(train.labels)].min() / len(train.labels) / 4

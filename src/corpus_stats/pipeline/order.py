@@ -10,6 +10,7 @@ from corpus_stats.stages import (
     discover,
     evaluate,
     find_cues,
+    groups,
     labels,
     ledger,
     measure,
@@ -33,6 +34,7 @@ CORPUS: tuple[Step, ...] = (
     labels.add,
     find_cues.choose,
     attach.add,  # Before the slow stages, so that a mistake in predictions is reported at once.
+    groups.add,
     ledger.add,
     tokenise.add,
     measure.add,
@@ -44,4 +46,7 @@ CORPUS: tuple[Step, ...] = (
     in_full(baselines.add),
 )
 #: What follows, and is done again whenever the models change.
-MODELS: tuple[Step, ...] = (evaluate.add,)
+MODELS: tuple[Step, ...] = (
+    groups.add,  # Only a result of version 0.1 lacks them here.
+    evaluate.add,
+)

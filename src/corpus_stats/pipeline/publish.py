@@ -1,6 +1,5 @@
-"""The end of any change to a corpus: draw the report, replace the manifest, copy the report."""
+"""The end of any change to a corpus: decide its findings, draw its page, and make both current."""
 
-import functools
 import shutil
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -8,9 +7,12 @@ from pathlib import Path
 
 from corpus_stats.report import index
 from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.findings import decide
+from corpus_stats.stages.findings.finding import Finding
 from corpus_stats.workspace import store
-from corpus_stats.workspace.cache import Facts, content_key, stage
-from corpus_stats.workspace.files import File, replacing, sha256, sql_folder
+from corpus_stats.workspace.cache import content_key, stage
+from corpus_stats.workspace.code import hash_of_code
+from corpus_stats.workspace.files import File, replacing
 from corpus_stats.workspace.manifest import Manifest
 from corpus_stats.workspace.tables import Result
 
@@ -19,71 +21,87 @@ from corpus_stats.workspace.tables import Result
 class Outcome:
     manifest: Manifest
     report: Path | None
-    #: The report's first screen, a sentence at a time.
-    findings: list[str]
+    #: The rows of the `findings` view, and those of them that the result before did not have.
+    findings: list[Finding]
+    new_findings: list[Finding]
     #: Whether the result is the one that the workspace already held.
     unchanged: bool
     #: The gate's thresholds that were crossed, in words.
     crossed: list[str] = field(default_factory=list)
 
 
-@functools.cache
-def _drawing_code() -> str:
-    """A hash of the report's code, templates and SQL, which change too often to number by hand."""
-    package = Path(__file__).parents[1]
-    folders = (package / "report", sql_folder())
-    kinds = (".py", ".html", ".css", ".js", ".sql")
-    files = (path for folder in folders for path in sorted(folder.rglob("*")))
-    return content_key([sha256(path) for path in files if path.suffix in kinds])
+@dataclass(frozen=True)
+class Ready:
+    """A result that is whole in the cache, and that no reader sees until `commit`."""
+
+    workspace: Path
+    outcome: Outcome
+    drawn: File | None
+    #: The result that it replaces, if that was of other input and so is to be kept.
+    superseded: Manifest | None
+
+    def commit(self) -> Outcome:
+        manifest, report = self.outcome.manifest, self.outcome.report
+        if self.superseded:
+            kept = store.archive(self.workspace, self.superseded)
+            manifest = manifest.model_copy(update={"previous": kept})
+        if not (report and self.drawn) or (
+            File(report, self.drawn.sha256).intact() and (report.parent / "index.html").exists()
+        ):
+            store.write(self.workspace, manifest)
+            return self.outcome
+        # Copied first, so that a full disk leaves both the manifest and the report as they were.
+        with replacing(report) as draft:
+            shutil.copyfile(self.drawn.path, draft)
+            store.write(self.workspace, manifest)
+        index.refresh_index(report.parent)
+        return self.outcome
 
 
-@stage(version=1)
-def draw_report(out: Path, now: Result, earlier: tuple[Result, str] | None, code: str) -> Facts:
-    """The corpus's page, and its findings."""
+@stage(version=2)
+def draw_report(out: Path, now: Result, earlier: tuple[Result, str] | None, code: str) -> None:
+    """The corpus's page."""
     from corpus_stats.report.corpus_page import corpus_page
     from corpus_stats.report.page import render
 
-    workspace = out.parents[1]
-    page, findings = corpus_page(workspace, now.manifest, earlier[0].manifest if earlier else None)
+    page = corpus_page(out.parents[1], now.manifest, earlier[0].manifest if earlier else None)
     (out / "report.html").write_text(render(page), encoding="utf-8", newline="\n")
-    return {"findings": findings}
 
 
-def publish(audit: Draft, reports: Path | None) -> Outcome:
-    """Make an audit the corpus's current result. The caller holds the corpus's lock."""
-    manifest, before, runner = audit.manifest(), audit.before, audit.runner
-    workspace = runner.workspace
-    unchanged = before is not None and content_key(Result(before)) == content_key(Result(manifest))
-    created = datetime.now(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
-    previous = before.previous if before else None
-    if before and unchanged:
-        created = before.created
-    elif before and [i.sha256 for i in before.inputs] != [i.sha256 for i in manifest.inputs]:
-        previous = store.archive(workspace, before)
-    manifest = manifest.model_copy(update={"created": created, "previous": previous})
+def _earlier(workspace: Path, before: Manifest, superseded: Manifest | None) -> Manifest | None:
+    """The result from before the input last changed, if it is still kept whole."""
+    if superseded is None:
+        return store.read_previous(workspace, before)
+    try:
+        store.verify(workspace, superseded.name, superseded.files)
+    except store.DamagedError:
+        return None
+    return superseded
 
-    report, findings = None, []
-    if reports is None:
-        store.write(workspace, manifest)
-    else:
-        report = reports / f"{manifest.name}.html"
+
+def prepare(audit: Draft, reports: Path | None) -> Ready:
+    """Do all that can fail through the input. The caller holds the corpus's lock."""
+    workspace, before = audit.runner.workspace, audit.before
+    superseded = earlier = report = drawn = None
+    if before and [i.sha256 for i in before.inputs] != [i.sha256 for i in audit.inputs]:
+        superseded = before
+    audit.tables.drop("findings")
+    if reports is not None:
+        report = reports / f"{audit.settings.name}.html"
         index.require_ours(report)
-        old = store.read_previous(workspace, manifest)
-        earlier = (Result(old), old.created) if old else None
-        drawn = runner.one(
-            "Drawing the report", draw_report(Result(manifest), earlier, _drawing_code())
-        )
-        findings = drawn.facts["findings"]
-        _replace_both(workspace, manifest, drawn["report"], report)
-    return Outcome(manifest, report, findings, unchanged)
+        earlier = _earlier(workspace, before, superseded) if before else None
+        decide.add(audit, earlier)
+        then = (Result(earlier), earlier.created) if earlier else None
+        job = draw_report(audit.result(), then, hash_of_code("report", "stages/findings"))
+        drawn = audit.run("Drawing the report", [job])[0]["report"]
 
-
-def _replace_both(workspace: Path, manifest: Manifest, drawn: File, report: Path) -> None:
-    if File(report, drawn.sha256).intact() and (report.parent / "index.html").exists():
-        store.write(workspace, manifest)
-        return
-    # Copied first, so that a full disk leaves both the manifest and the report as they were.
-    with replacing(report) as draft:
-        shutil.copyfile(drawn.path, draft)
-        store.write(workspace, manifest)
-    index.refresh_index(report.parent)
+    manifest = audit.manifest()
+    unchanged = before is not None and content_key(Result(before)) == content_key(Result(manifest))
+    now = datetime.now(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
+    created = before.created if before and unchanged else now
+    previous = before.previous if before else None
+    manifest = manifest.model_copy(update={"created": created, "previous": previous})
+    findings = decide.stored(workspace, manifest)
+    known = {finding.text for finding in decide.stored(workspace, before)} if before else set()
+    new = [finding for finding in findings if finding.text not in known]
+    return Ready(workspace, Outcome(manifest, report, findings, new, unchanged), drawn, superseded)

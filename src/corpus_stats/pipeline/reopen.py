@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from corpus_stats.pipeline import order
-from corpus_stats.pipeline.publish import Outcome, publish
+from corpus_stats.pipeline.publish import Outcome, prepare
 from corpus_stats.stages.draft import Draft
 from corpus_stats.workspace import store
+from corpus_stats.workspace.manifest import warn_if_outdated
 from corpus_stats.workspace.runner import Runner
 
 
@@ -19,6 +20,7 @@ def reopened(corpus: str, runner: Runner) -> Iterator[Draft]:
         manifest = store.read(runner.workspace, corpus)
         # A model's tables may be about to be replaced, and so may be damaged without harm.
         store.verify(runner.workspace, corpus, [e for e in manifest.files if e.model is None])
+        warn_if_outdated(manifest)
         yield Draft.reopened(manifest, runner)
 
 
@@ -27,4 +29,4 @@ def finish(audit: Draft, reports: Path | None) -> Outcome:
     store.verify(audit.runner.workspace, audit.settings.name, predictions)
     for step in order.MODELS:
         step(audit)
-    return publish(audit, reports)
+    return prepare(audit, reports).commit()

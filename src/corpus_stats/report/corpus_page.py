@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from corpus_stats.report import wording
 from corpus_stats.report.blocks import Page, Section
 from corpus_stats.report.comparison import comparison
 from corpus_stats.report.sections import (
@@ -16,6 +15,8 @@ from corpus_stats.report.sections import (
     scores,
     summary,
 )
+from corpus_stats.stages.findings import wording
+from corpus_stats.stages.findings.decide import EARLIER
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
 from corpus_stats.workspace.views import opened
 
@@ -33,24 +34,18 @@ SECTIONS = (
     provenance.method,
 )
 _DEMO = "The demo's pairs are model-written and model-labelled: an illustration, not evidence."
-_EARLIER = "the earlier result"
 
 
-def corpus_page(
-    workspace: Path, manifest: Manifest, previous: Manifest | None
-) -> tuple[Page, list[str]]:
-    """The page, and its findings as lines of text."""
+def corpus_page(workspace: Path, manifest: Manifest, previous: Manifest | None) -> Page:
     with opened(workspace, {manifest.name: manifest}) as views:
         sections = [summary.section(views), *models.sections(views)]
         sections += [section(views) for section in SECTIONS]
-    findings = wording.lines(sections[0].blocks)
     if previous is not None:
-        with opened(workspace, {_EARLIER: previous, manifest.name: manifest}) as earlier:
+        with opened(workspace, {EARLIER: previous, manifest.name: manifest}) as earlier:
             blocks = comparison(earlier, [earlier.of(manifest.name)])
         when = previous.created[:16].replace("T", " ")
         sections.insert(1, Section(f"What moved since {when} UTC", blocks))
-        findings += wording.lines(blocks)
-    return Page(f"Shortcuts in {manifest.name}", _subtitle(manifest), sections), findings
+    return Page(f"Shortcuts in {manifest.name}", _subtitle(manifest), sections)
 
 
 def _subtitle(manifest: Manifest) -> str:

@@ -13,7 +13,15 @@ from pydantic import (
 
 from corpus_stats.errors import listing
 from corpus_stats.schema import SHARD_ROWS
-from corpus_stats.settings.base import NAMED_SOURCES, FilePath, Many, Name, Settings, resolved
+from corpus_stats.settings.base import (
+    NAMED_SOURCES,
+    Column,
+    FilePath,
+    Many,
+    Name,
+    Settings,
+    resolved,
+)
 from corpus_stats.settings.cues import CueFile
 from corpus_stats.settings.model import ModelSettings
 from corpus_stats.settings.reading import Reading
@@ -52,6 +60,7 @@ class CorpusSettings(Reading, CueFile):
     ]
     top: Annotated[tuple[Annotated[str, BeforeValidator(_top)], ...], Many] = ()
     language: str | None = None
+    group_column: Column | None = None
     cues: FilePath | None = None
     measure: Annotated[tuple[Literal["lexical_distance", "syntactic_distance"], ...], Many] = ()
     parser: str | None = None

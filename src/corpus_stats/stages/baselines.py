@@ -82,9 +82,7 @@ def prepare_baselines(
     from scipy.sparse import save_npz
 
     shard = Shard(paths(files), "")
-    table = shard.features.select("pair").hstack(
-        folds_and_labels(files["pairs"], label_map, labels)
-    )
+    table = shard.features.select("pair").hstack(folds_and_labels(files, label_map, labels))
     found = [read_hits(hits).collect(), *(cue.hits(shard).drop("evidence") for cue in fold_cues)]
     by_cue = pl.concat(found).partition_by("cue", as_dict=True)
     for name in [*cues, *(cue.name for cue in fold_cues)]:
@@ -178,7 +176,7 @@ def add(audit: Draft) -> None:
         )
         jobs = (
             prepare_baselines(shard, label_map, labels, hits, names, more)
-            for shard, hits in zip(tables.shards(split), tables.hits(split), strict=True)
+            for shard, hits in zip(tables.shards(split, "groups"), tables.hits(split), strict=True)
         )
         prepared[split] = audit.run(f"Preparing baselines for {split}", jobs)
 

@@ -9,25 +9,22 @@ import polars as pl
 from corpus_stats.cues import discovery
 from corpus_stats.cues.ngrams import ngrams_by_side, stable_hashes
 from corpus_stats.cues.shard import Shard
+from corpus_stats.schema import FOLDS
 from corpus_stats.stages.draft import Draft
 from corpus_stats.stats import ngram_tests
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import ShardFiles, paths, read, with_labels, write
 
-#: Baselines are scored on the training split in this many folds, so n-grams are counted by fold.
-FOLDS = 3
 _BUCKETS = 64
 _SHARDS_PER_PART = 2
 
 
-def folds_and_labels(pairs: File, label_map: File, labels: list[str]) -> pl.DataFrame:
-    """Each pair's fold, which its premise decides, and its label's position (-1 for none)."""
-    frame = with_labels(pairs, label_map).select("premise", "label").collect()
-    # CRC is linear, so the low bits of similar texts go together: use the well-mixed high ones.
-    mixed = (stable_hashes(frame["premise"]).astype(np.uint64) * 0x9E3779B97F4A7C15) >> 40
+def folds_and_labels(files: ShardFiles, label_map: File, labels: list[str]) -> pl.DataFrame:
+    """Each pair's fold, and its label's position (-1 for none)."""
     position = pl.col("label").cast(pl.Enum(labels)).to_physical().cast(pl.Int64).fill_null(-1)
-    return frame.select(fold=pl.Series(mixed % FOLDS, dtype=pl.Int64), label=position)
+    label = with_labels(files["pairs"], label_map).select(position).collect()
+    return read(files["groups"]).select("fold").collect().hstack(label)
 
 
 def _cell(fold: int, label: int) -> str:
@@ -44,7 +41,7 @@ def count_ngrams(
 ) -> Facts:
     """One shard's count of each n-gram, by fold and label."""
     shard = Shard(paths(files), "")
-    pairs = folds_and_labels(files["pairs"], label_map, labels)
+    pairs = folds_and_labels(files, label_map, labels)
     fold, label = pairs["fold"].to_numpy(), pairs["label"].to_numpy()
     names = [_cell(f, i) for f in range(FOLDS) for i in range(len(labels))]
     width = len(names) + 1  # Unlabelled pairs fall into a last cell, which is dropped.
@@ -116,7 +113,9 @@ def add(audit: Draft) -> None:
     tables, labels = audit.tables, audit.labels
     for split in audit.labelled:
         label_map, comparable = tables.file("label_map", split), audit.languages[split].comparable
-        jobs = (count_ngrams(s, label_map, labels, comparable) for s in tables.shards(split))
+        jobs = (
+            count_ngrams(s, label_map, labels, comparable) for s in tables.shards(split, "groups")
+        )
         counted = audit.run(f"Counting n-grams in {split}", jobs)
         counts = [output["counts"] for output in counted]
         parts = min(math.ceil(len(counts) / _SHARDS_PER_PART), _BUCKETS)

@@ -15,7 +15,7 @@ import duckdb
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.workspace import store
 from corpus_stats.workspace.files import sql_folder
-from corpus_stats.workspace.manifest import Manifest
+from corpus_stats.workspace.manifest import Manifest, warn_if_outdated
 
 if TYPE_CHECKING:
     import polars as pl
@@ -50,6 +50,10 @@ def _setup(name: str) -> str:
     return (SQL / "setup" / f"{name}.sql").read_text(encoding="utf-8")
 
 
+def _blank(table: str) -> str:
+    return (SQL / "tables" / f"{table}.sql").read_text(encoding="utf-8")
+
+
 def _with_sources(views: Iterable[str]) -> list[str]:
     """These views and all that they read, stored tables included, each after its own sources."""
     ordered: list[str] = []
@@ -76,7 +80,7 @@ def _create(name: str, parquet: str | None, columns: str = "*") -> str:
         f"JOIN stored.files AS f ON f.file_index = p.file_index AND f.\"table\" = '{table}'"
     )
     body = f"{blank} WHERE false" + (f"\nUNION ALL BY NAME\n{rows}" if parquet else "")
-    return f"CREATE VIEW {name} AS SELECT {columns} FROM ({body});\n"
+    return f"{_blank(table)}CREATE VIEW {name} AS SELECT {columns} FROM ({body});\n"
 
 
 def empty_database(**settings: Any) -> Connection:
@@ -102,6 +106,8 @@ def connect(
         manifests = store.read_all(workspace)
     else:
         manifests = [store.read(workspace, name) for name in corpora]
+    for manifest in manifests:
+        warn_if_outdated(manifest)
     return connect_to(workspace, {manifest.name: manifest for manifest in manifests}, views)
 
 
@@ -116,7 +122,7 @@ def connect_to(
     connection.execute(
         "SET parquet_metadata_cache = true;"
         + _setup("macros")
-        + _setup("tables")
+        + _setup("schemas")
         + 'CREATE TABLE stored.files ("table" VARCHAR, file_index UBIGINT, corpus VARCHAR, '
         "split VARCHAR, model VARCHAR); CREATE TABLE stored.present (name VARCHAR)"
     )
@@ -165,7 +171,7 @@ def _attach(
     )
     paths = [glob.escape(str(workspace / entry.path)) for _, entry in found]
     connection.execute("USE internal")
-    relation = connection.read_parquet(paths, hive_partitioning=False)
+    relation = connection.read_parquet(paths, hive_partitioning=False, union_by_name=True)
     relation.select("file_index, *").create_view(f"{table}_files")
     connection.execute("USE main")
     return f"internal.{table}_files"
@@ -176,13 +182,14 @@ def setup_script(workspace: Path) -> str:
     folder = duckdb.ConstantExpression(workspace.as_posix())  # DuckDB does the quoting.
     parts = [
         f"SET VARIABLE workspace = coalesce(getvariable('workspace'), {folder});\n",
-        *map(_setup, ("macros", "tables", "shell")),
+        *map(_setup, ("macros", "schemas", "shell")),
     ]
-    with connect_to(workspace, {}, []) as blank:
+    options = "hive_partitioning = false, union_by_name = true"
+    with connect_to(workspace, {}) as blank:
         for name in _with_sources(view_names()):
             table = name.removeprefix("stored.")
             own = [] if table == name else blank.table(f"blank.{table}").columns
-            files = f"read_parquet(paths_of('{table}'), hive_partitioning = false)"
+            files = f"read_parquet(paths_of('{table}'), {options})"
             columns = ", ".join(f'"{column}"' for column in ("corpus", "split", "model", *own))
             parts.append(_create(name, f"(SELECT file_index, * FROM {files})", columns))
     return "\n".join(parts)

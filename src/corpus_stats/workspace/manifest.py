@@ -5,6 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, field_validator
 
+from corpus_stats.messages import log
+
 FORMAT = 1
 
 
@@ -112,3 +114,12 @@ class Manifest(Record):
 
     def entries(self, table: str, split: str, model: str | None = None) -> list[Entry]:
         return [e for e in self.files if (e.table, e.split, e.model) == (table, split, model)]
+
+
+def warn_if_outdated(manifest: Manifest) -> None:
+    if manifest.versions["corpus-stats"].startswith("0.1."):
+        log.warning(
+            "%r was run with an earlier version, so the newer views are empty for it and its "
+            "stored tests ignore groups. Run it again; its joined models will stay.",
+            manifest.name,
+        )

@@ -5,9 +5,9 @@ import polars as pl
 from corpus_stats.report import cue_charts
 from corpus_stats.report.blocks import Block, Columns, Figure, Section
 from corpus_stats.report.grids import MOST_ROWS, grid
-from corpus_stats.report.selection import PAPER_CUES, STRENGTH, claims
 from corpus_stats.report.style import label_colour
 from corpus_stats.schema import FEW_PAIRS
+from corpus_stats.stages.findings.selection import PAPER_CUES, STRENGTH, claims
 from corpus_stats.workspace.views import Views
 
 _CLAIMS = f"""

@@ -3,11 +3,12 @@
 import numpy as np
 import polars as pl
 
-from corpus_stats.report import cue_charts, wording
+from corpus_stats.report import cue_charts
 from corpus_stats.report.blocks import Block, Columns, Figure, Section, Text
 from corpus_stats.report.grids import grid
 from corpus_stats.report.style import series_colour
 from corpus_stats.schema import ALPHA, BASELINES
+from corpus_stats.stages.findings import wording
 from corpus_stats.stats.ngram_tests import boundary
 from corpus_stats.workspace.views import Views
 

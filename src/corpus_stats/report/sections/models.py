@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from corpus_stats.report import model_charts, wording
+from corpus_stats.report import model_charts
 from corpus_stats.report.blocks import (
     Block,
     Columns,
@@ -16,14 +16,16 @@ from corpus_stats.report.blocks import (
 from corpus_stats.report.examples import examples
 from corpus_stats.report.grids import MOST_ROWS, grid
 from corpus_stats.report.sections.summary import headline
-from corpus_stats.report.selection import (
+from corpus_stats.schema import FEW_PAIRS
+from corpus_stats.stages.findings import wording
+from corpus_stats.stages.findings.models import error_pattern, within_control
+from corpus_stats.stages.findings.selection import (
     PAPER_CUES,
     claims,
     error_patterns,
     leading_cues,
     model_splits,
 )
-from corpus_stats.schema import FEW_PAIRS
 from corpus_stats.workspace.views import Views
 
 _MOST_SENTENCES = 5
@@ -175,8 +177,8 @@ def _sentences(views: Views, model: str) -> Findings:
         Finding(
             wording.points(cell["difference"]),
             cell["cue"],
-            wording.error_pattern(cell),
-            strong=not wording.within_control(cell),
+            error_pattern(cell),
+            strong=not within_control(cell),
         )
         for cell in cells[:_MOST_SENTENCES]
     ]

@@ -1,8 +1,9 @@
 """Label shares against overlap rank."""
 
-from corpus_stats.report import cue_charts, wording
+from corpus_stats.report import cue_charts
 from corpus_stats.report.blocks import Block, Columns, Figure, Section
 from corpus_stats.report.grids import grid
+from corpus_stats.stages.findings import wording
 from corpus_stats.workspace.views import Views
 
 _SHARES = """

@@ -1,0 +1,2 @@
+-- One row per model.
+CREATE TABLE blank.models (origin VARCHAR, matched VARCHAR);

@@ -1,0 +1,39 @@
+"""The columns of a corpus's files that have no role, which its pairs keep as JSON metadata."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from corpus_stats.errors import CorpusStatsError
+from corpus_stats.formats import columns
+from corpus_stats.workspace.manifest import SplitInfo
+
+
+def fields_of(split: SplitInfo) -> list[str]:
+    return [name for name in split.column_order if name not in split.columns.values()]
+
+
+def named(splits: Sequence[SplitInfo], given: str, flag: str) -> dict[str, str]:
+    """The column that a flag means, for each split that has it. Some split must."""
+    found, refusals = {}, []
+    for split in splits:
+        try:
+            where = f"The split {split.name!r}"
+            found[split.name] = columns.chosen(split.column_order, given, flag, where)
+        except CorpusStatsError as refusal:
+            refusals.append(refusal)
+    if not found:
+        raise refusals[0]
+    return found
+
+
+def values(metadata: pl.Series, fields: Sequence[str]) -> list[pl.Series]:
+    """Each field as text, or as JSON if it is a list or an object; null where a row lacks it."""
+    from corpus_stats.workspace.database import empty_database
+
+    pointers = ["/" + field.replace("~", "~0").replace("/", "~1") for field in fields]
+    with empty_database() as connection:
+        connection.register("rows", metadata.alias("metadata").to_frame().to_arrow())
+        query = "SELECT json_extract_string(metadata, $pointers) FROM rows"
+        lists = connection.sql(query, params={"pointers": pointers}).pl().to_series()
+    return [lists.list.get(i).alias(field) for i, field in enumerate(fields)]

@@ -1,0 +1,61 @@
+"""Decide a corpus's findings, once. The page, the terminal, Python and Prefect all read them."""
+
+from dataclasses import asdict, fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.findings.finding import Finding
+from corpus_stats.workspace.cache import stage
+from corpus_stats.workspace.code import hash_of_code
+from corpus_stats.workspace.manifest import Manifest
+from corpus_stats.workspace.tables import Result, Tables, read, write
+
+if TYPE_CHECKING:
+    from corpus_stats.workspace.views import Views
+
+#: What a comparison calls the result from before the input last changed.
+EARLIER = "the earlier result"
+_STORED_AS = {"split": "about", "model": "of_model"}
+
+
+def findings_of(views: "Views") -> list[Finding]:
+    """Each kind is a module with a function `findings`, and they stand in this order."""
+    from corpus_stats.stages.findings import cues, information, models, scores
+
+    kinds = (cues, scores, information, models)
+    return [finding for kind in kinds for finding in kind.findings(views)]
+
+
+@stage(version=1)
+def decide_findings(out: Path, now: Result, earlier: Result | None, code: str) -> None:
+    from corpus_stats.stages.findings import moved
+    from corpus_stats.workspace.views import opened
+
+    workspace, name = out.parents[1], now.manifest.name
+    with opened(workspace, {name: now.manifest}) as views:
+        found = [replace(f, split=f.split or views.split) for f in findings_of(views)]
+    if earlier:
+        with opened(workspace, {EARLIER: earlier.manifest, name: now.manifest}) as before:
+            found += moved.findings(before.of(name), before)
+    rows = [asdict(f) | {"rank": rank, "text": f.text} for rank, f in enumerate(found, 1)]
+    texts = dict.fromkeys(("text", *(field.name for field in fields(Finding))), pl.String)
+    frame = pl.DataFrame(rows, schema={**texts, "strong": pl.Boolean, "rank": pl.Int64})
+    write(frame.rename(_STORED_AS), out, "findings")
+
+
+def stored(workspace: Path, manifest: Manifest) -> list[Finding]:
+    """The rows of the `findings` view. A result that was never reported has none."""
+    files = Tables(workspace, manifest.files).files("findings", manifest.splits[0].name)
+    if not files or not files[0].intact():
+        return []
+    rows = read(files).rename({new: old for old, new in _STORED_AS.items()}).drop("rank", "text")
+    return [Finding(**row) for row in rows.collect().iter_rows(named=True)]
+
+
+def add(audit: Draft, earlier: Manifest | None) -> None:
+    code = hash_of_code("stages/findings")
+    job = decide_findings(audit.result(), Result(earlier) if earlier else None, code)
+    audit.store("Deciding the findings", audit.splits[0].name, [job])

@@ -1,0 +1,84 @@
+"""Means, intervals and tests over rows that come in groups, and so are not independent.
+
+`groups` is always an array of whole numbers from 0, one for each row.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+#: The chance of finding an effect of the size that is called detectable.
+POWER = 0.8
+
+
+def two_sided(z: np.ndarray | float, freedom: np.ndarray | float) -> np.ndarray:
+    """The p-value of Student's t. Under one degree of freedom nothing is significant."""
+    from scipy.special import stdtr
+
+    return np.where(np.asarray(freedom) >= 1, 2 * stdtr(np.maximum(freedom, 1), -np.abs(z)), 1.0)
+
+
+def effective_groups(sizes: np.ndarray) -> float:
+    """Kish's count: how many equal groups would weigh as these unequal ones do."""
+    return float(sizes.sum() ** 2 / np.square(sizes, dtype=float).sum()) if sizes.any() else 0.0
+
+
+@dataclass(frozen=True)
+class Mean:
+    value: float
+    #: Its standard error: infinite where there is only one group.
+    error: float
+    freedom: float
+
+    def interval(self, level: float = 0.95) -> tuple[float | None, float | None]:
+        from scipy.special import stdtrit
+
+        if self.freedom < 1:
+            return None, None
+        reach = self.error * float(stdtrit(self.freedom, (1 + level) / 2))
+        return self.value - reach, self.value + reach
+
+    @property
+    def p_value(self) -> float:
+        """Two-sided, against a true mean of 0. It is exact only for many groups."""
+        if not self.error:
+            return float(self.value == 0 or self.freedom < 1)
+        return float(two_sided(self.value / self.error, self.freedom))
+
+
+def mean(values: np.ndarray, groups: np.ndarray) -> Mean:
+    """The mean of one or more rows, with the error of a jackknife that leaves out each group."""
+    n, value = len(values), float(np.mean(values, dtype=float))
+    sizes = np.bincount(groups)
+    if (count := np.count_nonzero(sizes)) < 2:
+        return Mean(value, math.inf, 0.0)
+    moves = (np.bincount(groups, values) - value * sizes) / (n - sizes)
+    error = math.sqrt((count - 1) / count * float(moves @ moves))
+    return Mean(value, error, effective_groups(sizes) - 1)
+
+
+def label_correlation(labels: np.ndarray, groups: np.ndarray) -> float:
+    """How alike the labels of one group are: 0 if no more than by chance, 1 if all the same.
+
+    It is the intraclass correlation of a one-way analysis of variance, summed over the labels.
+    """
+    n, sizes = len(labels), np.bincount(groups)
+    count = np.count_nonzero(sizes)
+    total = n - np.square(np.bincount(labels), dtype=float).sum() / max(n, 1)
+    if count == n or total < 1e-9:
+        return 0.0
+    if count < 2:
+        return 1.0
+    width = int(labels.max()) + 1
+    cells, in_cell = np.unique(groups.astype(np.int64) * width + labels, return_counts=True)
+    within = n - (np.square(in_cell, dtype=float) / sizes[cells // width]).sum()
+    between, within = (total - within) / (count - 1), within / (n - count)
+    usual_size = (n - np.square(sizes, dtype=float).sum() / n) / (count - 1)
+    return float(np.clip((between - within) / (between + (usual_size - 1) * within), 0, 1))
+
+
+def design_effect(n: np.ndarray, squares: np.ndarray, correlation: float) -> np.ndarray:
+    """Kish's factor, for `n` rows whose counts in each group have these sums of squares."""
+    effect: np.ndarray = 1 + (squares / n - 1) * correlation
+    return effect
