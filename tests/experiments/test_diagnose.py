@@ -1,7 +1,5 @@
 import json
-import re
 from collections import Counter
-from html import unescape
 from pathlib import Path
 
 import polars as pl
@@ -128,17 +126,6 @@ def test_a_saved_model_is_diagnosed_with_one_command_and_no_extra(cli, query):
 def test_mistakes_name_their_fix(cli, corpus_file, command, message):
     corpus_file([("A cat.", "An animal.", "entailment"), ("A cat.", "A dog.", "contradiction")])
     assert message in cli("experiment", *command.split(), code=2).err
-
-
-def test_the_sql_under_the_reports_tables_gives_their_counts(cli, query, corpus_file):
-    rows = [("a b", "a", "entailment"), ("a b", "c", "contradiction"), ("c", "c", "entailment")]
-    Path("yes.txt").write_text("entailment\n" * 3)
-    cli("run", "--quick")
-    cli("experiment", "diagnose", "--suite", corpus_file(rows), "--predictions", "yes.txt")
-    page = Path("reports/experiment-diagnose.html").read_text("utf-8")
-    scores, confusion, _ = map(unescape, re.findall(r"SQL</summary><pre>(.*?)</pre>", page, re.S))
-    assert [(row["n_correct"], row["n"]) for row in query(scores)] == [(2, 3)]
-    assert sorted(row["n"] for row in query(confusion) if row["n"]) == [1, 2]
 
 
 def test_testing_a_model_on_the_suites_training_pairs_is_warned_of(cli, corpus_file):

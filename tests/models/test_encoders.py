@@ -13,7 +13,7 @@ import pytest
 torch = pytest.importorskip("torch", reason="needs the models extra")
 
 from corpus_stats.experiments.suites.templates import triples, twins  # noqa: E402
-from corpus_stats.models import encoders, fitting  # noqa: E402
+from corpus_stats.models import encoders, fitting, recipes  # noqa: E402
 from corpus_stats.models.kinds import load_model  # noqa: E402
 from corpus_stats.models.network import BiLstmMax, Sentences  # noqa: E402
 from corpus_stats.models.vectors import Vectors  # noqa: E402
@@ -91,7 +91,7 @@ def test_a_pair_gets_the_same_answer_alone_as_among_long_and_empty_texts(cli):
 
 
 def test_training_stops_early_and_keeps_its_best_epoch(cli, monkeypatch):
-    monkeypatch.setattr(fitting, "_PATIENCE_PAIRS", 1)
+    monkeypatch.setattr(recipes, "_PATIENCE_PAIRS", 1)
     # A bag of words scores one half in every epoch, so the first is never bettered.
     cli("train", "bow", *TRAIN, "--output", "stopped")
     cli("train", "bow", *TRAIN, "--epochs", 1, "--output", "first")

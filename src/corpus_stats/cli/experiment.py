@@ -7,7 +7,7 @@ from typer import Argument, Option
 from corpus_stats.cli.generate import Parser, Vocabulary
 from corpus_stats.cli.options import LabelNames, Open, Reports, Workspace
 from corpus_stats.cli.printing import show_report
-from corpus_stats.cli.train import Epochs, Size, Vectors
+from corpus_stats.cli.train import Epochs, Recipe, Size, Vectors
 
 
 def command(
@@ -36,7 +36,10 @@ def command(
     ] = None,
     suite: Annotated[
         str | None,
-        Option(metavar="SOURCE", help="The pairs to diagnose on. Default: generated Comparisons."),
+        Option(
+            metavar="SOURCE",
+            help="A Comparisons set of your own, to train and test on. Default: a generated one.",
+        ),
     ] = None,
     predictions: Annotated[
         list[str] | None,
@@ -55,6 +58,14 @@ def command(
     vectors: Vectors = None,
     size: Size = None,
     epochs: Epochs = None,
+    recipe: Recipe = None,
+    forms: Annotated[
+        str | None,
+        Option(
+            metavar="table-1|paper",
+            help="As for `generate`. Default: paper with --recipe paper, else table-1",
+        ),
+    ] = None,
     seed: Annotated[
         list[int] | None,
         Option(metavar="N", help="A seed for training. Repeat it to see the spread. Default: 0"),
@@ -66,7 +77,7 @@ def command(
 ) -> None:
     """Run one of the paper's experiments, beside its figures.
 
-    Example: corpus-stats experiment diagnose --model cross-encoder/nli-deberta-v3-xsmall
+    Example: corpus-stats experiment zero-shot --corpus snli --recipe paper
     """
     import os
 
@@ -90,6 +101,8 @@ def command(
         "size": size,
         "epochs": epochs,
         "seed": seed,
+        "recipe": recipe,
+        "forms": forms,
     }
     settings = checked(ExperimentSettings, values)
     folder, pages = workspace_folder(workspace), reports_folder(reports)

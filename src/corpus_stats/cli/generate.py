@@ -33,31 +33,40 @@ def command(
         Option(metavar="FILE", help="Its suffix sets the format. Default: SUITE.jsonl"),
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same pairs.")] = 0,
+    forms: Annotated[
+        str,
+        Option(
+            metavar="table-1|paper",
+            help="table-1 has premises with 'more' alone. paper has the authors' four forms, and "
+            "long phrases in comparisons.",
+        ),
+    ] = "table-1",
     vocabulary: Vocabulary = None,
     parser: Parser = None,
     workspace: Workspace = None,
 ) -> None:
     """Write minimal pairs that no bag of words can solve.
 
-    Example: corpus-stats generate comparisons --output comparisons.jsonl
+    Example: corpus-stats generate comparisons --forms paper --output comparisons.jsonl
     """
     from corpus_stats.errors import CorpusStatsError
     from corpus_stats.experiments.suites.generate import generate
     from corpus_stats.experiments.suites.vocabulary import coverage, drawn_from
     from corpus_stats.formats.writing import write_table
     from corpus_stats.messages import log
-    from corpus_stats.pipeline.model_pairs import read_corpus, refuse_to_replace, training_text
+    from corpus_stats.pipeline.model_pairs import read_corpus, training_text
+    from corpus_stats.pipeline.outputs import guarded
     from corpus_stats.settings.folders import workspace_folder
 
     if parser and not vocabulary:
         raise CorpusStatsError("--parser goes with --vocabulary. Give both or neither.")
     output, words = output or Path(f"{suite}.jsonl"), None
-    if vocabulary:
-        refuse_to_replace(output, [vocabulary], workspace_folder(workspace))
-        corpus = read_corpus([vocabulary], workspace_folder(workspace))
-        words = drawn_from(training_text(corpus), parser)
-    pairs = generate(suite, seed, words)
-    write_table(pairs, output)
+    folder = workspace_folder(workspace)
+    with guarded(output, folder, [vocabulary]):
+        if vocabulary:
+            words = drawn_from(training_text(read_corpus([vocabulary], folder)), parser)
+        pairs = generate(suite, seed, words, forms)
+        write_table(pairs, output)
     print(f"Wrote {len(pairs):,} pairs to {output}")
     for (split,), part in pairs.group_by("split", maintain_order=True):
         line = f"  {split}: {len(part):,} pairs"

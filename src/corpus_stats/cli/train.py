@@ -22,6 +22,14 @@ Size = Annotated[
 Epochs = Annotated[
     int | None, Option(metavar="N", min=1, help="The most epochs to train for. Default: 20")
 ]
+Recipe = Annotated[
+    str | None,
+    Option(
+        metavar="adam|paper",
+        help="paper is the authors' optimiser, schedule, classifier and sentence marks. "
+        "Default: adam",
+    ),
+]
 
 
 def command(
@@ -45,6 +53,7 @@ def command(
     vectors: Vectors = None,
     size: Size = None,
     epochs: Epochs = None,
+    recipe: Recipe = None,
     classifier: Annotated[
         str | None, Option(metavar="NAME", help="The neural kind's Hugging Face NLI classifier.")
     ] = None,
@@ -75,6 +84,7 @@ def command(
         size=size,
         epochs=epochs,
         start=start,
+        recipe=recipe,
         classifier=classifier,
         encoder=encoder,
         checkpoints=folder / "checkpoints",

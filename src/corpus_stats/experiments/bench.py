@@ -1,15 +1,17 @@
 """What the experiments share: the corpus, the suites, and the models trained on them."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 import polars as pl
 
+from corpus_stats.corpora.labels import resolve
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.experiments.paper import AUGMENTED, BOW, INFERSENT
 from corpus_stats.experiments.settings import ExperimentSettings
-from corpus_stats.experiments.steps import Recipe, Subject, trained
+from corpus_stats.experiments.steps import Plan, Subject, trained
 from corpus_stats.experiments.suites.generate import generate
 from corpus_stats.experiments.suites.vocabulary import Vocabulary, drawn_from, word_types
 from corpus_stats.models import saved
@@ -38,6 +40,8 @@ class Run:
     seed: int | None = None
     #: How its training went, if it was trained here.
     training: Facts = field(default_factory=dict)
+    #: The test sets that it takes, if not all.
+    tests: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -47,10 +51,14 @@ class Run:
 
 @dataclass(frozen=True)
 class Design:
-    """Labelled pairs by test set, and the models that take every test."""
+    """Labelled pairs by test set, the models that take them, and what a reader should know."""
 
     tests: dict[str, pl.DataFrame]
     runs: list[Run]
+    notes: tuple[str, ...] = ()
+
+    def tests_of(self, run: Run) -> dict[str, pl.DataFrame]:
+        return {name: self.tests[name] for name in run.tests or self.tests}
 
 
 def labelled(*parts: pl.DataFrame) -> pl.DataFrame:
@@ -104,11 +112,56 @@ class Bench:
             words = drawn_from(training_text(corpus), self.settings.parser)
         if self.settings.corpus:
             words = replace(words, seen=words.seen | word_types(self.learning[0]))
+        if self.settings.suite and self.settings.name != "diagnose":
+            words = replace(words, taught=word_types(self.comparisons[0]))
         return words
 
     def suite(self, name: str) -> dict[str, pl.DataFrame]:
         """A suite's splits. They are the same for every seed, which varies the training alone."""
-        return by_split(generate(name, vocabulary=self.vocabulary))
+        return by_split(generate(name, 0, self.vocabulary, self.settings.suite_forms))
+
+    @cached_property
+    def own_suite(self) -> pl.DataFrame:
+        """The pairs of --suite."""
+        assert self.settings.suite
+        pairs = self.with_label_names(read_corpus([self.settings.suite], self.runner.workspace))
+        if ENTAILMENT not in pairs["label"]:
+            raise CorpusStatsError(
+                f"--suite needs inference labels, and has "
+                f"{listing(in_label_order(pairs['label'].drop_nulls()))}. Name numbered labels as "
+                "in --label-names contradiction,neutral,entailment."
+            )
+        return pairs
+
+    def with_label_names(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        # --label-names may be meant for the predictions alone.
+        if not (self.settings.label_names and pairs["label"].str.contains(r"^\d+$").any()):
+            return pairs
+        counts = Counter(pairs["label"].drop_nulls())
+        named = resolve([counts], dict.fromkeys(counts, "--suite"), self.settings.label_names)
+        return pairs.with_columns(pl.col("label").replace(named.mapping))
+
+    @cached_property
+    def comparisons(self) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The train and dev pairs of Comparisons: the user's file, or our own."""
+        if not self.settings.suite:
+            suite = self.suite("comparisons")
+            return labelled(suite[TRAIN]), labelled(suite["dev"])
+        self._own_split(TRAIN)
+        train, dev = map(labelled, train_and_dev(self.own_suite, TRAIN))
+        return train, dev
+
+    def comparisons_test(self) -> pl.DataFrame:
+        return self._own_split("test") if self.settings.suite else self.suite("comparisons")["test"]
+
+    def _own_split(self, name: str) -> pl.DataFrame:
+        pairs = labelled(self.own_suite.filter(split=name))
+        if pairs.is_empty():
+            raise CorpusStatsError(
+                f"{self.settings.name} needs labelled pairs in a split of --suite named {name}. "
+                f"It has {listing(by_split(self.own_suite))}."
+            )
+        return pairs
 
     @cached_property
     def vectors(self) -> Vectors:
@@ -119,16 +172,17 @@ class Bench:
         """BOW, InferSent or the augmented InferSent, for each seed. None without a corpus."""
         if not self.settings.corpus:
             return []
-        train, dev = self.learning
-        if model == AUGMENTED:
-            suite = self.suite("comparisons")
-            train, dev = mixed((train, dev), (labelled(suite[TRAIN]), labelled(suite["dev"])))
-        kind, settings = "bow" if model == BOW else "infersent", self.settings
-        recipes = [
-            Recipe(kind, self.vectors, settings.size, settings.epochs, seed)
-            for seed in settings.seeds
+        return self.from_scratch(model, *([self.comparisons] if model == AUGMENTED else []))
+
+    def from_scratch(self, model: str, *more: tuple[pl.DataFrame, pl.DataFrame]) -> list[Run]:
+        """A run for each seed, on the corpus mixed with `more` train and dev pairs."""
+        train, dev = mixed(self.learning, *more)
+        kind, asked = "bow" if model == BOW else "infersent", self.settings
+        plans = [
+            Plan(kind, self.vectors, asked.size, asked.epochs, seed, asked.recipe or "adam")
+            for seed in asked.seeds
         ]
-        return [self._run(model, recipe, train, dev) for recipe in recipes]
+        return [self._run(model, plan, train, dev) for plan in plans]
 
     def starts(self) -> list[Run]:
         """The models that fine-tuning starts from: the user's one, or InferSent for each seed."""
@@ -151,8 +205,9 @@ class Bench:
             assert isinstance(start, Subject)
             kind, record = saved.read_record(Path(start.source))
             vectors = Vectors.at(start.vectors or record["vectors"])
-            recipe = Recipe(kind, vectors, None, self.settings.epochs, seed, start)
-            runs.append(self._run(model, recipe, train, dev))
+            recipe = self.settings.recipe or record.get("recipe", "adam")
+            plan = Plan(kind, vectors, None, self.settings.epochs, seed, recipe, start)
+            runs.append(self._run(model, plan, train, dev))
         return runs
 
     def given(self) -> list[Run]:
@@ -170,7 +225,7 @@ class Bench:
 
         return Subject(str(folder) if folder.exists() else source, revision(source))
 
-    def _run(self, model: str, recipe: Recipe, train: pl.DataFrame, dev: pl.DataFrame) -> Run:
-        title = f"Training {model}, seed {recipe.seed}"
-        subject, facts = trained(title, recipe, train, dev, self.runner)
-        return Run(model, subject, recipe.seed, facts)
+    def _run(self, model: str, plan: Plan, train: pl.DataFrame, dev: pl.DataFrame) -> Run:
+        title = f"Training {model}, seed {plan.seed}"
+        subject, facts = trained(title, plan, train, dev, self.runner)
+        return Run(model, subject, plan.seed, facts)

@@ -7,15 +7,15 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.corpora.pairs import read_pairs
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError
 from corpus_stats.experiments.bench import Bench, Design, Run, by_split
 from corpus_stats.experiments.paper import BOW, INFERSENT
 from corpus_stats.experiments.settings import ExperimentSettings
 from corpus_stats.formats.containers import stem
 from corpus_stats.messages import log
-from corpus_stats.pipeline.model_pairs import read_corpus, split_of
+from corpus_stats.pipeline.model_pairs import split_of
 from corpus_stats.predictions.align import Aligned, align
-from corpus_stats.schema import ENTAILMENT, TRAIN, in_label_order
+from corpus_stats.schema import TRAIN, in_label_order
 from corpus_stats.settings.base import checked
 from corpus_stats.settings.model import ModelSettings
 from corpus_stats.settings.reading import Reading
@@ -52,22 +52,13 @@ def _suite(bench: Bench) -> dict[str, pl.DataFrame]:
     if source is None:
         generated = pl.concat(bench.suite("comparisons").values())
         return by_split(split_of(generated, split or "test", "test"))
-    pairs = read_corpus([source], bench.runner.workspace)
-    # --label-names may be meant for the predictions alone.
-    names = bench.settings.label_names if pairs["label"].str.contains(r"^\d+$").any() else None
-    if names:
-        pairs = read_corpus([source], bench.runner.workspace, Reading(label_names=names))
-    if ENTAILMENT not in pairs["label"]:
-        raise CorpusStatsError(
-            f"--suite needs inference labels, and has "
-            f"{listing(in_label_order(pairs['label'].drop_nulls()))}. Name numbered labels as in "
-            "--label-names contradiction,neutral,entailment."
-        )
+    pairs = bench.own_suite
     if split:
         pairs = split_of(pairs, split, split)
     elif bench.settings.predictions and pairs["split"].n_unique() > 1 and Path(source).is_file():
         # Someone else's model may have answered every line of the file, in the file's order.
-        whole = read_pairs([source], Reading(split=_WHOLE_FILE, label_names=names))
+        whole = read_pairs([source], Reading(split=_WHOLE_FILE))
+        whole = bench.with_label_names(whole)
         pairs = pl.concat([pairs.filter(pl.col("split") != _WHOLE_FILE), whole])
     return by_split(pairs.with_columns(type=_TYPE))
 

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from corpus_stats.experiments.suites.generate import APART
+from corpus_stats.schema import CONTRADICTION, ENTAILMENT, NEUTRAL
+
 BOW, INFERSENT, FINE_TUNED, AUGMENTED = "BOW", "InferSent", "fine-tuned", "augmented"
 
 
@@ -78,11 +81,38 @@ PUBLISHED = {
         },
     ),
 }
-#: The splits of the authors' own files.
-_THEIR_SETS = {"comp_same_short": "same", "comp_ml_short": "more-less", "comp_not_short": "not"}
+#: InferSent's answers, from the authors' notebook: contradiction, neutral and entailment.
+_FIGURE_3 = {
+    "same": {CONTRADICTION: (54, 147, 7132), ENTAILMENT: (0, 0, 7337)},
+    "more-less": {CONTRADICTION: (7370, 0, 0), ENTAILMENT: (7227, 56, 17)},
+    "not": {CONTRADICTION: (4677, 338, 2348), ENTAILMENT: (4706, 642, 1959)},
+}
+#: Other test sets that a figure stands beside: the authors' own files, and our other readings.
+_ALSO = {
+    "same": ("comp_same_short",),
+    "more-less": ("comp_ml_short",),
+    "not": ("comp_not_short",),
+    "non-nouns": ("corpus-adjectives", "no-vector-dropped", "adjectives-dropped"),
+}
 
 
-def figure(experiment: str, test: str, model: str) -> float | None:
-    """The paper's accuracy as a share, where it gives one."""
-    percent = PUBLISHED[experiment].figures.get(_THEIR_SETS.get(test, test), {}).get(model)
-    return None if percent is None else round(percent / 100, 4)
+def figures(experiment: str) -> list[tuple[str, str, float]]:
+    """Each test set, model and accuracy in percent, in the paper's order."""
+    return [
+        (prefix + name, prefix + model, percent)
+        for prefix in (("", APART) if experiment == "biased-exposure" else ("",))
+        for test, models in PUBLISHED[experiment].figures.items()
+        for name in (test, *_ALSO.get(test, ()))
+        for model, percent in models.items()
+    ]
+
+
+def figure_3() -> list[tuple[str, str, str, int]]:
+    """Each test set, gold label, answer and count."""
+    return [
+        (name, gold, answer, n)
+        for test, rows in _FIGURE_3.items()
+        for name in (test, *_ALSO[test])
+        for gold, counts in rows.items()
+        for answer, n in zip((CONTRADICTION, NEUTRAL, ENTAILMENT), counts, strict=True)
+    ]

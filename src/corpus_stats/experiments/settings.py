@@ -11,7 +11,7 @@ from corpus_stats.settings.base import LabelNames, Many, Settings
 Name = Literal["diagnose", "fine-tune", "retrain", "zero-shot", "type-violation", "biased-exposure"]
 Text = Annotated[str, BeforeValidator(str)]
 Texts = Annotated[tuple[Text, ...], Many]
-#: These train a model further, so `model` is where they start and not one more to test.
+#: For these, `model` is where training starts, and not one more to test.
 FINE_TUNING = ("fine-tune", "biased-exposure")
 
 
@@ -31,6 +31,12 @@ class ExperimentSettings(Settings):
     size: Literal["cpu", "paper"] | None = None
     epochs: Annotated[int, Field(gt=0)] | None = None
     seed: Annotated[tuple[Annotated[int, Field(ge=0, lt=2**32)], ...], Many] = ()
+    recipe: Literal["adam", "paper"] | None = None
+    forms: Literal["table-1", "paper"] | None = None
+
+    @property
+    def suite_forms(self) -> str:
+        return self.forms or ("paper" if self.recipe == "paper" else "table-1")
 
     @property
     def seeds(self) -> list[int]:
@@ -48,16 +54,19 @@ class ExperimentSettings(Settings):
     def _consistent(self) -> Self:
         diagnose, tuning = self.name == "diagnose", self.name in FINE_TUNING
         trains = bool(self.corpus) or tuning
+        generates = not self.suite or self.name in ("zero-shot", "type-violation")
         applies = {
             "model": self.name != "retrain",
-            "suite": diagnose,
+            "suite": diagnose or (bool(self.corpus) and self.name != "biased-exposure"),
             "predictions": diagnose,
             "split": diagnose or self.name in ("fine-tune", "retrain"),
-            "vocabulary": not self.suite,
+            "vocabulary": generates,
+            "forms": generates,
             "parser": bool(self.vocabulary),
             "size": trains and not (tuning and self.model),
             "epochs": trains,
             "seed": trains,
+            "recipe": trains or generates,
         }
         if self.name in ("fine-tune", "retrain") and not self.corpus:
             raise ValueError(f"{self.name} needs --corpus, with a train and a test split")

@@ -6,13 +6,14 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError
+from corpus_stats.experiments.warned import warnings_logged
 from corpus_stats.models import saved
-from corpus_stats.models.kinds import Training, load_model, train_model
+from corpus_stats.models.kinds import Training, load_model
 from corpus_stats.models.vectors import Vectors
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.runner import Runner
-from corpus_stats.workspace.tables import InMemory
+from corpus_stats.workspace.tables import InMemory, read
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Subject:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Plan:
     """How a network is trained. `start` is a model to fine-tune."""
 
     kind: str
@@ -36,6 +37,7 @@ class Recipe:
     size: str | None
     epochs: int | None
     seed: int
+    recipe: str | None
     start: Subject | None = None
 
 
@@ -49,40 +51,55 @@ def kept(frame: pl.DataFrame, runner: Runner) -> File:
     return keep_pairs(InMemory(frame.rechunk())).run(runner.workspace)["pairs"]
 
 
-@stage(version=1)
-def train_network(folder: Path, recipe: Recipe, pairs: File, dev: File) -> Facts:
+@stage(version=2)
+def train_network(folder: Path, plan: Plan, pairs: File, dev: File) -> Facts:
+    """A saved model, and its weights after each epoch. Training never sees a test set."""
+    from corpus_stats.models.encoders import train
+
     training = Training(
-        kind=recipe.kind,
-        seed=recipe.seed,
-        vectors=recipe.vectors.source,
-        size=None if recipe.start else recipe.size,
-        epochs=recipe.epochs,
-        start=Path(recipe.start.source) if recipe.start else None,
+        kind=plan.kind,
+        seed=plan.seed,
+        vectors=plan.vectors.source,
+        size=plan.size,
+        epochs=plan.epochs,
+        start=Path(plan.start.source) if plan.start else None,
+        recipe=plan.recipe,
         # A stage's own folder, WORKSPACE/cache/..., does not outlive a kill.
         checkpoints=folder.parents[1] / "checkpoints",
     )
-    train_model(training, pl.read_parquet(pairs.path), pl.read_parquet(dev.path), folder)
-    settings = saved.read_record(folder)[1]
-    facts = ("train_pairs", "dev_pairs", "dev_accuracy", "best_epoch")
+    settings = train(read(pairs).collect(), read(dev).collect(), training, folder, keep_epochs=True)
+    saved.write_record(folder, plan.kind, settings)
+    facts = ("train_pairs", "dev_pairs", "dev_accuracy", "best_epoch", "recipe")
     return {name: settings[name] for name in facts}
 
 
 @stage(version=1)
-def predict_pairs(folder: Path, model: Subject, pairs: File) -> None:
-    predictions = load_model(model.source, model.vectors).predict(pl.read_parquet(pairs.path))
+def score_epochs(folder: Path, model: Subject, epochs: int, pairs: File) -> Facts:
+    """`epochs` is in the key because runs of two lengths can have the same best epoch."""
+    from corpus_stats.models.encoders import accuracy_by_epoch
+
+    settings = saved.read_record(Path(model.source))[1] | {"vectors": model.vectors}
+    return {"accuracy": accuracy_by_epoch(Path(model.source), settings, read(pairs).collect())}
+
+
+@stage(version=2)
+def predict_pairs(folder: Path, model: Subject, pairs: File) -> Facts:
+    with warnings_logged() as warnings:
+        predictions = load_model(model.source, model.vectors).predict(read(pairs).collect())
     if "predicted" not in predictions.columns:
         raise CorpusStatsError(f"{model.source} gives scores only, and an experiment tests labels.")
     predictions.drop("predicted_score", strict=False).write_parquet(folder / "predictions.parquet")
+    return {"warnings": warnings}
 
 
 def trained(
-    title: str, recipe: Recipe, pairs: pl.DataFrame, dev: pl.DataFrame, runner: Runner
+    title: str, plan: Plan, pairs: pl.DataFrame, dev: pl.DataFrame, runner: Runner
 ) -> tuple[Subject, Facts]:
     """One at a time: PyTorch takes every core, and its random state is shared by threads."""
     files = [
         kept(part.select("premise", "hypothesis", "label").drop_nulls("label"), runner)
         for part in (pairs, dev)
     ]
-    output = runner.one(title, train_network(recipe, *files))
+    output = runner.one(title, train_network(plan, *files))
     folder, weights = output["model"].path.parent, output["weights"].sha256
-    return Subject(str(folder), weights, recipe.vectors.source), output.facts
+    return Subject(str(folder), weights, plan.vectors.source), output.facts

@@ -30,7 +30,7 @@ def cue_validity(bench: Bench, reports: Path) -> Section:
     """Audit the training pairs of both models, and set the two audits side by side."""
     train, runner = bench.learning[0], bench.runner
     audit(ALONE, {TRAIN: train}, runner)
-    audit(MIXED, {TRAIN: labelled(train, bench.suite("comparisons")[TRAIN])}, runner)
+    audit(MIXED, {TRAIN: labelled(train, bench.comparisons[0])}, runner)
     page, _ = compare_corpora([ALONE, MIXED], runner.workspace, reports, "experiment-retrain-cues")
     with connect(runner.workspace, [ALONE, MIXED], ["cue_claims"]) as connection:
         claims = query(connection, _CLAIMS)

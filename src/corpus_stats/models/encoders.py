@@ -1,6 +1,7 @@
 """The paper's bag of words and InferSent, as kinds of model."""
 
 import hashlib
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,13 +15,15 @@ from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.messages import log, progress
 from corpus_stats.models import saved
 from corpus_stats.models.device import device
-from corpus_stats.models.fitting import Task, fit
+from corpus_stats.models.fitting import Task, accuracy, fit
 from corpus_stats.models.kinds import Training
-from corpus_stats.models.network import Encoded, Network
+from corpus_stats.models.network import Encoded, Network, Rows
 from corpus_stats.models.outputs import classified
+from corpus_stats.models.recipes import DEFAULT_RECIPE, Recipe, recipe_named
 from corpus_stats.models.vectors import Vectors
 from corpus_stats.schema import in_label_order
 from corpus_stats.workspace.cache import content_key
+from corpus_stats.workspace.files import replacing
 
 #: LSTM units in each direction, and the classifier's hidden units.
 SIZES = {"cpu": (128, 512), "paper": (2048, 512)}
@@ -36,10 +39,11 @@ class Encoder:
     vectors: Vectors
     labels: list[str]
     language: str
+    marks: bool
 
     def predict(self, pairs: pl.DataFrame) -> pl.DataFrame:
         found = np.empty((len(pairs), len(self.labels)))
-        encoded = Encoded.of(pairs, self.vectors, self.language)
+        encoded = Encoded.of(pairs, self.vectors, self.language, self.marks)
         with progress("Predicting", len(pairs)) as advance:
             for rows, batch in self.network.probabilities(encoded, np.arange(len(pairs))):
                 found[rows] = batch.numpy()
@@ -50,11 +54,27 @@ class Encoder:
 def load(folder: Path, settings: dict[str, Any]) -> Encoder:
     network = _network(settings)
     network.load_state_dict(load_file(folder / _WEIGHTS))
-    return Encoder(network, _own_vectors(settings), settings["labels"], settings["language"])
+    marks = _recipe(settings).marks
+    return Encoder(network, _own_vectors(settings), settings["labels"], settings["language"], marks)
+
+
+def accuracy_by_epoch(folder: Path, settings: dict[str, Any], pairs: pl.DataFrame) -> list[float]:
+    """On labelled pairs, for a model that was trained with `keep_epochs`."""
+    model, targets = load(folder, settings), _targets(pairs, settings)
+    encoded = Encoded.of(pairs, model.vectors, model.language, model.marks)
+    found = []
+    for epoch, _ in enumerate(settings["dev_accuracy"], 1):
+        model.network.load_state_dict(load_file(folder / saved.EPOCH.format(epoch)))
+        found.append(accuracy(model.network, encoded, targets, np.arange(len(pairs))))
+    return found
 
 
 def train(
-    pairs: pl.DataFrame, dev: pl.DataFrame, training: Training, folder: Path
+    pairs: pl.DataFrame,
+    dev: pl.DataFrame,
+    training: Training,
+    folder: Path,
+    keep_epochs: bool = False,
 ) -> dict[str, Any]:
     pairs, dev = _train_and_dev(pairs, dev)
     both = pl.concat([pairs, dev])
@@ -64,32 +84,44 @@ def train(
         vectors = _own_vectors(settings)
     else:
         settings, vectors = _new(training, labels), Vectors.at(training.vectors)
-    encoded = Encoded.of(both, vectors, settings["language"])
+    recipe = _recipe(settings)
+    encoded = Encoded.of(both, vectors, settings["language"], recipe.marks)
     settings |= {
         "vectors": vectors.source,
         "vectors_sha256": vectors.sha256,
         "width": encoded.table.shape[1],
     }
-    positions = {label: i for i, label in enumerate(settings["labels"])}
     task = Task(
         title=f"Training {training.kind}",
         pairs=encoded,
-        targets=both["label"].replace_strict(positions, default=-1).cast(pl.Int64).to_numpy(),
+        targets=_targets(both, settings),
         train=np.arange(len(pairs)),
         dev=np.arange(len(pairs), len(both)),
         seed=training.seed,
         epochs=training.epochs or DEFAULT_EPOCHS,
+        recipe=recipe,
     )
     with torch.random.fork_rng():
         torch.manual_seed(training.seed)
         network = _network(settings)
         if training.start:
             network.load_state_dict(load_file(training.start / _WEIGHTS))
-        checkpoint = _checkpoint(training.checkpoints, network, task)
-        reached = fit(network, task, checkpoint)
+        checkpoint = _checkpoint(training.checkpoints, network, task, keep_epochs)
+        # Beside the checkpoint, because `folder` does not outlive a kill.
+        epochs = checkpoint.with_suffix("") if checkpoint else folder
+
+        def after_epoch(epoch: int) -> None:
+            if keep_epochs:
+                with replacing(epochs / saved.EPOCH.format(epoch)) as draft:
+                    draft.write_bytes(_weights(network))
+
+        reached = fit(network, task, checkpoint, after_epoch)
     (folder / _WEIGHTS).write_bytes(_weights(network))
     if checkpoint:
+        if keep_epochs:
+            shutil.copytree(epochs, folder, dirs_exist_ok=True)
         checkpoint.unlink(missing_ok=True)
+        shutil.rmtree(epochs, ignore_errors=True)
     return settings | {
         "seed": training.seed,
         "train_pairs": len(pairs),
@@ -97,6 +129,15 @@ def train(
         "dev_accuracy": reached.history,
         "best_epoch": reached.best_epoch,
     }
+
+
+def _targets(pairs: pl.DataFrame, settings: dict[str, Any]) -> Rows:
+    positions = {label: i for i, label in enumerate(settings["labels"])}
+    return pairs["label"].replace_strict(positions, default=-1).cast(pl.Int64).to_numpy()
+
+
+def _recipe(settings: dict[str, Any]) -> Recipe:
+    return recipe_named(settings.get("recipe", DEFAULT_RECIPE))
 
 
 def _train_and_dev(pairs: pl.DataFrame, dev: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -124,6 +165,7 @@ def _new(training: Training, labels: list[str]) -> dict[str, Any]:
         "language": training.language,
         "units": units if training.kind == "infersent" else None,
         "hidden": hidden,
+        "recipe": training.recipe or DEFAULT_RECIPE,
     }
 
 
@@ -133,11 +175,17 @@ def _continued(start: Path, training: Training, labels: list[str]) -> dict[str, 
         raise CorpusStatsError(f"{start} is a model of kind {kind}, not {training.kind}.")
     if training.size:
         raise CorpusStatsError("A model keeps its size under --start. Leave --size out.")
+    recipe = settings.get("recipe", DEFAULT_RECIPE)
+    if training.recipe not in (None, recipe):
+        raise CorpusStatsError(
+            f"{start} was trained with --recipe {recipe}, which shaped its classifier, and it "
+            "keeps that recipe. Leave --recipe out."
+        )
     if new := [label for label in labels if label not in settings["labels"]]:
         raise CorpusStatsError(
             f"{start} predicts {listing(settings['labels'])}, and cannot learn {listing(new)}."
         )
-    return settings | {"vectors": training.vectors or settings["vectors"]}
+    return settings | {"vectors": training.vectors or settings["vectors"], "recipe": recipe}
 
 
 def _own_vectors(settings: dict[str, Any]) -> Vectors:
@@ -152,7 +200,7 @@ def _own_vectors(settings: dict[str, Any]) -> Vectors:
 
 def _network(settings: dict[str, Any]) -> Network:
     shape = settings["width"], settings["units"], settings["hidden"], len(settings["labels"])
-    return Network(*shape).to(device())
+    return Network(*shape, _recipe(settings).linear).to(device())
 
 
 def _weights(network: Network) -> bytes:
@@ -160,12 +208,14 @@ def _weights(network: Network) -> bytes:
     return save({name: weight.cpu().clone() for name, weight in network.state_dict().items()})
 
 
-def _checkpoint(folder: Path | None, network: Network, task: Task) -> Path | None:
+def _checkpoint(
+    folder: Path | None, network: Network, task: Task, keep_epochs: bool
+) -> Path | None:
     """A file named by everything that decides the result, so that no other run resumes it."""
     if folder is None:
         return None
     digest = hashlib.sha256(_weights(network))
     for part in (task.pairs.table.cpu().numpy(), task.pairs.ids, task.pairs.lengths, task.targets):
         digest.update(part.tobytes())
-    key = content_key(digest.hexdigest(), len(task.train), task.seed, task.epochs)
+    key = content_key(digest.hexdigest(), len(task.train), task.seed, task.epochs, keep_epochs)
     return folder / f"{key}.safetensors"

@@ -1,7 +1,8 @@
-"""The training loop: Adam, early stopping on dev, and checkpoints from which it resumes exactly."""
+"""The training loop: early stopping on dev, and checkpoints from which it resumes exactly."""
 
 import json
 import time
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -10,18 +11,15 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
+from torch.optim import Optimizer
 
 from corpus_stats.messages import log, progress
 from corpus_stats.models.network import Encoded, Network, Rows
+from corpus_stats.models.recipes import Recipe
 from corpus_stats.workspace.files import replacing
 
 BATCH = 64
-_LEARNING_RATE = 0.001
 _LONGEST_GRADIENT = 5.0
-#: Pairs are sorted by length within this many batches, so that the order stays mostly random.
-_POOL = 50
-#: A small corpus needs many epochs to leave a plateau, so patience is counted in pairs as well.
-_PATIENCE_EPOCHS, _PATIENCE_PAIRS = 2, 100_000
 SECONDS_BETWEEN_CHECKPOINTS = 60.0
 
 
@@ -36,6 +34,7 @@ class Task:
     dev: Rows
     seed: int
     epochs: int
+    recipe: Recipe
 
 
 @dataclass
@@ -46,32 +45,28 @@ class Position:
     history: list[float] = field(default_factory=list)
     #: Batches done in the epoch under way.
     step: int = 0
-    rate: float = _LEARNING_RATE
 
     @property
     def best_epoch(self) -> int:
         return 1 + int(np.argmax(self.history)) if self.history else 0
 
-    def impatience(self, pairs_in_epoch: int) -> float:
-        """The time since the best epoch, as a share of the time after which training stops."""
-        stale = len(self.history) - self.best_epoch
-        return min(stale / _PATIENCE_EPOCHS, stale * pairs_in_epoch / _PATIENCE_PAIRS)
 
-
-def fit(network: Network, task: Task, checkpoint: Path | None) -> Position:
+def fit(
+    network: Network, task: Task, checkpoint: Path | None, after_epoch: Callable[[int], None]
+) -> Position:
     """Train in place, and leave the network with the weights of its best epoch on dev."""
-    optimiser = torch.optim.Adam(network.parameters(), fused=True)
+    optimiser = task.recipe.optimiser(network.parameters())
     at, best = _restore(checkpoint, network, optimiser)
     if at.history or at.step:
         log.info("%s: resuming in epoch %d.", task.title, len(at.history) + 1)
     while (
         len(at.history) < task.epochs
-        and at.impatience(len(task.train)) < 1
+        and (rate := task.recipe.rate(at.history, len(task.train)))
         and 1.0 not in at.history
     ):
         epoch, last_kept = len(at.history) + 1, time.monotonic()
         batches = _batches(task, epoch)[at.step :]
-        optimiser.param_groups[0]["lr"] = at.rate
+        optimiser.param_groups[0]["lr"] = rate
         network.train()
         with progress(f"{task.title}, epoch {epoch}", sum(map(len, batches))) as advance:
             for rows, seed in zip(batches, _seeds(task, epoch)[at.step :], strict=False):
@@ -81,13 +76,12 @@ def fit(network: Network, task: Task, checkpoint: Path | None) -> Position:
                 if time.monotonic() - last_kept >= SECONDS_BETWEEN_CHECKPOINTS:
                     _keep(checkpoint, network, optimiser, at, best)
                     last_kept = time.monotonic()
-        at.history.append(_dev_accuracy(network, task))
+        at.history.append(accuracy(network, task.pairs, task.targets, task.dev))
         at.step = 0
         log.info("%s, epoch %d: %.1f%% on dev.", task.title, epoch, 100 * at.history[-1])
         if at.best_epoch == epoch:
             best = {name: weight.clone() for name, weight in network.state_dict().items()}
-        elif at.impatience(len(task.train)) >= 0.5:
-            at.rate /= 2
+        after_epoch(epoch)
         _keep(checkpoint, network, optimiser, at, best)
     network.load_state_dict(best)
     return at
@@ -95,7 +89,7 @@ def fit(network: Network, task: Task, checkpoint: Path | None) -> Position:
 
 def _batches(task: Task, epoch: int) -> list[Rows]:
     random = np.random.default_rng([task.seed, epoch, 0])
-    pools = _cut(random.permutation(task.train), BATCH * _POOL)
+    pools = _cut(random.permutation(task.train), BATCH * task.recipe.pool)
     batches = [batch for pool in pools for batch in _cut(task.pairs.by_length(pool), BATCH)]
     return [batches[i] for i in random.permutation(len(batches))]
 
@@ -109,7 +103,7 @@ def _seeds(task: Task, epoch: int) -> Rows:
     return np.random.default_rng([task.seed, epoch, 1]).integers(2**31, size=len(task.train))
 
 
-def _step(network: Network, optimiser: torch.optim.Adam, task: Task, rows: Rows, seed: int) -> None:
+def _step(network: Network, optimiser: Optimizer, task: Task, rows: Rows, seed: int) -> None:
     torch.manual_seed(seed)
     logits = network(*task.pairs.batch(rows))
     targets = torch.from_numpy(task.targets[rows]).to(logits.device)
@@ -119,16 +113,16 @@ def _step(network: Network, optimiser: torch.optim.Adam, task: Task, rows: Rows,
     optimiser.step()
 
 
-def _dev_accuracy(network: Network, task: Task) -> float:
-    found = network.probabilities(task.pairs, task.dev)
-    right = sum(int((p.argmax(dim=1).numpy() == task.targets[rows]).sum()) for rows, p in found)
-    return right / len(task.dev)
+def accuracy(network: Network, pairs: Encoded, targets: Rows, rows: Rows) -> float:
+    found = network.probabilities(pairs, rows)
+    right = sum(int((p.argmax(dim=1).numpy() == targets[batch]).sum()) for batch, p in found)
+    return right / len(rows)
 
 
 def _keep(
     path: Path | None,
     network: Network,
-    optimiser: torch.optim.Adam,
+    optimiser: Optimizer,
     at: Position,
     best: dict[str, Tensor],
 ) -> None:
@@ -145,7 +139,7 @@ def _keep(
 
 
 def _restore(
-    path: Path | None, network: Network, optimiser: torch.optim.Adam
+    path: Path | None, network: Network, optimiser: Optimizer
 ) -> tuple[Position, dict[str, Tensor]]:
     if path is None or not path.exists():
         return Position(), {}

@@ -41,8 +41,11 @@ class Encoded:
     lengths: Rows
 
     @classmethod
-    def of(cls, pairs: pl.DataFrame, vectors: Vectors, language: str) -> Self:
+    def of(cls, pairs: pl.DataFrame, vectors: Vectors, language: str, marks: bool = False) -> Self:
         tokens = words(pl.concat([pairs["premise"], pairs["hypothesis"]]), language)
+        if marks:
+            marked = pl.concat_list(pl.lit("<s>"), pl.first(), pl.lit("</s>"))
+            tokens = tokens.to_frame().select(marked).to_series()
         lengths = tokens.list.len().to_numpy().astype(np.int64)
         flat = tokens.explode().drop_nulls()
         table = np.pad(vectors.table(flat.unique().sort().to_list()), ((1, 0), (0, 0)))
@@ -99,17 +102,19 @@ class BiLstmMax(nn.Module):
 class Network(nn.Module):
     """One encoder for both sentences, and a classifier of u, v, |u - v| and u * v."""
 
-    def __init__(self, width: int, units: int | None, hidden: int, labels: int) -> None:
+    def __init__(
+        self, width: int, units: int | None, hidden: int, labels: int, linear: bool
+    ) -> None:
         """`units` is the LSTM's size in each direction, or None for a bag of words."""
         super().__init__()
         self.encoder = BiLstmMax(width, units) if units else BagOfWords()
-        self.classifier = nn.Sequential(
-            nn.Dropout(_DROPOUT),
-            nn.Linear(4 * (2 * units if units else width), hidden),
-            nn.ReLU(),
-            nn.Dropout(_DROPOUT),
-            nn.Linear(hidden, labels),
+        first = nn.Linear(4 * (2 * units if units else width), hidden)
+        layers: list[nn.Module] = (
+            [first, nn.Linear(hidden, hidden)]
+            if linear
+            else [nn.Dropout(_DROPOUT), first, nn.ReLU(), nn.Dropout(_DROPOUT)]
         )
+        self.classifier = nn.Sequential(*layers, nn.Linear(hidden, labels))
 
     def forward(self, premises: Sentences, hypotheses: Sentences) -> Tensor:
         u, v = self.encoder(premises), self.encoder(hypotheses)

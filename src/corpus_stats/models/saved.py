@@ -14,6 +14,8 @@ from corpus_stats.workspace.files import File, sha256, sync
 
 FORMAT = 1
 RECORD = "model.json"
+#: The weights after one epoch. An experiment keeps them beside a model, which does not need them.
+EPOCH = "epoch-{}.safetensors"
 
 
 @contextmanager
@@ -44,12 +46,13 @@ def _ours(folder: Path) -> bool:
 
 
 def write_record(folder: Path, kind: str, settings: dict[str, Any]) -> None:
+    files = [path for path in sorted(folder.iterdir()) if not path.match(EPOCH.format("*"))]
     record = {
         "format": FORMAT,
         "kind": kind,
         "written_by": f"corpus-stats {VERSION}",
         "settings": settings,
-        "files": {path.name: sha256(path) for path in sorted(folder.iterdir())},
+        "files": {path.name: sha256(path) for path in files},
     }
     (folder / RECORD).write_text(json.dumps(record, indent=2) + "\n", "utf-8", newline="\n")
 

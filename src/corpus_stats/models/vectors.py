@@ -49,15 +49,22 @@ class Vectors:
 
     def table(self, words: Sequence[str]) -> Array:
         """A row for each word: its own vector, else its lower case's, else a Gaussian one."""
-        wanted = {form for word in words for form in (word, word.lower())}
-        read = _from_text if Path(self.source).is_file() else _from_pipeline
-        known, sample = read(self.source, wanted)
+        known, sample = self._read(words)
         scale = sample.std(dtype=np.float64)
         table = np.empty((len(words), sample.shape[1]), dtype=np.float32)
         for row, word in zip(table, words, strict=True):
             vector = known.get(word, known.get(word.lower()))
             row[:] = _gaussian(word.lower(), len(row)) * scale if vector is None else vector
         return table
+
+    def lacking(self, words: Sequence[str]) -> set[str]:
+        """The words that get a Gaussian vector."""
+        known = self._read(words)[0]
+        return {word for word in words if word not in known and word.lower() not in known}
+
+    def _read(self, words: Sequence[str]) -> tuple[dict[str, Array], Array]:
+        read = _from_text if Path(self.source).is_file() else _from_pipeline
+        return read(self.source, {form for word in words for form in (word, word.lower())})
 
 
 def _gaussian(word: str, width: int) -> npt.NDArray[np.float64]:

@@ -1,4 +1,4 @@
-"""The paper's Table 1: what follows from "X is more Y than Z", and what contradicts it."""
+"""What follows from a comparison such as "X is more Y than Z", and what contradicts it."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -10,12 +10,13 @@ from corpus_stats.errors import CorpusStatsError
 from corpus_stats.schema import CONTRADICTION, ENTAILMENT
 
 SAME, MORE_LESS, NOT = "same", "more-less", "not"
-_PREMISE = "{x} is more {y} than {z}"
-#: The entailed and the contradicted hypothesis of each type. They have the same words.
-RULES = {
-    SAME: ("{x} is more {y} than {z}", "{z} is more {y} than {x}"),
-    MORE_LESS: ("{z} is less {y} than {x}", "{x} is less {y} than {z}"),
-    NOT: ("{z} is not more {y} than {x}", "{x} is not more {y} than {z}"),
+#: The paper's Table 1 shows one form of premise, and its authors' files have four.
+TABLE_1, PAPER = FORMS = "table-1", "paper"
+#: By type, the relation in each form of premise, and that in its hypotheses.
+RELATIONS = {
+    SAME: {"more": "more", "less": "less", "not more": "not more", "not less": "not less"},
+    MORE_LESS: {"more": "less", "less": "more"},
+    NOT: {"more": "not more", "less": "not less", "not more": "more", "not less": "less"},
 }
 COLUMNS = ("pair_id", "premise", "hypothesis", "label", "split", "type", "twin")
 
@@ -42,22 +43,26 @@ def triples(
 
 
 def twins(
-    split: str, chosen: Sequence[Triple], types: Iterable[str] = tuple(RULES)
+    split: str,
+    chosen: Sequence[Triple],
+    forms: str = TABLE_1,
+    types: Iterable[str] = tuple(RELATIONS),
 ) -> pl.DataFrame:
     """An entailment and its contradiction twin for each triple and type."""
     rows = []
-    for number, triple in enumerate(chosen):
-        premise = _sentence(_PREMISE, triple)
+    for number, (x, y, z) in enumerate(chosen):
         for type_ in types:
-            twin = f"{split}-{type_}-{number}"
-            for label, rule in zip((ENTAILMENT, CONTRADICTION), RULES[type_], strict=True):
-                hypothesis = _sentence(rule, triple)
+            relations = list(RELATIONS[type_].items())
+            # Two triples to a form, as Comparisons alternates short and long phrases.
+            stated, asked = relations[number // 2 % len(relations) if forms == PAPER else 0]
+            premise, twin = _sentence(x, stated, y, z, forms), f"{split}-{type_}-{number}"
+            straight, swapped = _sentence(x, asked, y, z, forms), _sentence(z, asked, y, x, forms)
+            hypotheses = (straight, swapped) if type_ == SAME else (swapped, straight)
+            for label, hypothesis in zip((ENTAILMENT, CONTRADICTION), hypotheses, strict=True):
                 rows.append((f"{twin}{label[0]}", premise, hypothesis, label, split, type_, twin))
     return pl.DataFrame(rows, schema=COLUMNS, orient="row")
 
 
-def _sentence(template: str, triple: Triple) -> str:
-    x, y, z = triple
-    text = template.format(x=f"the {x}", y=y, z=f"the {z}")
+def _sentence(x: str, relation: str, y: str, z: str, forms: str) -> str:
     # The full stop stands apart, so that twins have the same words even when split at spaces.
-    return f"{text[0].upper()}{text[1:]} ."
+    return f"{'the' if forms == PAPER else 'The'} {x} is {relation} {y} than the {z} ."

@@ -11,6 +11,7 @@ from corpus_stats.messages import progress
 from corpus_stats.schema import SIDES
 from corpus_stats.text.languages import load_pipeline
 from corpus_stats.text.tokens import words
+from corpus_stats.text.wordnet import senses
 
 DEFAULT_PARSER = "en_core_web_sm"
 #: Enough to rank a corpus's common words, and tagged in under a minute.
@@ -25,6 +26,8 @@ class Vocabulary:
     adjectives: tuple[str, ...] = word_lists.ADJECTIVES
     #: The training corpus's words, in lower case. No held-out word is among them.
     seen: frozenset[str] = frozenset()
+    #: The words of a user's own Comparisons, which are not held out either.
+    taught: frozenset[str] = frozenset()
 
 
 def word_types(pairs: pl.DataFrame) -> frozenset[str]:
@@ -64,3 +67,9 @@ def drawn_from(pairs: pl.DataFrame, parser: str | None = None) -> Vocabulary:
 
 def _texts(pairs: pl.DataFrame) -> pl.Series:
     return pl.concat([pairs[side].alias("text") for side in SIDES]).unique().sort()
+
+
+def other_adjectives(vocabulary: Vocabulary) -> list[str]:
+    """The corpus's words that the suites lack, and that have antonyms only as adjectives."""
+    others = vocabulary.seen.difference(vocabulary.nouns, vocabulary.adjectives, _TEMPLATE_WORDS)
+    return [word for word in sorted(others) if senses(word) == {("a", word)}]

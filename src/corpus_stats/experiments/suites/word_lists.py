@@ -51,3 +51,11 @@ PLACES = _listed(
     at the corner, beside the fountain, with the hat, with the red bag, in the blue shirt,
     on the stairs, outside the store, near the water"""
 )
+
+#: For the long phrases of Comparisons. None is among PLACES, so the zero-shot phrases stay new.
+DETAILS = _listed(
+    """with a backpack, with curly hair, with sunglasses, with a green scarf, in a yellow raincoat,
+    in the striped sweater, in sandals, in an apron, wearing a helmet, wearing the brown jacket,
+    carrying a ladder, carrying an orange box, holding a camera, reading a newspaper,
+    pushing a cart, eating an apple"""
+)
