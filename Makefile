@@ -1,12 +1,14 @@
 # make run                 the demo
 # make run CORPUS=snli     SNLI, or any file, folder or study; ARGS adds flags
 # make test
+# make test-lowest         the tests, on the lowest versions that pyproject.toml allows
 PYTHON ?= python3
 VENV ?= .venv
+LOWEST ?= build/lowest
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run test lint
+.PHONY: run test test-lowest lint
 
 run: $(VENV)/.run
 	$(BIN)/corpus-stats run $(if $(CORPUS),"$(CORPUS)") $(ARGS)
@@ -15,6 +17,11 @@ run: $(VENV)/.run
 test: $(VENV)/.test
 	@$(BIN)/python -m compileall -q src
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+# In an environment of its own, without the models extra. Only uv can ask for the lowest versions.
+test-lowest: $(LOWEST)/.test
+	@$(LOWEST)/bin/python -m compileall -q src
+	$(LOWEST)/bin/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -34,3 +41,10 @@ $(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/python
 $(VENV)/.test $(VENV)/.dev: $(VENV)/.%: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable ".[$*]"
 	@touch $@ $(VENV)/.run $(VENV)/.test
+
+$(LOWEST)/.test: pyproject.toml
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/python -m pip install --quiet uv
+	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST)/bin/python --resolution lowest-direct \
+		--requirements pyproject.toml --extra test --extra dask --editable .
+	@touch $@
