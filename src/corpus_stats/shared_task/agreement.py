@@ -1,8 +1,6 @@
 """How far scorers agree."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from statistics import pvariance
 
 
 def krippendorff_alpha(units: Iterable[Sequence[float]], *, interval: bool) -> float | None:
@@ -10,17 +8,10 @@ def krippendorff_alpha(units: Iterable[Sequence[float]], *, interval: bool) -> f
 
     `interval` weighs a disagreement by its size, squared. None if all the scores are the same.
     """
-    pairable = [unit for unit in units if len(unit) > 1]
-    everything = [value for unit in pairable for value in unit]
-    if len(set(everything)) < 2:
-        return None
-    observed = sum(_disagreement(unit, interval) for unit in pairable)
-    return 1 - observed / _disagreement(everything, interval)
+    from nltk.metrics import AnnotationTask, binary_distance, interval_distance
 
-
-def _disagreement(values: Sequence[float], interval: bool) -> float:
-    """The distance between each value and the others, on average, summed over the values."""
-    n = len(values)
-    if interval:
-        return 2 * n * n * pvariance(values) / (n - 1)
-    return (n * n - sum(count**2 for count in Counter(values).values())) / (n - 1)
+    # Rounded, as NLTK's time grows with the square of the number of distinct scores.
+    pairable = enumerate(unit for unit in units if len(unit) > 1)
+    scores = [(who, row, round(x, 3)) for row, unit in pairable for who, x in enumerate(unit)]
+    task = AnnotationTask(scores, interval_distance if interval else binary_distance)
+    return task.alpha() if len(task.K) > 1 else None

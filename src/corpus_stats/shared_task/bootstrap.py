@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import numpy.typing as npt
 import polars as pl
-from scipy.stats import pearsonr
+from scipy.stats import bootstrap, pearsonr
 
 Array = npt.NDArray[np.float64]
 
@@ -15,29 +15,29 @@ LEVEL = 0.95
 #: With fewer pairs, resampling understates the doubt: ten right of ten gives 100% to 100%.
 ENOUGH_PAIRS = 30
 TOO_FEW = f"Intervals and ties from fewer than {ENOUGH_PAIRS} pairs look surer than they are."
-_SEED = 0
 #: Drawn rows held at once, which bounds memory.
 _BLOCK = 1_000_000
 
 
 def accuracies(gold: pl.Series, predicted: pl.Series) -> Array:
     """Accuracy in each resample of the labelled pairs."""
-    right = (gold == predicted).drop_nulls().to_numpy()
-    return _resampled(len(right), lambda rows: right[rows].mean(axis=1))
+    return _resampled(np.mean, (gold == predicted).drop_nulls().to_numpy())
 
 
 def correlations(gold: pl.Series, predicted: pl.Series) -> Array:
     """Pearson's r in each resample of the scored pairs: NaN where a side is constant."""
-    x, y = pl.DataFrame({"x": gold, "y": predicted}).drop_nulls().to_numpy().T
+    sides = pl.DataFrame({"x": gold, "y": predicted}).drop_nulls().to_numpy().T
+    return _resampled(lambda x, y, axis: pearsonr(x, y, axis=axis).statistic, *sides)
+
+
+def _resampled(statistic: Callable[..., object], *columns: Array) -> Array:
+    n = len(columns[0])
+    data = columns if n > 1 else [column.repeat(2) for column in columns]  # SciPy needs two.
+    how = {"n_resamples": RESAMPLES, "batch": max(_BLOCK // n, 1), "method": "percentile"}
     with warnings.catch_warnings(action="ignore"):
-        return _resampled(len(x), lambda rows: pearsonr(x[rows], y[rows], axis=1).statistic)
-
-
-def _resampled(n: int, statistic: Callable[[npt.NDArray[np.int64]], Array]) -> Array:
-    # The same seed for every method, so that their resamples pair up.
-    random, step = np.random.default_rng(_SEED), max(_BLOCK // n, 1)
-    sizes = (min(step, RESAMPLES - done) for done in range(0, RESAMPLES, step))
-    return np.concatenate([statistic(random.integers(n, size=(size, n))) for size in sizes])
+        # The same seed for every method, so that their resamples pair up.
+        drawn = bootstrap(data, statistic, paired=True, rng=0, **how)
+    return np.asarray(drawn.bootstrap_distribution)
 
 
 def interval(values: Array) -> tuple[float, float]:
