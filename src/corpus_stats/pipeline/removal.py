@@ -8,15 +8,25 @@ from corpus_stats.workspace.cleaning import clean
 
 
 def remove_corpus(workspace: Path, name: str, reports: Path) -> str:
-    """Forget a corpus and delete its report. Its cached work stays until `remove_old`."""
+    """Forget a corpus, and delete its report and the comparisons that it is in.
+
+    Its cached work stays until `remove_old`.
+    """
     store.require(workspace, name)
     with store.writing(workspace, name):
         store.remove(workspace, name)
-        report = reports / f"{name}.html"
-        if index.heading(report):
-            report.unlink()
+        pages = [
+            path
+            for path, page in index.pages(reports).items()
+            if (page.kind == "corpus" and path.stem == name)
+            or (page.kind == "comparison" and name in page.corpora)
+        ]
+        for path in pages:
+            path.unlink(missing_ok=True)
+        if pages:
             index.refresh_index(reports)
-    return f"Removed {name}. `corpus-stats remove --old` frees its space."
+    also = "".join(f", and the comparison {path.name}" for path in pages if path.stem != name)
+    return f"Removed {name}{also}. `corpus-stats remove --old` frees its space."
 
 
 def remove_old(workspace: Path, name: str | None) -> str:
