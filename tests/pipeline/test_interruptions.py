@@ -1,5 +1,6 @@
 """Runs that are killed, overlap, or fill the disk."""
 
+import multiprocessing
 import random
 import signal
 import threading
@@ -9,10 +10,30 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+from corpus_stats.cli import main
 from corpus_stats.workspace import database, store
 
 WORKSPACE = Path(".corpus-stats")
 STUDY = '[[corpus]]\nname = "c"\nsources = "corpus.jsonl"\nquick = true\nshard_rows = 40\n'
+
+
+@pytest.fixture
+def fork():
+    """Start a command with the libraries imported already, which is most of a short run."""
+    context, started = multiprocessing.get_context("forkserver"), []
+    context.set_forkserver_preload(
+        "altair duckdb filelock jinja2 nltk polars pyarrow.parquet pydantic pytest typer".split()
+    )
+
+    def launch(*arguments):
+        started.append(context.Process(target=main, args=(list(arguments),)))
+        started[-1].start()
+        return started[-1]
+
+    yield launch
+    for process in started:
+        process.kill()
+        process.join()
 
 
 def sizes():
@@ -31,15 +52,15 @@ def finished_jobs():
     }
 
 
-def wait_for_jobs(process, n):
+def wait_for_jobs(alive, n):
     def finished():
         return sum(not path.name.startswith("tmp-") for path in WORKSPACE.glob("cache/*"))
 
-    while process.poll() is None and finished() < n:
+    while alive() and finished() < n:
         time.sleep(0.01)
 
 
-def test_readers_see_a_whole_result_through_twenty_kills(cli, start, corpus_file, random_rows):
+def test_readers_see_a_whole_result_through_twenty_kills(cli, fork, corpus_file, random_rows):
     Path("study.toml").write_text(STUDY)
     corpus_file(random_rows(200))
     cli("run", "study.toml")
@@ -58,11 +79,12 @@ def test_readers_see_a_whole_result_through_twenty_kills(cli, start, corpus_file
         killed = 0
         for attempt in range(1, 21):
             corpus_file(random_rows(200 + attempt, seed=attempt))
-            process = start("run", "study.toml")
-            wait_for_jobs(process, len(finished_jobs()) + rng.randint(1, 22))
+            process = fork("run", "study.toml")
+            wait_for_jobs(process.is_alive, len(finished_jobs()) + rng.randint(1, 22))
             time.sleep(rng.random() / 50)
             process.kill()
-            killed += process.wait() == -signal.SIGKILL
+            process.join()
+            killed += process.exitcode == -signal.SIGKILL
             seen.append(sizes())
         done = finished_jobs()
         cli("run", "study.toml")
@@ -76,10 +98,9 @@ def test_readers_see_a_whole_result_through_twenty_kills(cli, start, corpus_file
     assert Path("reports/c.html").read_text("utf-8").endswith("</html>")
 
 
-def test_runs_at_once_on_a_new_workspace_all_succeed(start, query):
-    runs = [start("run", "--quick", "--name", name) for name in ("a", "a", "b")]
-    outputs = [run.communicate()[0] for run in runs]
-    assert [run.returncode for run in runs] == [0, 0, 0], outputs
+def test_runs_at_once_on_a_new_workspace_all_succeed(fork, query):
+    runs = [fork("run", "--quick", "--name", name) for name in ("a", "a", "b")]
+    assert [run.join() or run.exitcode for run in runs] == [0, 0, 0]
     assert query("SELECT corpus, kept FROM ledger ORDER BY 1") == [
         {"corpus": "a", "kept": 216},
         {"corpus": "b", "kept": 216},
@@ -106,7 +127,7 @@ def test_ctrl_c_stops_a_run_without_a_traceback(start, corpus_file, random_rows)
     process = start(
         "run", "study.toml", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     )
-    wait_for_jobs(process, 10)
+    wait_for_jobs(lambda: process.poll() is None, 10)
     process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate()[0]
     assert process.returncode == 130
