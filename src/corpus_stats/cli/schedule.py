@@ -33,7 +33,8 @@ def command(
         raise CorpusStatsError("Give either --cron or --every.")
     settings = load(Study, study)
 
-    from corpus_stats.flows.schedule import serve, timetable
+    from corpus_stats.flows.schedule import serve
+    from corpus_stats.flows.timetable import timetable
 
     folder = workspace_folder(workspace or settings.workspace)
     pages = reports_folder(reports or settings.reports)

@@ -60,7 +60,7 @@ def run_as_flow(study: Study, workspace: Path, reports: Path, dask: str | None) 
         outcomes.append(_run(study, workspace, reports))
         return _state(outcomes[0])
 
-    with quiet_console(), dask_runner(dask) as task_runner, prefect_api():
+    with quiet_console(), dask_runner(dask) as task_runner, prefect_api(workspace):
         as_flow = flow(name="corpus-stats", persist_result=False, task_runner=task_runner)(once)
         state = as_flow(return_state=True)
     if not outcomes:

@@ -3,15 +3,29 @@
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
 from prefect.client.orchestration import get_client
-from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
+from prefect.settings import get_current_settings
 
 from corpus_stats.errors import CorpusStatsError
+from corpus_stats.flows.server import own_server
 from corpus_stats.messages import log
+from corpus_stats.settings.folders import workspace_folder
 from corpus_stats.workspace.runner import threads
+
+#: What a server for one run can start without.
+_TEMPORARY = dict.fromkeys(
+    (
+        "PREFECT_SERVER_UI_ENABLED",
+        "PREFECT_SERVER_REGISTER_BLOCKS_ON_START",
+        "PREFECT_SERVER_SERVICES_SCHEDULER_ENABLED",
+        "PREFECT_SERVER_SERVICES_LATE_RUNS_ENABLED",
+    ),
+    "false",
+)
 
 
 def configured_api() -> str | None:
@@ -28,24 +42,22 @@ def configured_api() -> str | None:
 
 
 @contextmanager
-def prefect_api() -> Iterator[None]:
-    """The configured server, else a temporary one on loopback that Dask's workers share."""
+def prefect_api(workspace: Path | None = None) -> Iterator[None]:
+    """The configured server, else a temporary one on loopback that Dask's workers share.
+
+    Prefect's own temporary server would open, and migrate, the user's database.
+    """
     if configured_api():
         yield
         return
-    from prefect.server.api.server import SubprocessASGIServer
-
     log.info("Starting a temporary Prefect server.")
-    home, server = get_current_settings().home, SubprocessASGIServer()
-    home.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(home / "corpus-stats.lock"):  # Two first starts race in its migrations.
-            server.start()
-        with temporary_settings({PREFECT_API_URL: server.api_url}):
+    # A folder for each version, as one cannot open a newer one's database.
+    home = workspace_folder(workspace) / "prefect" / f"temporary-{version('prefect')}"
+    with own_server(home, _TEMPORARY, detached=False):
+        try:
             yield
+        finally:
             _flush()
-    finally:
-        server.stop()
 
 
 def _flush() -> None:

@@ -32,5 +32,5 @@ def experiment(
 def run_as_flow(settings: ExperimentSettings, workspace: Path, reports: Path) -> Finished:
     """Run once, on the configured Prefect server or on a temporary one."""
     flags = settings.model_dump(exclude={"name"}, exclude_defaults=True)
-    with quiet_console(), prefect_api():
+    with quiet_console(), prefect_api(workspace):
         return experiment(settings.name, flags, workspace, reports)

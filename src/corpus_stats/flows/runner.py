@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from socket import gethostname
 from typing import Any
 
 from prefect import task
@@ -12,8 +13,10 @@ from prefect.futures import PrefectFuture
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from corpus_stats.corpora.named import located
-from corpus_stats.errors import DownloadError
+from corpus_stats.errors import CorpusStatsError, DownloadError
+from corpus_stats.version import VERSION
 from corpus_stats.workspace.cache import Job, Output
+from corpus_stats.workspace.files import make_folder
 from corpus_stats.workspace.runner import Runner, threads
 
 
@@ -21,12 +24,22 @@ class _Sealed:
     """Keeps Prefect from walking through a job's arguments, and from copying them."""
 
     def __init__(self, job: Job) -> None:
-        self.job = job
+        self.job, self.version = job, VERSION
 
 
 # The workspace's keys do the caching: Prefect's would not notice that a file has changed.
 @task(cache_policy=NO_CACHE, persist_result=False)
 def _run_job(sealed: _Sealed, workspace: Path) -> Output:
+    if sealed.version != VERSION:  # Its results would be kept as those of the run's version.
+        raise CorpusStatsError(
+            f"The worker on {gethostname()} has corpus-stats {VERSION}, and this run has "
+            f"{sealed.version}. Install one version on every machine."
+        )
+    if not (workspace / "cache").is_dir():
+        raise CorpusStatsError(
+            f"The worker on {gethostname()} cannot see the workspace {workspace}. Put it on a file "
+            "system that every machine has under the same path."
+        )
     return sealed.job.run(workspace)
 
 
@@ -63,6 +76,7 @@ class PrefectRunner(Runner):
         most = threads() if local else len(jobs)
         running: deque[PrefectFuture[Output]] = deque()
         outputs = []
+        make_folder(self.workspace / "cache")
 
         def finish_one() -> None:
             outputs.append(running.popleft().result())

@@ -158,6 +158,13 @@ def write_text(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8", newline="\n")
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise CorpusStatsError(f"Cannot make the folder {path}: {error.strerror}.") from None
+
+
 def sql_folder() -> Path:
     """The project's SQL: inside the package in a wheel, and at the top of a checkout."""
     package = Path(__file__).parents[1]
