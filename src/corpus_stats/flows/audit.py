@@ -14,6 +14,7 @@ from corpus_stats.pipeline.publish import Outcome
 from corpus_stats.pipeline.study_run import StudyOutcome, run_study
 from corpus_stats.report.plain_tables import markdown_text
 from corpus_stats.settings.study import Study, load
+from corpus_stats.stages.findings.finding import by_question
 
 
 def announce(outcome: Outcome) -> None:
@@ -22,10 +23,9 @@ def announce(outcome: Outcome) -> None:
     logger.info("%s: %s", name, "unchanged since the last run" if outcome.unchanged else "updated")
     for warning in outcome.manifest.warnings:
         logger.warning("%s", warning)
-    lines = [
-        f"- {markdown_text(line[2:])}" if line.startswith("- ") else f"\n## {markdown_text(line)}\n"
-        for line in outcome.findings
-    ]
+    lines = []
+    for question, findings in by_question(outcome.findings).items():
+        lines += [f"\n## {question}\n", *(f"- {markdown_text(f.text)}" for f in findings)]
     report = f"\nReport: {markdown_text(str(outcome.report))}"
     key = "findings-" + re.sub(r"[^a-z0-9]+", "-", name.lower())
     create_markdown_artifact("\n".join([f"# {markdown_text(name)}", *lines, report]), key=key)
