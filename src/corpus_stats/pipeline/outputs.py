@@ -47,10 +47,9 @@ def _among(output: Path, inputs: Iterable[str | Path | None]) -> str | None:
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    from corpus_stats.corpora.locating import locate
+    from corpus_stats.formats.containers import files_of
 
-    groups = locate([path]).groups
-    return [source.path for group in groups for part in group for source in part.sources]
+    return [source.path for source in files_of(path)]
 
 
 def _read_as(output: Path, workspace: Path) -> str | None:
