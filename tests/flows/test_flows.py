@@ -8,13 +8,15 @@ import os
 import re
 import runpy
 import signal
+import sqlite3
 import subprocess
 import sys
 import threading
 import time
 import urllib.request
-from contextlib import ExitStack, chdir, suppress
+from contextlib import ExitStack, chdir, closing, suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from importlib.metadata import version
 from itertools import pairwise
 from pathlib import Path
 
@@ -329,12 +331,19 @@ def test_the_experiments_script_trains_and_predicts_in_tasks(connected, script, 
     assert all(row["accuracy"] <= 0.5 for row in rows)
 
 
-def test_a_temporary_server_gives_the_same_experiment_and_leaves_the_users_database(cli, tmp_path):
+def test_a_temporary_server_gives_the_same_experiment_and_leaves_the_users_database(
+    scheduled, cli, tmp_path
+):
     import corpus_stats.flows  # noqa: F401  # isort: skip
     from prefect import settings
 
     (theirs := tmp_path / "home" / "prefect.db").parent.mkdir()
     theirs.write_text("of another version of Prefect")
+    # Starting from the shared server's database saves its migrations.
+    (home := Path("other?/prefect") / f"temporary-{version('prefect')}").mkdir(parents=True)
+    (migrated,) = scheduled.folder.glob(".corpus-stats/prefect/*/prefect.db")
+    with closing(sqlite3.connect(migrated)) as database:
+        database.execute("VACUUM INTO ?", [str(home / "prefect.db")])
     cli("train", "lexical", "demo", "--output", "mine")
     command = "experiment", "diagnose", "--model", "mine"
     with settings.temporary_settings({settings.PREFECT_HOME: theirs.parent}):

@@ -14,4 +14,6 @@ for _name, _value in {
 
 from prefect import flow  # noqa: E402
 
-__all__ = ["flow"]
+from corpus_stats.flows.backends import prefect_api  # noqa: E402
+
+__all__ = ["flow", "prefect_api"]
