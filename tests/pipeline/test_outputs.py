@@ -5,9 +5,12 @@ import json
 import os
 import stat
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+
+from corpus_stats.workspace.cache import Job
 
 ROWS = [(f"premise {i}", f"hypothesis {i}", ("yes", "no")[i % 2]) for i in range(6)]
 WRITERS = [("sql", "SELECT 1 AS one"), ("export", "c")]
@@ -98,3 +101,23 @@ def test_columns_named_like_patterns_are_exported(cli, measured, corpus_file):
     assert list(map(json.loads, Path("out.jsonl").read_text().splitlines())) == rows
     first = next(csv.DictReader(Path("out.csv").read_text().splitlines()))
     assert [first[name] for name in odd] == ["x", '["y"]', "", "z"]
+
+
+def test_a_predictions_file_that_is_swapped_during_a_join_spoils_no_later_one(
+    project, cli, query, monkeypatch
+):
+    right = "prediction\n" + "yes\nno\n" * 3
+    Path("p.csv").write_text(right)
+    Path("wrong.csv").write_text("prediction\n" + "no\nyes\n" * 3)
+    run = Job.run
+
+    def swap_and_run(job, workspace):
+        with suppress(FileNotFoundError):
+            Path("wrong.csv").replace("p.csv")
+        return run(job, workspace)
+
+    monkeypatch.setattr(Job, "run", swap_and_run)
+    assert "changed while" in cli("join", "c", "p.csv", "--model", "p", code=2).err
+    Path("p.csv").write_text(right)
+    cli("join", "c", "p.csv", "--model", "p")
+    assert query("SELECT n_correct FROM model_scores WHERE model = 'p'") == [{"n_correct": 6}]

@@ -47,9 +47,11 @@ def _among(output: Path, inputs: Iterable[str | Path | None]) -> str | None:
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    from corpus_stats.formats.containers import files_of
+    from corpus_stats.corpora.locating import locate
+    from corpus_stats.formats.source import Source
 
-    return [source.path for source in files_of(path)]
+    sources = (s for group in locate([path]).groups for part in group for s in part.sources)
+    return [source.path for source in sources if isinstance(source, Source)]
 
 
 def _read_as(output: Path, workspace: Path) -> str | None:

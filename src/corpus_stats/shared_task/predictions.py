@@ -1,13 +1,12 @@
 """The protocol's predictions file: `entailment, semantics` on a line for each pair."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
 from corpus_stats.corpora import protocol
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import BadRowError, CorpusStatsError
 from corpus_stats.formats.table import Table, read_table
 from corpus_stats.messages import log
 from corpus_stats.settings.reading import Dialect
@@ -43,9 +42,8 @@ def _two_columns(path: Path) -> Table:
         table = read_table(path, Dialect(header="no"))
         if table.how.get("separator") == "space":  # It would read "0, 3,5" as two decimals.
             table = read_table(path, Dialect(header="no", separator=","))
-    except CorpusStatsError as error:
-        # The reader's advice names flags that these commands do not have.
-        raise CorpusStatsError(re.sub(r"Correct it.* --.*", _FORM, str(error))) from None
+    except BadRowError as error:  # Its advice names flags that these commands do not have.
+        raise CorpusStatsError(f"{error.fault}. {_FORM}") from None
     for warning in table.warnings:
         log.warning("%s", warning)
     frame, lines = table.frame, table.lines
