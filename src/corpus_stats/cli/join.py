@@ -10,8 +10,16 @@ from corpus_stats.cli import options
 
 def command(
     corpus: Annotated[str, Argument(help="A corpus that has been run.")],
-    file: Annotated[Path, Argument(help="Labels, probabilities, logits or scores.")],
-    model: Annotated[str | None, Option(help="The model's name. Default: the file's.")] = None,
+    file: Annotated[
+        list[Path],
+        Argument(help="Labels, answers, probabilities, logits or scores. A file a model."),
+    ],
+    model: Annotated[
+        str | None, Option(help="The model's name, or a prefix for several. Default: the file's.")
+    ] = None,
+    family: Annotated[
+        str | None, Option(metavar="NAME", help="Report these as seeds of one model.")
+    ] = None,
     split: Annotated[str | None, Option(help="The split, if more than one would fit.")] = None,
     label_names: options.LabelNames = None,
     prediction_column: Annotated[
@@ -21,6 +29,22 @@ def command(
     allow_partial: Annotated[
         bool, Option("--allow-partial", help="Accept predictions for only some of the pairs.")
     ] = False,
+    extract: Annotated[
+        str | None, Option(metavar="REGEX", help="The answer is the first group of the last match.")
+    ] = None,
+    map_: Annotated[
+        list[str] | None,
+        Option(
+            "--map", metavar="FROM=TO", help="The label for an answer; * is the rest. Repeatable."
+        ),
+    ] = None,
+    unparsed: Annotated[
+        str | None,
+        Option(
+            metavar="wrong|skip",
+            help="Count answers that name no label as wrong, or leave them out.",
+        ),
+    ] = None,
     encoding: options.Encoding = None,
     separator: options.Separator = None,
     quoting: options.Quoting = None,
@@ -34,17 +58,17 @@ def command(
 
     They are matched by id, else by the two texts, else by position. The same name replaces a model.
 
-    Example: corpus-stats join snli bert.txt --split dev --label-names e,n,c
+    Example: corpus-stats join snli seed*.txt --family bert --split dev --label-names e,n,c
     """
-    given = dict(locals(), name=model or file.stem)
+    given = dict(locals(), map=map_)
 
     from corpus_stats.cli.printing import show_outcome
-    from corpus_stats.pipeline.join import join_model
-    from corpus_stats.settings.base import checked
+    from corpus_stats.pipeline.join import join_files
     from corpus_stats.settings.folders import reports_folder, workspace_folder
     from corpus_stats.settings.model import ModelSettings
     from corpus_stats.workspace.runner import Runner
 
-    settings = checked(ModelSettings, {key: given[key] for key in ModelSettings.model_fields})
+    shared = {key: given[key] for key in ModelSettings.model_fields.keys() - {"name", "file"}}
     runner = Runner(workspace_folder(workspace))
-    show_outcome(join_model(corpus, settings, runner, reports_folder(reports)), open_)
+    outcome = join_files(corpus, file, model, shared, runner, reports_folder(reports))
+    show_outcome(outcome, open_, only_new=True)

@@ -7,7 +7,11 @@ from itertools import permutations
 
 import polars as pl
 
+from corpus_stats.formats import columns
+from corpus_stats.formats.table import Table
 from corpus_stats.predictions.naming import THREE_WAY, Naming
+from corpus_stats.predictions.outputs import gold_column
+from corpus_stats.predictions.values import Outputs
 
 #: Every order is tried up to this many labels (720 orders).
 _MOST_LABELS = 6
@@ -111,3 +115,25 @@ def _shifted(rows: pl.DataFrame, to_beat: float) -> str | None:
                 "header or a lost line."
             )
     return None
+
+
+def gold_warnings(rows: pl.DataFrame, table: Table, taken: list[str], found: Outputs) -> list[str]:
+    """Warnings about gold labels in the file: taken for predictions, or unlike the corpus's."""
+    own = "" if found.predicted is None else found.predicted.name
+    right = (rows["predicted"] == rows["label"]).drop_nulls()
+    if len(right) >= 20 and right.all() and columns.find([own], columns.ROLES["label"]):
+        return [f"{own!r} is right on every pair. Check that it does not hold the gold labels."]
+    name = gold_column(table, [*taken, own])
+    if name is None or found.targets is not None or table.frame[name].n_unique() > 20:
+        return []
+    both = rows.select("label", own=table.frame[name].gather(rows["row"]))
+    both = both.filter(pl.col("own") != "").drop_nulls()
+    cells = both.group_by("label", "own").len()
+    # Under any names for the labels, and with either side the finer one.
+    agree = max(cells.group_by(by).agg(pl.col("len").max())["len"].sum() for by in ("label", "own"))
+    if agree >= 0.98 * both.height:
+        return []
+    return [
+        f"If {name!r} holds gold labels, they differ from the corpus's on at least "
+        f"{both.height - agree:,} of {both.height:,} pairs. Check the split and the row order."
+    ]

@@ -1,32 +1,32 @@
 """What a file of predictions holds: labels, a number for each label, or similarity scores."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import polars as pl
 
 from corpus_stats.corpora import labels
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.formats import columns, label_names
-from corpus_stats.formats.stream import shown
-from corpus_stats.formats.table import Table, numbers
+from corpus_stats.formats.table import Table
+from corpus_stats.predictions.answers import extracted
+from corpus_stats.predictions.values import (
+    Outputs,
+    are_numbers,
+    as_numbers,
+    has_fractions,
+    is_list,
+    numeric_frame,
+    sums_to_one,
+    unpacked,
+    with_probabilities,
+)
+from corpus_stats.settings.model import ModelSettings
 
 _WORDS = r"p|probs?|probabilit(?:y|ies)|logits?|scores?|label|class"
 _PREFIXED = re.compile(rf"({_WORDS})[_. -]?(\d+)|({_WORDS})[_. -](.+)", re.IGNORECASE)
 _SUFFIXED = re.compile(rf"(.+?)[_. -]({_WORDS})", re.IGNORECASE)
 _SCORES = (*columns.ROLES["score"], "semantics")
-
-
-@dataclass(frozen=True)
-class Outputs:
-    """A model's outputs, a row for each row of its file. Labels are still as typed."""
-
-    predicted: pl.Series | None = None
-    #: A column for each class, named as in the file or 0, 1, 2. Each row sums to 1, or is null.
-    probabilities: pl.DataFrame | None = None
-    scores: pl.Series | None = None
-    notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
 
 
 def with_ids(table: Table) -> Table:
@@ -37,12 +37,12 @@ def with_ids(table: Table) -> Table:
         table = replace(table, frame=frame)
     if table.named and frame.height == 1 and frame.width > 3:
         if not any(map(columns.is_known, frame.columns)) and not (
-            _class_columns(frame.columns, []) and _has_fractions(pl.Series(frame.row(0)))
+            _class_columns(frame.columns, []) and has_fractions(pl.Series(frame.row(0)))
         ):
             frame = pl.DataFrame({"id": frame.columns, "prediction": frame.row(0)})
             lines = pl.int_range(1, frame.height + 1, eager=True)
             return replace(table, frame=frame, lines=lines, unit="item")
-    elif not table.named and frame.width > 1 and frame.height > 1:
+    elif not table.named and "1" in frame and frame.width > 1 and frame.height > 1:
         first = frame["1"].str.strip_chars()
         fractions = first.str.contains(r"^[-+]?\d*[.,]\d+([eE][-+]?\d+)?$").any()
         wordy = any(" " in cell or label_names.inference_name(cell) for cell in first.head(20))
@@ -51,21 +51,21 @@ def with_ids(table: Table) -> Table:
             distinct
             and not fractions
             and not wordy
-            and (frame.height > 3 or not _are_numbers(first))
+            and (frame.height > 3 or not are_numbers(first))
         ):
             return replace(table, frame=frame.rename({"1": "id"}))
     return table
 
 
 def read_outputs(
-    table: Table, given: str | None, taken: list[str], known: list[str], scored: bool
+    table: Table, settings: ModelSettings, taken: list[str], known: list[str], scored: bool
 ) -> Outputs:
     """Find the outputs. `known` are the corpus's labels, and `taken` the id and text columns."""
-    frame = table.frame
+    frame, given = table.frame, settings.prediction_column
     free = [name for name in frame.columns if name not in taken]
     by_class = _class_columns(free, known) if table.named else {}
     vector = next((n for v in columns.VECTORS if (n := columns.find(free, [v]))), None)
-    vector = vector if vector and _is_list(frame[vector]) else None
+    vector = vector if vector and is_list(frame[vector]) else None
     score = columns.find(free, columns.PREDICTED_SCORE)
     if given:
         main: str | None = columns.chosen(frame.columns, given, "--prediction-column", table.name)
@@ -77,17 +77,19 @@ def read_outputs(
     else:
         main = _main_column(table, free, bool(by_class or vector or score), scored)
     result = Outputs()
+    if main is not None and settings.extract:
+        frame = frame.with_columns(extracted(frame[main], settings.extract))
     if main is not None and main != score:
         cells = frame[main].str.strip_chars()
-        if _is_list(cells):
+        if is_list(cells):
             main, vector, by_class = None, main, {}
         elif (
             scored
-            and _are_numbers(cells)
-            and (not known or _has_fractions(cells) or columns.fold(main) in _SCORES)
+            and are_numbers(cells)
+            and (not known or has_fractions(cells) or columns.fold(main) in _SCORES)
         ):
             main, score = None, main
-        elif _are_numbers(cells) and _has_fractions(cells) and len(known) == 2:
+        elif are_numbers(cells) and has_fractions(cells) and len(known) == 2:
             raise CorpusStatsError(
                 f"{table.name} has one fraction a row, and does not say which label it is the "
                 f"probability of. Give labels, or a column for each: p_{known[0]}, p_{known[1]}."
@@ -97,12 +99,12 @@ def read_outputs(
     if scored and not score and (main is None or columns.fold(main) == columns.AQUA_LABEL):
         score = None if by_class or vector else columns.find(free, _SCORES)
     if vector and not by_class:
-        result = _with_probabilities(result, _unpacked(frame[vector], table), table)
+        result = with_probabilities(result, unpacked(frame[vector], table), table)
     elif by_class:
         cells_by_class = pl.DataFrame({name: frame[column] for name, column in by_class.items()})
-        result = _with_probabilities(result, cells_by_class, table)
+        result = with_probabilities(result, cells_by_class, table)
     if score:
-        result = replace(result, scores=_as_numbers(frame[score], table))
+        result = replace(result, scores=_scores(frame[score], table, settings))
     if table.named and frame.width > 1:
         used = [main, *(by_class.values() or [vector]), score]
         result.notes.insert(
@@ -111,26 +113,32 @@ def read_outputs(
     return result
 
 
+def _scores(cells: pl.Series, table: Table, settings: ModelSettings) -> pl.Series:
+    lenient = numeric_frame(cells.to_frame()).to_series()
+    return lenient if settings.unparsed else as_numbers(cells, table)
+
+
 def gold_column(table: Table, used: list[str]) -> str | None:
     names = [name for name in table.frame.columns if name not in used]
     name = columns.find(names, (*columns.GOLD, *columns.ROLES["label"]))
-    return None if name is None or _has_fractions(table.frame[name]) else name
+    return None if name is None or has_fractions(table.frame[name]) else name
 
 
 def _main_column(table: Table, free: list[str], has_others: bool, scored: bool) -> str | None:
     named = [name for name in free if columns.fold(name.rpartition(".")[2]) in columns.PREDICTED]
     if len(named) > 1:
         # A number and its name are one prediction; two models' outputs are not.
-        named.sort(key=lambda name: _are_numbers(table.frame[name]))
+        named.sort(key=lambda name: are_numbers(table.frame[name]))
         counts = {table.frame[name].n_unique() for name in named}
-        kinds = {_are_numbers(table.frame[name]) for name in named}
+        kinds = {are_numbers(table.frame[name]) for name in named}
         one = counts == {table.frame[named].n_unique()} and (
             len(kinds) > 1 or all(table.frame[name].equals(table.frame[named[0]]) for name in named)
         )
         if not one:
             raise CorpusStatsError(
                 f"{table.name} has predictions in {listing(named)}. "
-                "Choose one with --prediction-column."
+                "Choose one with --prediction-column.",
+                flags=["--prediction-column"],
             )
     if named or has_others:
         return named[0] if named else None
@@ -141,12 +149,13 @@ def _main_column(table: Table, free: list[str], has_others: bool, scored: bool) 
     beside = ("conf", "confidence", columns.AQUA_SCORE, *(() if scored else ("score",)))
     alone = len(rest) == 1 or (plain and all(n == plain or columns.fold(n) in beside for n in rest))
     # Beside the texts, `label` is as likely to be the corpus's own.
-    if alone and not gold and not (plain and columns.text_columns(table.frame.columns)):
+    if rest and alone and not gold and not (plain and columns.text_columns(table.frame.columns)):
         return plain or rest[0]
     raise CorpusStatsError(
         f"{table.name}: cannot tell which column holds the predictions"
         + (f"; {plain or gold!r} may be the gold one" if plain or gold else "")
-        + f". Its columns are {listing(table.frame.columns)}. Pass --prediction-column."
+        + f". Its columns are {listing(table.frame.columns)}. Pass --prediction-column.",
+        flags=["--prediction-column"],
     )
 
 
@@ -154,13 +163,15 @@ def _without_header(
     table: Table, free: list[str], scored: bool
 ) -> tuple[str | None, dict[str, str]]:
     fractions = [name for name in free if table.frame[name].str.contains("[.,]").any()]
-    numeric = all(_are_numbers(table.frame[name]) for name in free)
-    if numeric and (fractions == free or _sums_to_one(_numbers(table.frame[free]))):
+    numeric = all(are_numbers(table.frame[name]) for name in free)
+    if numeric and (fractions == free or sums_to_one(numeric_frame(table.frame[free]))):
         return None, {str(number): name for number, name in enumerate(free)}
     raise CorpusStatsError(
         f"{table.name} has no header, and its first row is {listing(table.frame.row(0), 6)}. "
         "Pass --prediction-column with a position from 1"
         + (", or --separator ';' if those are decimal commas." if scored and numeric else ".")
+        + ("" if numeric else " If each line is one answer, pass --separator tab."),
+        flags=["--prediction-column", "--separator"],
     )
 
 
@@ -200,78 +211,3 @@ def _named(cells: pl.Series, table: Table) -> pl.Series:
     if columns.fold(cells.name) == columns.AQUA_LABEL:
         names = labels.AQUA
     return cells.replace({cell: names.get(label_names.fold(cell), cell) for cell in cells.unique()})
-
-
-def _numbers(cells: pl.DataFrame) -> pl.DataFrame:
-    return pl.DataFrame({c.name: pl.select(numbers(pl.lit(c))).to_series() for c in cells})
-
-
-def _are_numbers(cells: pl.Series) -> bool:
-    return (
-        _numbers(cells.to_frame()).to_series().count() * 2 > (cells.str.strip_chars() != "").sum()
-    )
-
-
-def _has_fractions(cells: pl.Series) -> bool:
-    values = _numbers(cells.to_frame()).to_series()
-    return (values % 1 != 0).sum() * 10 > values.count()
-
-
-def _is_list(cells: pl.Series) -> bool:
-    return cells.str.starts_with("[").sum() * 2 > (cells != "").sum()
-
-
-def _as_numbers(cells: pl.Series, table: Table) -> pl.Series:
-    values = _numbers(cells.to_frame()).to_series()
-    if len(bad := (values.is_null() & (cells.str.strip_chars() != "")).arg_true()):
-        raise table.error(bad[0], f"{shown(cells[bad[0]])} is not a finite number. Correct it.")
-    return values
-
-
-def _unpacked(cells: pl.Series, table: Table) -> pl.DataFrame:
-    """A column of lists, as JSON or NumPy writes them, as a column for each place."""
-    items = cells.str.extract_all(r"[^\[\],\s]+")
-    lengths = items.list.len()
-    width = lengths.filter(lengths > 0).first()
-    if not isinstance(width, int) or width < 2:
-        raise table.error(0, "a list needs a number for each label. Give labels or scores bare.")
-    if len(bad := ((lengths != width) & (lengths > 0)).arg_true()):
-        raise table.error(bad[0], f"the list has {lengths[bad[0]]} numbers, not {width}.")
-    return pl.DataFrame(
-        {str(n): items.list.get(n, null_on_oob=True).fill_null("") for n in range(width)}
-    )
-
-
-def _sums_to_one(values: pl.DataFrame) -> bool:
-    values = values.drop_nulls()
-    near = ((values.sum_horizontal() - 1).abs() <= 0.01 * values.width).all()
-    return near and bool((values.min_horizontal() >= 0).all())
-
-
-def _with_probabilities(result: Outputs, cells: pl.DataFrame, table: Table) -> Outputs:
-    values = pl.DataFrame([_as_numbers(column, table) for column in cells])
-    filled = pl.DataFrame([column.is_not_null() for column in values]).sum_horizontal()
-    if len(bad := ((filled > 0) & (filled < values.width)).arg_true()):
-        raise table.error(
-            bad[0], f"it has {filled[bad[0]]} numbers, not {values.width}. Correct it."
-        )
-    if not filled.sum():
-        return result
-    if _sums_to_one(values):
-        return replace(result, probabilities=values)
-    if _sums_to_one(values / 100):
-        return replace(result, probabilities=values / 100)
-    if (values.min_horizontal() >= 0).all() and (values.max_horizontal() <= 1).all():
-        row = (values.sum_horizontal() - 1).abs().arg_max() or 0
-        result.warnings.append(
-            f"The numbers on {table.unit} {table.lines[row]} look like probabilities, but do not "
-            "sum to 1. Each row is scaled so that it does."
-        )
-    else:
-        result.notes.append("The numbers are taken as logits, and turned into probabilities.")
-        top = values.max_horizontal()
-        values = pl.DataFrame([(column - top).exp() for column in values])
-    total = values.sum_horizontal()
-    return replace(
-        result, probabilities=pl.DataFrame([column / total for column in values]).fill_nan(None)
-    )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, readable
 from corpus_stats.messages import log
 from corpus_stats.schema import BASELINES, SIDES
 from corpus_stats.settings.model import ModelSettings
@@ -17,7 +17,7 @@ from corpus_stats.workspace.manifest import Input, Manifest, ModelInfo
 from corpus_stats.workspace.tables import InMemory, Tables, read, with_labels, write
 
 
-@stage(version=1)
+@stage(version=2)
 def match_predictions(
     out: Path,
     source: File | InMemory,
@@ -29,12 +29,12 @@ def match_predictions(
     """Read predictions, and find each one's pair."""
     from corpus_stats.predictions.align import align
 
-    pairs = {name: with_labels(files, label_map).drop("metadata") for name, files in splits.items()}
+    pairs = {name: with_labels(files, label_map) for name, files in splits.items()}
     aligned = align(
         source.path if isinstance(source, File) else source.frame, pairs, labels, settings
     )
     write(stored_form(aligned.frame), out, "predictions")
-    return {key: getattr(aligned, key) for key in ("split", "how", "notes", "warnings")}
+    return {key: getattr(aligned, key) for key in ("split", "how", "unparsed", "notes", "warnings")}
 
 
 def attach(
@@ -51,7 +51,7 @@ def attach(
         source, read_from = InMemory(table), None
     elif settings.file is not None:
         source = File.at(settings.file)
-        read_from = Input(name=settings.file.name, sha256=source.sha256)
+        read_from = Input(name=readable(settings.file.name), sha256=source.sha256)
     else:
         raise CorpusStatsError(f"Model {settings.name!r} needs a file or a table of predictions.")
     job = match_predictions(
@@ -59,16 +59,21 @@ def attach(
         {split: tables.files("pairs", split) for split in splits},
         tables.file("label_map", splits[0]),
         audit.labels,
-        settings.model_copy(update={"file": None}),
+        settings.model_copy(update={"file": None, "family": None}),
     )
     # Not through `audit.run`: what it says belongs to the model, and goes when that does.
     output = audit.runner.one(f"Joining {settings.name}", job)
     audit.jobs.append(job.name)
     said = settings.model_dump(
-        mode="json", exclude_defaults=True, exclude={"name", "file", "split"}
+        mode="json", exclude_defaults=True, exclude={"name", "file", "split", "family"}
     )
     model = ModelInfo(
-        name=settings.name, origin=origin, input=read_from, settings=said, **output.facts
+        name=settings.name,
+        origin=origin,
+        family=settings.family,
+        input=read_from,
+        settings=said,
+        **output.facts,
     )
     tables.entries = [e for e in tables.entries if (e.model, e.split) != (model.name, model.split)]
     tables.add_outputs(model.split, [output], model.name)

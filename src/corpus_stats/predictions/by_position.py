@@ -1,0 +1,103 @@
+"""Predictions matched to pairs by their place in the file, or by a column that numbers them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from corpus_stats.formats import columns, containers
+from corpus_stats.formats.stream import shown
+from corpus_stats.formats.table import Table
+from corpus_stats.predictions.keys import Keys, Match, Misfit, counts_rows, has_gold
+
+
+def by_position(table: Table, keys: Keys, corpus: pl.DataFrame, split: str) -> Match:
+    count, labelled = table.frame.height, corpus.filter("gold")
+    pairs, which = (corpus, "all") if count == corpus.height else (labelled, "labelled")
+    cells = {name: table.frame[name].str.strip_chars() for name in keys.ids}
+    for name, ids in cells.items():
+        numbers = ids.str.replace(r"\.0+$", "").cast(pl.Int64, strict=False)
+        if numbers.has_nulls():
+            continue
+        if count == pairs.height and counts_rows(numbers.sort()):
+            rows = pairs.select(row=numbers.arg_sort(), pair="pair")
+            return Match(split, rows, f"by position ({which} rows, in the order of {name})")
+        if _are_row_numbers(numbers, corpus, labelled):
+            rows = numbers.to_frame("pair").with_row_index("row").sort("pair")
+            return Match(split, rows, f"by position (the row that {name} gives, from 0)")
+    if count != pairs.height:
+        has = (
+            f"the split {split!r} has {corpus.height:,} rows, {labelled.height:,} of them labelled"
+        )
+        raise Misfit(has, -1)
+    found = Match(split, pairs.select("pair").with_row_index("row"), f"by position ({which} rows)")
+    if not cells:
+        return found
+    if keys.given:
+        raise Misfit(
+            f"The split {split!r} has no ids to match {keys.ids[0]!r} with. "
+            "Run the corpus again with its --id-column, or drop this one.",
+            flags=["--id-column"],
+        )
+    for name, ids in cells.items():
+        if _ascend(ids):
+            found.notes.append(f"{name!r} matches no ids of the corpus, but its values ascend.")
+            return found
+    raise _unmatched(table, next(iter(cells.values())), corpus["pair_id"], split)
+
+
+def _are_row_numbers(numbers: pl.Series, corpus: pl.DataFrame, labelled: pl.DataFrame) -> bool:
+    if len(numbers) == labelled.height and (numbers.sort() == labelled["pair"]).all():
+        return True
+    # The harness numbers its documents from 0, but may not have been given the unlabelled ones.
+    return (
+        columns.fold(numbers.name) == "docid"
+        and labelled.height == corpus.height
+        and numbers.is_unique().all()
+        and numbers.is_between(0, corpus.height - 1).all()
+    )
+
+
+def _ascend(ids: pl.Series) -> bool:
+    """Whether these are 3, 4, 7 or ex-9, ex-10, so that their order is the file's."""
+    parts = ids.str.extract_groups(r"^(\D*)(\d+)(?:\.0+)?$").struct.unnest()
+    numbers = parts["2"].cast(pl.Int64, strict=False)
+    same = not numbers.has_nulls() and parts["1"].n_unique() == 1
+    return same and (numbers.diff().drop_nulls() > 0).all()
+
+
+def _unmatched(table: Table, ids: pl.Series, own: pl.Series, split: str) -> Misfit:
+    if len(again := (~ids.is_first_distinct()).arg_true()):
+        message = f"{ids.name} {shown(ids[again[0]])} is on an earlier {table.unit} too. Keep one."
+        return Misfit(table.error(again[0], message))
+    has = f"ids such as {shown(own.drop_nulls()[0])}" if own.count() else "no ids"
+    return Misfit(
+        f"{table.name} has ids such as {shown(ids[0])} in {ids.name!r}, but the split {split!r} "
+        f"has {has}, and the rows may be in any order. Run the corpus with the --id-column that "
+        f"holds these, or give the file the two texts. If its rows are in the corpus's order, "
+        f"remove {ids.name!r}.",
+        flags=["--id-column"],
+    )
+
+
+def with_blank_lines(table: Table, path: Path, splits: Iterable[pl.LazyFrame]) -> Table:
+    """In a file of one answer a line, blank lines are answers if that makes it fit a split."""
+    if table.frame.width > 1 or "header" not in table.how:
+        return table
+    cells = table.frame.to_series()
+    if table.unit == "line" and cells.str.contains("\n", literal=True).any():
+        return table
+    first = int(table.how["header"].split()[-1]) + 1 if table.named else 1
+    sizes = {
+        n for pairs in splits for n in pairs.select(pl.len(), has_gold().sum()).collect().row(0)
+    }
+    ends = [table.lines[-1]]
+    if table.unit == "line" and len(cells) not in sizes:
+        ends.append(sum(chunk.count(b"\n") for chunk in containers.files_of(path)[0].chunks()))
+    for last in ends:
+        if last - first + 1 in sizes and last >= ends[0]:
+            lines = pl.int_range(first, last + 1, eager=True)
+            filled = pl.repeat("", len(lines), eager=True).scatter(table.lines - first, cells)
+            return replace(table, frame=filled.to_frame(cells.name), lines=lines)
+    return table

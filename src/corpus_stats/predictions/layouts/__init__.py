@@ -1,0 +1,16 @@
+"""What particular tools write. A layout's `read` gives None for a table that is not its own."""
+
+from corpus_stats.formats.table import Table
+from corpus_stats.predictions.layouts import harness, pipeline, trainer, zero_shot
+from corpus_stats.predictions.values import Outputs
+from corpus_stats.settings.model import ModelSettings
+
+LAYOUTS = (harness, zero_shot, pipeline, trainer)
+
+
+def read(table: Table, settings: ModelSettings) -> tuple[Table, Outputs | None]:
+    """The table with a row a pair and, if a layout has found them, its outputs."""
+    for layout in LAYOUTS:
+        if found := layout.read(table, settings):
+            return found
+    return table, None

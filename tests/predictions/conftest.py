@@ -1,0 +1,55 @@
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from corpus_stats.errors import CorpusStatsError
+from corpus_stats.predictions.align import align
+from corpus_stats.predictions.memory import predictions_frame
+from corpus_stats.schema import in_label_order
+from corpus_stats.settings.base import checked
+from corpus_stats.settings.model import ModelSettings
+
+CASES = Path(__file__).parent / "cases"
+
+
+@pytest.fixture(scope="session")
+def cases():
+    """Invented outputs of each tool, for the nine pairs of pairs.jsonl."""
+    return CASES
+
+
+@pytest.fixture
+def joined(save):
+    """Align a path, a file's text or a Python value with the nine pairs, or with other columns."""
+
+    def run(content, corpus=None, **flags):
+        pairs = pl.read_ndjson(CASES / "pairs.jsonl").with_row_index("pair")
+        blank = {"pair_id": [None] * 9, "score": [None] * 9}
+        pairs = pairs.with_columns(pl.Series(k, v) for k, v in (blank | (corpus or {})).items())
+        kinds = {"pair": pl.Int64, "pair_id": pl.String, "label": pl.String, "score": pl.Float64}
+        if isinstance(content, str | bytes):
+            content = save(content, "model.txt")
+        return align(
+            content if isinstance(content, Path) else predictions_frame(content),
+            {"test": pairs.cast(kinds).lazy()},
+            in_label_order(pairs["label"].drop_nulls()),
+            checked(ModelSettings, {"name": "m", **flags}),
+        )
+
+    return run
+
+
+@pytest.fixture
+def said(joined):
+    return lambda *args, **flags: joined(*args, **flags).frame["predicted"].to_list()
+
+
+@pytest.fixture
+def refused(joined):
+    def message(*args, **flags):
+        with pytest.raises(CorpusStatsError) as caught:
+            joined(*args, **flags)
+        return str(caught.value)
+
+    return message
