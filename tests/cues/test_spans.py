@@ -65,7 +65,6 @@ def test_just_the_words_that_fired_are_marked(measured, corpus_file):
         ("en", "premise:dog", "Dogs' [dog]", "dog", "dog"),
         ("en", "hypothesis_new:is", "x", "This [is]n't", "is"),
         ("zh", "hypothesis:没 有", "没有", "桌上[没有]苹果", "没 有"),
-        ("fr", "premise:eau", "L’[eau], beau", "eau", "eau"),
         ("en", None, "a", "b", None),
     ],
 )

@@ -7,13 +7,15 @@ from nltk.tokenize import TreebankWordTokenizer
 from corpus_stats import CorpusStatsError
 from corpus_stats.corpora.pairs import read_pairs
 from corpus_stats.text import languages, treebank
+from corpus_stats.text.scripts import UNSPACED
 from corpus_stats.text.tokens import plain_spelling, words
+from corpus_stats.workspace.cache import content_key
 
 NLTK = TreebankWordTokenizer()
 PIECES = [
     *"""a I dog Dogs 3 3.5 1,000 x-y -- - . .. ... , : ; ! ? ' '' " ` `` ( ) [ ] { } < > $ % & @ #
     's 'S 'm 'd 'll 're 've n't N'T 't is was can not Cannot gonna wanna gimme
-    d'ye more'n é ſ 中""".split(),
+    d'ye more'n é ſ ж e̥ ı""".split(),
     *[" "] * 14,
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=14).map(
@@ -34,7 +36,6 @@ def test_generated_text_gets_nltks_tokens(sentences):
         "mnli/mnli_dev_matched.txt",
         "sick",
         *(f"stsb/sts-{part}.csv" for part in ("train", "dev", "test")),
-        "stsb/stsb-zh-dev.csv",
         "rte",
         "xnli",
         "comparisons",
@@ -43,6 +44,9 @@ def test_generated_text_gets_nltks_tokens(sentences):
 def test_every_real_sentence_gets_nltks_tokens(data, source):
     pairs = read_pairs([data / source])
     sentences = pl.concat([pairs["premise"], pairs["hypothesis"]]).unique()
+    sentences = sentences.filter(
+        ~sentences.str.contains(f"{UNSPACED}|[。，！？：；（）「」『』《》、]")
+    )
     # Only sentences with characters beyond printable ASCII may be respelt first.
     respelt = [
         text if text.isascii() and text.isprintable() else plain
@@ -72,6 +76,18 @@ def test_other_languages_use_spacy_and_have_no_space_tokens():
     assert words(pl.Series(["没有人"]), "zh").to_list() == [["没", "有", "人"]]
 
 
+@given(st.lists(st.text("没有 a1.。ก่😀\u3000"), max_size=4))
+def test_chinese_gets_spacys_tokens(sentences):
+    texts = pl.Series(sentences, dtype=pl.String)
+    assert words(texts, "zh").to_list() == languages.split(plain_spelling(texts), "zh")
+
+
+@pytest.mark.parametrize("language", ["en", "xx"])
+def test_an_unspaced_script_among_other_words_is_split_by_character(language):
+    found = words(pl.Series(["Tokyo (東京です) is big", "แมว 고양이"]), language).to_list()
+    assert found == [["Tokyo", "(", *"東京です", ")", "is", "big"], [*"แมว", "고양이"]]
+
+
 def test_a_missing_tokeniser_package_is_named():
     with pytest.raises(CorpusStatsError, match="pythainlp"):
         words(pl.Series(["แมว"]), "th")
@@ -99,5 +115,5 @@ def test_a_pipeline_is_known_by_its_files(tmp_path):
     hashes = set()
     for weights in ("one", "two", "one"):
         (tmp_path / "model").write_text(weights)
-        hashes.add(languages.pipeline_hash(str(tmp_path)))
+        hashes.add(content_key(languages.pipeline_files(str(tmp_path))))
     assert len(hashes) == 2

@@ -1,46 +1,61 @@
 """Cues from WordNet's antonyms."""
 
+import numpy as np
 import polars as pl
 
 from corpus_stats.cues.cue import Cue, Marks, pair_evidence
-from corpus_stats.cues.shard import Shard
-from corpus_stats.schema import CONTRADICTION, Side
+from corpus_stats.cues.shard import Shard, among, distinct, having, pair_keys
+from corpus_stats.schema import CONTRADICTION, SIDES, Side
 from corpus_stats.text import wordnet
+from corpus_stats.text.vocabulary import Form
 
 # Function words to which WordNet gives antonyms, some through a rare sense: "be" and "differ".
-_FUNCTION_WORDS = frozenset(
+FUNCTION_WORDS = frozenset(
     """a all am an any are as at be been being by did do does doing done down each for had has have
     having he her here him his i in is it its no none not off on out over she some that the there
     these they this those to under up us was we were with without yes you 's""".split()
 )
 
 
+def _with_antonyms(shard: Shard, form: Form) -> dict[str, int]:
+    """The id of each text that WordNet may have an antonym for."""
+    lower = shard.vocabulary["lower_text" if form == "token" else "word_text"]
+    ids = shard.vocabulary[form].filter(lower.is_in(wordnet.spellings().implode()))
+    return dict(zip(shard.texts(ids, form).to_list(), ids.to_list(), strict=True))
+
+
+def _among(shard: Shard, side: Side, form: Form, ids: pl.Series) -> pl.DataFrame:
+    """These words of a side as pair and id, each once, since a join would multiply repeats."""
+    wanted = shard.vocabulary["token"].is_in(ids.implode())
+    return distinct(having(shard.once(side, form), wanted))
+
+
+def _evidence(shard: Shard, found: pl.DataFrame, form: Form) -> pl.DataFrame:
+    one, other = (pl.lit(shard.texts(found[column], form)) for column in ("id", "other"))
+    return found.select("pair", pair_evidence(one, other)).sort("pair", "evidence")
+
+
 def _antonym(shard: Shard) -> pl.DataFrame:
-    texts = shard.vocabulary["text"].to_list()
-    ids = {text: token for token, text in enumerate(texts)}
+    ids = shard.ids("token")
     links = pl.DataFrame(
         [
             (token, ids[antonym])
-            for token, text in enumerate(texts)
+            for text, token in _with_antonyms(shard, "token").items()
             for antonym in wordnet.antonyms(text)
             if antonym in ids
         ],
         schema={"id": pl.UInt32, "other": pl.UInt32},
         orient="row",
     )
-    hypothesis = shard.side("hypothesis", "token").rename({"id": "other"})
-    hypothesis = hypothesis.filter(pl.col("other").is_in(links["other"].implode()))
-    found = (
-        shard.side("premise", "token")
-        .join(links, on="id")
-        .join(hypothesis, on=["pair", "other"], how="semi")
-    )
-    one, other = (pl.lit(shard.texts(found[column], "token")) for column in ("id", "other"))
-    return found.select("pair", pair_evidence(one, other)).sort("pair", "evidence")
+    hypothesis = shard.with_owner(_among(shard, "hypothesis", "token", links["other"]))
+    hypothesis = hypothesis.rename({"id": "other"})
+    opposed = _among(shard, "premise", "token", links["id"]).rename({"pair": "owner"})
+    found = opposed.join(links, on="id").join(hypothesis, on=["owner", "other"])
+    return _evidence(shard, found, "token")
 
 
 def _antonym_strict(shard: Shard) -> pl.DataFrame:
-    words = {word: i for word, i in shard.ids("word").items() if word not in _FUNCTION_WORDS}
+    words = {w: i for w, i in _with_antonyms(shard, "word").items() if w not in FUNCTION_WORDS}
     index: dict[tuple[str, str], int] = {}
     readings = [
         (i, index.setdefault(sense, len(index)))
@@ -60,19 +75,20 @@ def _antonym_strict(shard: Shard) -> pl.DataFrame:
     senses = pl.DataFrame(readings, schema={"id": pl.UInt32, "sense": pl.UInt32}, orient="row")
     senses = senses.join(links, on="sense", how="semi")
 
-    def read(side: Side) -> pl.DataFrame:
-        return shard.side(side, "word").join(senses, on="id")
-
-    premise, hypothesis = read("premise"), read("hypothesis")
-    facing = hypothesis.rename({"id": "other", "sense": "opposite"})
-    found = premise.join(links, on="sense").join(facing, on=["pair", "opposite"])
-    on_both_sides = found.join(hypothesis, on=["pair", "sense"], how="semi").join(
-        premise, left_on=["pair", "opposite"], right_on=["pair", "sense"], how="semi"
+    premise, hypothesis = (
+        _among(shard, side, "word", senses["id"]).join(senses, on="id") for side in SIDES
     )
-    found = found.join(on_both_sides, on=["pair", "id", "other"], how="anti")
-    found = found.filter(pl.col("id") != pl.col("other"))
-    one, other = (pl.lit(shard.texts(found[column], "word")) for column in ("id", "other"))
-    return found.select("pair", pair_evidence(one, other)).sort("pair", "evidence")
+    facing = shard.with_owner(hypothesis).rename({"id": "other", "sense": "opposite"})
+    found = premise.rename({"pair": "owner"}).join(links, on="sense")
+    found = found.join(facing, on=["owner", "opposite"]).filter(pl.col("id") != pl.col("other"))
+    in_premise, in_hypothesis = (np.sort(pair_keys(f, id_="sense")) for f in (premise, hypothesis))
+    on_both_sides = found.filter(
+        among(pair_keys(found, "pair", "sense"), in_hypothesis)
+        & among(pair_keys(found, "owner", "opposite"), in_premise)
+    )
+    return _evidence(
+        shard, found.join(on_both_sides, on=["pair", "id", "other"], how="anti"), "word"
+    )
 
 
 ANTONYM = Cue(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from corpus_stats.cues import antonym, length, negation, overlap
+from corpus_stats.cues import antonym, length, long_premise, negation, overlap, unsupported
 from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.user import pairs_cue, user_cue, words_cue
 from corpus_stats.errors import CorpusStatsError, listing
@@ -21,7 +21,15 @@ BUILT_IN = (
     length.SHORT_HYPOTHESIS,
     length.LONG_HYPOTHESIS,
 )
-NAMED = {cue.name: cue for cue in (*PAPER, *BUILT_IN)}
+FOR_LONG_PREMISES = (
+    long_premise.HIGH_COVERAGE,
+    long_premise.LOW_COVERAGE,
+    long_premise.SENTENCE_OVERLAP,
+    long_premise.SENTENCE_NEGATION,
+    unsupported.NEW_NUMBER,
+    unsupported.NEW_NAME,
+)
+NAMED = {cue.name: cue for cue in (*PAPER, *BUILT_IN, *FOR_LONG_PREMISES)}
 
 
 def cue_groups(settings: CorpusSettings, labels: Sequence[str]) -> list[list[Cue]]:

@@ -27,6 +27,8 @@ class Marks:
     skips_punctuation: bool = False
     #: The first item, such as "sentence 3", says where in the premise the others are.
     in_sentence: bool = False
+    #: The items are matches of this pattern, not tokens.
+    regex: str | None = None
 
 
 @dataclass(frozen=True)
@@ -58,19 +60,18 @@ class Cue:
 
     def hits(self, shard: Shard) -> pl.DataFrame:
         """pair, cue and evidence: one row for each pair on which it fires."""
-        return (
-            self.find(shard, **self.options)
-            .unique(["pair", "evidence"], maintain_order=True)
-            .group_by("pair")
-            .agg(pl.col("evidence").str.join(", "))
-            .select(pl.col("pair").cast(pl.Int64), cue=pl.lit(self.name), evidence="evidence")
-            .sort("pair")
-        )
+        found = self.find(shard, **self.options)
+        if found["pair"].n_unique() < len(found):
+            found = found.group_by("pair").agg(
+                pl.col("evidence").unique(maintain_order=True).str.join(", ")
+            )
+        columns = pl.col("pair").cast(pl.Int64), pl.lit(self.name).alias("cue"), "evidence"
+        return found.select(columns).sort("pair")
 
 
 def phrase_hits(shard: Shard, side: Side, phrases: Iterable[Phrase], form: Form) -> pl.DataFrame:
-    """Every place where one side has one of the phrases, each a run of tokens in `form`."""
-    ids, tokens = shard.ids(form), shard.side(side, form)
+    """Each pair where one side has one of the phrases, each a run of tokens in `form`."""
+    ids, tokens = shard.ids(form), shard.once(side, form)
     by_length: dict[int, dict[tuple[int, ...], str]] = defaultdict(dict)
     for phrase in phrases:
         if all(word in ids for word in phrase):
@@ -78,18 +79,27 @@ def phrase_hits(shard: Shard, side: Side, phrases: Iterable[Phrase], form: Form)
     found = [pl.DataFrame(schema={"at": pl.Int64, **_HITS})]
     pair, token = tokens["pair"].to_numpy(), tokens["id"].to_numpy()
     for length, wanted in by_length.items():
-        opens = np.zeros(len(shard.vocabulary), bool)
-        opens[[run[0] for run in wanted]] = True
-        at = np.flatnonzero(opens[token[: max(len(token) - length + 1, 0)]])
+        known = np.array(list(wanted), np.uint32)
+        at = np.flatnonzero(_one_of(token[: max(len(token) - length + 1, 0)], known[:, 0]))
         at = at[pair[at] == pair[at + length - 1]]
+        for i in range(1, length):
+            at = at[_one_of(token[at + i], known[:, i])]
+        runs = pl.DataFrame({"at": at, "pair": pair[at]})
+        if len(wanted) == 1:
+            found.append(runs.with_columns(evidence=pl.lit(*wanted.values())))
+            continue
         columns = [f"word{i}" for i in range(length)]
-        runs = pl.DataFrame(
-            {"at": at, "pair": pair[at], **{name: token[at + i] for i, name in enumerate(columns)}}
+        runs = runs.with_columns(pl.Series(name, token[at + i]) for i, name in enumerate(columns))
+        texts = pl.DataFrame(known, columns, orient="row").with_columns(
+            evidence=pl.Series(list(wanted.values()))
         )
-        known = pl.DataFrame(list(wanted), schema=dict.fromkeys(columns, pl.UInt32), orient="row")
-        known = known.with_columns(evidence=pl.Series(list(wanted.values())))
-        found.append(runs.join(known, on=columns).select("at", "pair", "evidence"))
-    return pl.concat(found).sort("at", "evidence").drop("at")
+        found.append(runs.join(texts, on=columns).select("at", "pair", "evidence"))
+    hits = pl.concat(found).sort("at", "evidence").drop("at")
+    return shard.spread(hits) if side == "premise" else hits
+
+
+def _one_of(ids: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    return ids == wanted[0] if len(wanted) == 1 else np.isin(ids, wanted, kind="table")
 
 
 def phrases_on(shard: Shard, phrases: Sequence[Phrase], side: str, form: Form) -> pl.DataFrame:

@@ -3,7 +3,7 @@
 import polars as pl
 
 from corpus_stats.cues.cue import Cue, Marks, phrase_hits
-from corpus_stats.cues.shard import Shard
+from corpus_stats.cues.shard import Shard, having
 from corpus_stats.schema import CONTRADICTION, SIDES
 
 NEGATIONS = ("no", "not", "n't")
@@ -16,14 +16,18 @@ BROAD_NEGATIONS = frozenset([*NEGATIONS, *_KIN.split(), *_WITHOUT_APOSTROPHE.spl
 
 def _negation(shard: Shard) -> pl.DataFrame:
     wanted = shard.vocabulary["text"].is_in(NEGATIONS)
-    sides = (shard.side(side, "token") for side in SIDES)
-    found = pl.concat([tokens.filter(wanted.gather(tokens["id"])) for tokens in sides])
+    premise, hypothesis = (having(shard.once(side, "token"), wanted) for side in SIDES)
+    found = pl.concat([shard.spread(premise), hypothesis])
     return found.select("pair", evidence=shard.texts(found["id"], "token"))
 
 
 def _negation_broad(shard: Shard) -> pl.DataFrame:
     words = [[word] for word in sorted(BROAD_NEGATIONS)]
-    premise, hypothesis = (phrase_hits(shard, side, words, "word") for side in SIDES)
+    return one_sided(*(phrase_hits(shard, side, words, "word") for side in SIDES))
+
+
+def one_sided(premise: pl.DataFrame, hypothesis: pl.DataFrame) -> pl.DataFrame:
+    """The rows of the pairs that are in just one of two frames."""
     return pl.concat(
         one.join(other, on="pair", how="anti", maintain_order="left")
         for one, other in ((premise, hypothesis), (hypothesis, premise))

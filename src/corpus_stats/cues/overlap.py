@@ -4,62 +4,74 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.cues.cue import Cue, Marks
-from corpus_stats.cues.shard import Shard, found_in, pair_keys
-from corpus_stats.schema import CONTRADICTION, Side
+from corpus_stats.cues.shard import Shard, having, packed
+from corpus_stats.schema import CONTRADICTION, SIDES
+from corpus_stats.text.ragged import Ragged
+from corpus_stats.text.vocabulary import in_form
 
 HIGH = 0.8
 
 
-def overlap_rate(premise: pl.DataFrame, hypothesis: pl.DataFrame, n_pairs: int) -> pl.Series:
+def overlap_rate(premises: Ragged, which: np.ndarray, hypotheses: Ragged) -> pl.Series:
     """The share of both sides' tokens that the other side has too. NULL if a side is empty.
 
-    Each frame has a row of pair (from 0) and id for each lower-cased token.
+    The rows hold ids of lower-cased tokens. Hypothesis i goes with premise `which[i]`.
     """
-    # One sort brings each word's tokens together, the premise's before the hypothesis's.
-    keys = np.concatenate([pair_keys(premise) << 1, pair_keys(hypothesis) << 1 | 1])
-    keys.sort()
-    meet = np.flatnonzero((keys[1:] ^ keys[:-1]) == 1)
-    tokens = np.searchsorted(keys, keys[meet + 1], "right") - np.searchsorted(keys, keys[meet])
-    shared = np.bincount(keys[meet] >> 33, weights=tokens, minlength=n_pairs)
-    first, second = (
-        np.bincount(side["pair"].to_numpy(), minlength=n_pairs) for side in (premise, hypothesis)
-    )
-    rate = np.divide(shared, first + second, out=np.full(n_pairs, np.nan), where=first * second > 0)
+    known, times_known = _counted(premises)
+    claimed, times_claimed = _counted(hypotheses)
+    row = claimed >> 32
+    sought = packed(which[row], claimed & 0xFFFFFFFF)
+    at = np.searchsorted(known, sought)
+    meet = np.flatnonzero(np.append(known, -1)[at] == sought)
+    tokens = times_known[at[meet]] + times_claimed[meet]
+    shared = np.bincount(row[meet], weights=tokens, minlength=len(which))
+    first, second = premises.lengths[which], hypotheses.lengths
+    undefined = np.full(len(which), np.nan)
+    rate = np.divide(shared, first + second, out=undefined, where=first * second > 0)
     return pl.Series("overlap", rate, nan_to_null=True)
 
 
+def _counted(texts: Ragged) -> tuple[np.ndarray, np.ndarray]:
+    """Each distinct row and id as one integer, in order, and how often it occurs."""
+    return np.unique(packed(texts.rows(), texts.values), return_counts=True)
+
+
 def _high_overlap(shard: Shard) -> pl.DataFrame:
-    high = shard.features.filter(pl.col("overlap") >= HIGH)["pair"].cast(pl.UInt32).implode()
-    premise = shard.side("premise", "token").filter(pl.col("pair").is_in(high))
-    hypothesis = shard.side("hypothesis", "token").filter(pl.col("pair").is_in(high))
+    high = shard.owners.filter(shard.features["overlap"] >= HIGH)
     premise, hypothesis = (
-        frame.with_columns(id=shard.vocabulary["lower"].gather(frame["id"]))
-        for frame in (premise, hypothesis)
+        shard.once(side, "token").filter(pl.col("pair").is_in(high[column].implode()))
+        for side, column in zip(SIDES, ("owner", "pair"), strict=True)
     )
-    shared = hypothesis.filter(found_in(hypothesis, premise))
+    premise, hypothesis = (in_form(f, shard.vocabulary, "lower") for f in (premise, hypothesis))
+    shared = hypothesis.filter(shard.in_premise(hypothesis, premise))
     return shared.select("pair", evidence=shard.texts(shared["id"], "lower"))
 
 
 def _contained(shard: Shard) -> pl.DataFrame:
-    """Both sides' words, without punctuation, where the premise has all of the hypothesis's."""
+    """The pairs whose premise has all of the hypothesis's words, leaving out punctuation.
 
-    def words(side: Side) -> pl.DataFrame:
-        tokens = shard.side(side, "word")
-        return tokens.filter(shard.vocabulary["is_word"].gather(tokens["id"]))
+    Each side has its words in order, and sorted, as one string. Pairs share their premise's.
+    """
+    premise, hypothesis = (
+        having(shard.once(side, "word"), shard.vocabulary["is_word"]) for side in SIDES
+    )
+    with_new_word = hypothesis["pair"].filter(~shard.in_premise(hypothesis, premise)).unique()
+    hypothesis = hypothesis.filter(~pl.col("pair").is_in(with_new_word.implode()))
+    owners = shard.with_owner(hypothesis)["owner"].unique()
+    premise = premise.filter(pl.col("pair").is_in(owners.implode()))
 
-    def listed(frame: pl.DataFrame, side: Side) -> pl.DataFrame:
-        texts = frame.select("pair", shard.texts(frame["id"], "word").alias(side))
-        return texts.group_by("pair").agg(side)
+    def listed(tokens: pl.DataFrame) -> pl.DataFrame:
+        texts = tokens.select("pair", words=shard.texts(tokens["id"], "word"))
+        words = pl.col("words")
+        run, bag = " " + words.list.join(" ") + " ", words.list.sort().list.join(" ")
+        return texts.group_by("pair").agg(words).with_columns(run=run, bag=bag)
 
-    premise, hypothesis = words("premise"), words("hypothesis")
-    with_new_word = hypothesis.filter(~found_in(hypothesis, premise))
-    hypothesis = hypothesis.join(with_new_word, on="pair", how="anti", maintain_order="left")
-    premise = premise.join(hypothesis, on="pair", how="semi", maintain_order="left")
-    return listed(premise, "premise").join(listed(hypothesis, "hypothesis"), on="pair")
+    premises = listed(premise).select(owner="pair", premise_run="run", premise_bag="bag")
+    return shard.with_owner(listed(hypothesis)).join(premises, on="owner")
 
 
 def _with_hypothesis_words(frame: pl.DataFrame) -> pl.DataFrame:
-    return frame.select("pair", evidence="hypothesis").explode("evidence")
+    return frame.select("pair", evidence="words").explode("evidence")
 
 
 def _lexical_overlap(shard: Shard) -> pl.DataFrame:
@@ -67,15 +79,13 @@ def _lexical_overlap(shard: Shard) -> pl.DataFrame:
 
 
 def _subsequence(shard: Shard) -> pl.DataFrame:
-    premise, hypothesis = (
-        " " + pl.col(side).list.join(" ") + " " for side in ("premise", "hypothesis")
-    )
-    runs = shard.shared(_contained).filter(premise.str.contains(hypothesis, literal=True))
-    return runs.select("pair", evidence=pl.col("hypothesis").list.join(" "))
+    within = pl.col("premise_run").str.contains(pl.col("run"), literal=True)
+    runs = shard.shared(_contained).filter(within)
+    return runs.select("pair", evidence=pl.col("words").list.join(" "))
 
 
 def _same_words(shard: Shard) -> pl.DataFrame:
-    same = pl.col("premise").list.sort() == pl.col("hypothesis").list.sort()
+    same = pl.col("premise_bag") == pl.col("bag")
     return _with_hypothesis_words(shard.shared(_contained).filter(same))
 
 

@@ -9,20 +9,19 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.schema import SIDES, Side
-from corpus_stats.text import vocabulary
 from corpus_stats.text.vocabulary import Form, in_form
 from corpus_stats.workspace.tables import scan
 
 
-def vocabulary_frame(tokens: list[str]) -> pl.DataFrame:
-    return vocabulary.vocabulary_frame(pl.Series(tokens, dtype=pl.String))
-
-
-def pair_keys(frame: pl.DataFrame) -> np.ndarray:
-    """Each row of pair and id as one integer, with the pair in the high half."""
-    keys: np.ndarray = frame["pair"].to_numpy().astype(np.int64) << 32
-    keys |= frame["id"].to_numpy()
+def packed(pairs: np.ndarray, ids: np.ndarray) -> np.ndarray:
+    """Each pair and id as one integer, with the pair in the high half."""
+    keys: np.ndarray = np.left_shift(pairs, 32, dtype=np.int64)
+    keys |= ids
     return keys
+
+
+def pair_keys(frame: pl.DataFrame, pair: str = "pair", id_: str = "id") -> np.ndarray:
+    return packed(frame[pair].to_numpy(), frame[id_].to_numpy())
 
 
 def among(keys: np.ndarray, ordered: np.ndarray) -> np.ndarray:
@@ -33,18 +32,30 @@ def among(keys: np.ndarray, ordered: np.ndarray) -> np.ndarray:
     return found
 
 
-def found_in(these: pl.DataFrame, those: pl.DataFrame) -> pl.Series:
-    """For each row of pair and id in `these`, whether `those` has it too."""
-    return pl.Series(among(pair_keys(these), np.sort(pair_keys(those))))
+def distinct(tokens: pl.DataFrame) -> pl.DataFrame:
+    """Rows of pair and id, each once and in order. Sorting is far quicker than hashing."""
+    keys = np.sort(pair_keys(tokens))
+    keys = keys[np.diff(keys, prepend=-1) != 0]
+    return pl.DataFrame({"pair": (keys >> 32).astype(np.uint32), "id": keys.astype(np.uint32)})
+
+
+def having(tokens: pl.DataFrame, wanted: pl.Series) -> pl.DataFrame:
+    """The rows whose id is wanted. `wanted` has a truth for each row of the vocabulary."""
+    return tokens.filter(wanted.gather(tokens["id"]))
 
 
 @dataclass
 class Shard:
-    """`files` has pairs, vocabulary, premise, hypothesis and features, and perhaps measures."""
+    """`files` has pairs, vocabulary, premise, hypothesis and features; perhaps measures, owners.
+
+    A premise's *owner* is the shard's first pair that has it. Cues work on the premises of owners
+    alone, with `once`, so that a long text that many pairs share is not gone through many times.
+    """
 
     files: Mapping[str, Path]
     language: str
-    _sides: dict[tuple[Side, str], pl.DataFrame] = field(default_factory=dict)
+    _tokens: dict[tuple[Side, Form, bool], pl.DataFrame] = field(default_factory=dict)
+    _ids: dict[Form, dict[str, int]] = field(default_factory=dict)
     _shared: dict[object, pl.DataFrame] = field(default_factory=dict)
 
     def shared(self, work: Callable[["Shard"], pl.DataFrame]) -> pl.DataFrame:
@@ -55,7 +66,7 @@ class Shard:
 
     @cached_property
     def vocabulary(self) -> pl.DataFrame:
-        return scan(self.files["vocabulary"]).collect()
+        return scan(self.files["vocabulary"]).collect().rechunk()
 
     @cached_property
     def features(self) -> pl.DataFrame:
@@ -71,26 +82,63 @@ class Shard:
             table = table.hstack(scan(self.files["measures"]).drop("pair").collect())
         return table
 
+    @cached_property
+    def owners(self) -> pl.DataFrame:
+        """pair and owner, for every pair in order. Without the table, each pair is its own."""
+        if "owners" in self.files:
+            return scan(self.files["owners"]).collect().rechunk()
+        return self.features.select(pl.col("pair").cast(pl.UInt32)).with_columns(owner="pair")
+
     def side(self, side: Side, form: Form) -> pl.DataFrame:
         """pair and id, for each token of one side in order."""
-        if (side, form) not in self._sides:
+        return self._read(side, form, once=False)
+
+    def once(self, side: Side, form: Form) -> pl.DataFrame:
+        """As `side`, but a premise is there only under its owner."""
+        return self._read(side, form, once=side == "premise")
+
+    def _read(self, side: Side, form: Form, once: bool) -> pl.DataFrame:
+        if (side, form, once) not in self._tokens:
             if form == "token":
-                frame = scan(self.files[side]).collect().rechunk()
+                rows = scan(self.files[side])
+                if once:
+                    owns = pl.lit(self.owners["pair"] == self.owners["owner"])
+                    rows = rows.filter(owns.gather(pl.col("pair") - self.owners["pair"][0]))
+                frame = rows.collect()
             else:
-                frame = in_form(self.side(side, "token"), self.vocabulary, form)
-            self._sides[side, form] = frame
-        return self._sides[side, form]
+                frame = in_form(self._read(side, "token", once), self.vocabulary, form)
+            self._tokens[side, form, once] = frame.rechunk()
+        return self._tokens[side, form, once]
+
+    def texts_once(self, side: Side) -> pl.DataFrame:
+        """pair and text, with a premise only under its owner."""
+        texts = scan(self.files["pairs"]).select(text=side).collect().hstack(self.owners)
+        if side == "premise":
+            texts = texts.filter(pl.col("pair") == pl.col("owner"))
+        return texts.select("pair", "text")
+
+    def with_owner(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Rows that have a pair, with the owner of that pair's premise."""
+        at = rows["pair"] - self.owners["pair"][0]
+        return rows.with_columns(owner=self.owners["owner"].gather(at))
+
+    def spread(self, found: pl.DataFrame) -> pl.DataFrame:
+        """What was found in owners' premises, in order, for every pair that shares the premise."""
+        found = found.unique(maintain_order=True).rename({"pair": "owner"})
+        sharing = self.owners.filter(pl.col("owner").is_in(found["owner"].implode()))
+        return sharing.join(found, on="owner", maintain_order="left_right").drop("owner")
+
+    def in_premise(self, words: pl.DataFrame, premises: pl.DataFrame) -> pl.Series:
+        """For each row of pair and id, whether its premise has it. `premises` come from `once`."""
+        keys = pair_keys(self.with_owner(words), "owner")
+        return pl.Series(among(keys, np.sort(pair_keys(premises))))
 
     def texts(self, ids: pl.Series, form: Form) -> pl.Series:
         return self.vocabulary["text" if form == "token" else f"{form}_text"].gather(ids)
 
     def ids(self, form: Form) -> dict[str, int]:
         """The id of each text of one form."""
+        if form not in self._ids:
+            ids = self.vocabulary[form]
+            self._ids[form] = dict(zip(self.texts(ids, form).to_list(), ids.to_list(), strict=True))
         return self._ids[form]
-
-    @cached_property
-    def _ids(self) -> dict[str, dict[str, int]]:
-        return {
-            form: dict(self.vocabulary.select(f"{form}_text", form).iter_rows())
-            for form in ("lower", "word")
-        }

@@ -46,7 +46,6 @@ class _Rule:
     marks: Marks
     #: What each item of evidence stands for, where that is known: a phrase may hold a comma.
     items: Mapping[str, _Wanted] = field(default_factory=dict)
-    regex: str | None = None
 
     def wanted(self, evidence: str, side: int) -> list[Phrase]:
         if self.items:
@@ -66,9 +65,9 @@ def _rule(name: str, settings: Mapping[str, Any], language: str) -> _Rule | None
     }
     users = {cue["name"]: cue for cue in settings.get("cue", ())}
     given = (own | users).get(name, {})
-    marks = Marks(given.get("side", "either"))
-    if given.get("regex"):
-        return _Rule(marks, regex=given["regex"])
+    marks = Marks(given.get("side", "either"), regex=given.get("regex"))
+    if marks.regex:
+        return _Rule(marks)
     if given.get("words"):
         phrases = phrases_of(given["words"], language, name)
         return _Rule(marks, {" ".join(phrase): ([phrase], [phrase]) for phrase in phrases})
@@ -88,8 +87,13 @@ def _rule(name: str, settings: Mapping[str, Any], language: str) -> _Rule | None
 
 def _spans(rule: _Rule, texts: "_Texts", rows: pl.DataFrame, side: int) -> list[list[Span]]:
     written = rows[SIDES[side]]
-    if rule.regex:
-        found = offsets.match_spans(tokens.plain_spelling(written), rule.regex)
+    if rule.marks.regex:
+        plain = tokens.plain_spelling(written)
+        matches = offsets.match_spans(plain, rule.marks.regex)
+        found = [
+            [(a, b) for a, b in spans if f", {text[a:b]}, " in f", {evidence}, "]
+            for text, spans, evidence in zip(plain, matches, rows["evidence"], strict=True)
+        ]
     else:
         found = []
         for text, evidence in zip(written, rows["evidence"], strict=True):
@@ -118,7 +122,7 @@ class _Texts:
     def __init__(self, texts: pl.Series, language: str) -> None:
         self.plain = dict(zip(texts, tokens.plain_spelling(texts), strict=True))
         found = tokens.tokenise(texts, language)
-        self._vocabulary = vocabulary_frame(pl.Series(found.vocabulary, dtype=pl.String))
+        self._vocabulary = vocabulary_frame(found.vocabulary)
         self._ids = found.ids.values
         ends = np.cumsum(found.ids.lengths).tolist()
         self._rows = dict(zip(texts, map(slice, [0, *ends], ends), strict=False))

@@ -32,7 +32,7 @@ def phrases_of(texts: Sequence[str], language: str, name: str) -> list[Phrase]:
     found = tokenise(pl.Series(texts, dtype=pl.String), language)
     if not found.ids.lengths.all():
         raise CorpusStatsError(f"Cue {name!r}: one of its words is blank.")
-    vocabulary = vocabulary_frame(pl.Series(found.vocabulary, dtype=pl.String))
+    vocabulary = vocabulary_frame(found.vocabulary)
     tokens = pl.DataFrame({"row": found.ids.rows(), "id": found.ids.values})
     words = in_form(tokens, vocabulary, "word")
     words = words.with_columns(word=vocabulary["word_text"].gather(words["id"]))
@@ -52,10 +52,11 @@ def _regex(shard: Shard, regex: str, side: str) -> pl.DataFrame:
     from corpus_stats.text.tokens import plain_spelling
 
     found = []
-    for column in SIDES if side == "either" else (side,):
-        matches = plain_spelling(shard.table[column]).str.extract_all(regex)
-        frame = shard.table.select("pair", evidence=matches)
-        found.append(frame.filter(pl.col("evidence").list.len() > 0).explode("evidence"))
+    for column in (each for each in SIDES if side in (each, "either")):
+        texts = shard.texts_once(column)
+        frame = texts.select("pair", evidence=plain_spelling(texts["text"]).str.extract_all(regex))
+        matches = frame.filter(pl.col("evidence").list.len() > 0).explode("evidence")
+        found.append(shard.spread(matches) if column == "premise" else matches)
     return pl.concat(found)
 
 

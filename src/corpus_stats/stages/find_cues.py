@@ -1,5 +1,6 @@
 """Where each cue fires, and the table that says what the cues are."""
 
+from collections import Counter
 from pathlib import Path
 
 import polars as pl
@@ -8,15 +9,20 @@ from corpus_stats.cues.catalogue import cue_groups, unavailable_because
 from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.shard import Shard
 from corpus_stats.stages.draft import Draft
-from corpus_stats.workspace.cache import stage
+from corpus_stats.workspace.cache import Facts, Output, stage
 from corpus_stats.workspace.tables import ShardFiles, paths, write
 
+#: A cue that fires on this share of this many pairs, or more, tells hardly any of them apart.
+_NEARLY_ALL, _ENOUGH = 0.95, 20
 
-@stage(version=1)
-def find_cues(out: Path, files: ShardFiles, cues: list[Cue], language: str) -> None:
-    """Where each of a group of cues fires."""
+
+@stage(version=2)
+def find_cues(out: Path, files: ShardFiles, cues: list[Cue], language: str) -> Facts:
+    """Where each of a group of cues fires, and how often."""
     shard = Shard(paths(files), language)
-    write(pl.concat(cue.hits(shard) for cue in cues), out, "cue_hits")
+    hits = {cue.name: cue.hits(shard) for cue in cues}
+    write(pl.concat(hits.values()), out, "cue_hits")
+    return {"fired": {name: len(found) for name, found in hits.items()}}
 
 
 def choose(audit: Draft) -> None:
@@ -32,9 +38,21 @@ def why_not(audit: Draft, split: str, cue: Cue) -> str | None:
 
 def add(audit: Draft) -> None:
     for split, language in audit.languages.items():
-        shards = audit.tables.shards(split, "measures")
+        shards = audit.tables.shards(split, "measures", "owners")
         available = ([c for c in group if not why_not(audit, split, c)] for group in audit.cues)
         jobs = [find_cues(s, group, language.code) for group in available if group for s in shards]
         outputs = audit.run(f"Finding cues in {split}", jobs)
         for start in range(0, len(outputs), len(shards)):
             audit.tables.add_outputs(split, outputs[start : start + len(shards)])
+        _flag_the_universal(audit, split, outputs)
+
+
+def _flag_the_universal(audit: Draft, split: str, outputs: list[Output]) -> None:
+    rows = next(info.rows for info in audit.splits if info.name == split)
+    fired = sum((Counter(output.facts["fired"]) for output in outputs), Counter[str]())
+    common = [f"{cue} ({n:,})" for cue, n in fired.items() if n >= _NEARLY_ALL * rows]
+    if common and rows >= _ENOUGH:
+        audit.warn(
+            f"Nearly every one of the {rows:,} pairs of {split!r} has {', '.join(common)}. Such a "
+            "cue says little about the label, and its verdict rests on the few pairs without it."
+        )

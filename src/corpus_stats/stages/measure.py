@@ -6,17 +6,17 @@ import polars as pl
 
 from corpus_stats.schema import SIDES
 from corpus_stats.stages.draft import Draft
-from corpus_stats.text.languages import pipeline_hash
+from corpus_stats.text.languages import pipeline_files
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, write
 
 
-@stage(version=1)
+@stage(version=2)
 def measure(
-    out: Path, pairs: File, names: list[str], language: str, parser: str | None, parser_hash: str
+    out: Path, pairs: File, names: list[str], language: str, parser: str | None, files: list[File]
 ) -> None:
-    """The shared task's distances, as features. `parser_hash` is for the key."""
+    """The shared task's distances, as features. `files` are the parser's, for the key."""
     from corpus_stats.text.distances import MEASURES
 
     frame = read(pairs).select("pair", *SIDES).collect()
@@ -34,7 +34,7 @@ def add(audit: Draft) -> None:
     parser = audit.settings.parser
     for split, language in audit.languages.items():
         if names and language.comparable:
-            parser_hash = pipeline_hash(parser) if parser else ""
+            files = pipeline_files(parser) if parser else []
             shards = audit.tables.files("pairs", split)
-            jobs = (measure(shard, names, language.code, parser, parser_hash) for shard in shards)
+            jobs = (measure(shard, names, language.code, parser, files) for shard in shards)
             audit.store(f"Measuring {split}", split, jobs)

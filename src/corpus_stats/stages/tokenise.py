@@ -3,47 +3,78 @@
 from importlib.metadata import version
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
+from corpus_stats.cues.catalogue import FOR_LONG_PREMISES
 from corpus_stats.cues.overlap import overlap_rate
-from corpus_stats.cues.shard import vocabulary_frame
 from corpus_stats.schema import SIDES
 from corpus_stats.stages.draft import Draft, Language
-from corpus_stats.text.languages import spacy_code, stated_code
-from corpus_stats.workspace.cache import Facts, stage
+from corpus_stats.text import scripts, tokens
+from corpus_stats.text.languages import plainly_not_english, spacy_code, stated_code
+from corpus_stats.text.ragged import Ragged
+from corpus_stats.text.vocabulary import sentence_ends, vocabulary_frame
+from corpus_stats.workspace.cache import Facts, Output, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.manifest import SplitInfo
 from corpus_stats.workspace.tables import read, write
 
-_LANGUAGE_SAMPLE = 500
+_SAMPLED_PAIRS, _SAMPLED_LENGTH = 500, 200
+#: Premises count as long if this share of them have this many tokens, or twice the characters.
+_LONG_SHARE, _LONG = 0.25, 100
+#: From this share of its texts on, a split is wholly in a script without spaces.
+_NEARLY_ALL = 0.9
+#: The share of texts from which something about them is worth a note.
+_SOME = 0.05
 
 
-@stage(version=1)
+@stage(version=2)
 def tokenise(out: Path, pairs: File, language: str, comparable: bool, tokeniser: str) -> Facts:
     """Token ids, overlap rates and lengths. `tokeniser` names a library version, for the key."""
-    from corpus_stats.text import languages, tokens
-    from corpus_stats.text.ragged import Ragged
-
     frame = read(pairs).select("pair", *SIDES).collect()
-    n = len(frame)
+    n, pair = len(frame), frame["pair"].cast(pl.UInt32).to_numpy()
     found = tokens.tokenise(pl.concat([frame[side] for side in SIDES]), language)
     vocabulary = vocabulary_frame(found.vocabulary)
     write(vocabulary, out, "vocabulary")
-    cut = int(found.ids.lengths[:n].sum())
-    halves = (
-        Ragged(found.ids.values[:cut], found.ids.lengths[:n]),
-        Ragged(found.ids.values[cut:], found.ids.lengths[n:]),
-    )
-    lowered, lengths = [], {}
-    for side, ids in zip(SIDES, halves, strict=True):
-        rows = pl.DataFrame({"pair": ids.rows(), "id": ids.values})
-        write(rows.with_columns(pl.col("pair") + frame["pair"][0]), out, side)
-        lowered.append(rows.with_columns(id=vocabulary["lower"].gather(rows["id"])))
+
+    # The distinct texts start with the distinct premises, which is all that the overlap needs.
+    which = found.rows[:n]
+    firsts = np.unique(which, return_index=True)[1]
+    premises, hypotheses = (found.distinct.take(rows) for rows in (which[firsts], found.rows[n:]))
+    write(pl.DataFrame({"pair": pair, "owner": pair[firsts][which]}), out, "owners")
+    lengths = {}
+    for side, ids in zip(SIDES, (premises.take(which), hypotheses), strict=True):
+        write(pl.DataFrame({"pair": np.repeat(pair, ids.lengths), "id": ids.values}), out, side)
         lengths[f"{side}_length"] = pl.Series(ids.lengths)
-    overlap = overlap_rate(lowered[0], lowered[1], n) if comparable else pl.lit(None, pl.Float64)
+    overlap: pl.Series | pl.Expr = pl.lit(None, pl.Float64)
+    if comparable:
+        lower = vocabulary["lower"].to_numpy()
+        one, other = (Ragged(lower.take(ids.values), ids.lengths) for ids in (premises, hypotheses))
+        overlap = overlap_rate(one, which, other)
     write(frame.select("pair", overlap=overlap, **lengths), out, "features")
-    sample = frame.gather_every(n // _LANGUAGE_SAMPLE + 1)
-    return {"foreign": any(languages.plainly_not_english(sample[side]) for side in SIDES)}
+
+    sample = frame.gather_every(n // _SAMPLED_PAIRS + 1)
+    long = _LONG * (2 if language in scripts.WHOLLY_BY_CHARACTER else 1)
+    text = vocabulary["text"]
+    return {
+        "foreign": any(
+            plainly_not_english(sample[side].str.head(_SAMPLED_LENGTH)) for side in SIDES
+        ),
+        "long_premises": int((lengths["premise_length"] >= long).sum()),
+        "inner_stops": _texts_with(found, sentence_ends(vocabulary) & vocabulary["is_word"]),
+        "unspaced": _texts_with(found, text.str.contains(scripts.UNSPACED)),
+        "not_chinese": _texts_with(found, text.str.contains(scripts.UNSPACED_NOT_CHINESE)),
+    }
+
+
+def _texts_with(found: tokens.Tokens, wanted: pl.Series) -> int:
+    """How many texts have a wanted token."""
+    if not wanted.any():
+        return 0
+    at = wanted.gather(found.distinct.values).arg_true().to_numpy()
+    has = np.zeros(len(found.distinct.lengths), bool)
+    has[np.searchsorted(np.cumsum(found.distinct.lengths), at, "right")] = True
+    return int(has[found.rows].sum())
 
 
 def _language(split: SplitInfo, given: str | None) -> Language:
@@ -58,22 +89,72 @@ def _language(split: SplitInfo, given: str | None) -> Language:
 
 def add(audit: Draft) -> None:
     for split in audit.splits:
-        name = split.name
-        language = audit.languages[name] = _language(split, audit.settings.language)
-        library = "nltk" if language.code == "en" else "spacy"
-        audit.versions[library] = version(library)
-        jobs = (
-            tokenise(shard, language.code, language.comparable, audit.versions[library])
-            for shard in audit.tables.files("pairs", name)
-        )
-        outputs = audit.store(f"Tokenising {name}", name, jobs)
-        if language.code == "en" and any(output.facts["foreign"] for output in outputs):
-            audit.warn(
-                f"The text of {name!r} does not look like English, so the antonym and "
-                "negation cues miss most of what they should find. Pass --language."
-            )
-        if not language.comparable:
+        name, given = split.name, audit.settings.language
+        language = _language(split, given)
+        outputs = _tokenised(audit, name, language)
+        unspaced = _share(outputs, "unspaced", split) / 2 if language.code in ("en", "xx") else 0
+        if unspaced >= _NEARLY_ALL and not given and not split.language_pairs:
+            chinese = _share(outputs, "not_chinese", split) < _SOME
+            language = Language("zh" if chinese else scripts.BY_CHARACTER, language.comparable)
+            outputs = _tokenised(audit, name, language)
+        audit.languages[name] = language
+        audit.tables.add_outputs(name, outputs)
+        if unspaced >= _SOME:
             audit.note(
-                f"{name!r} has pairs in two languages, so cues that compare words are "
-                "unavailable. --split-column LanguagePair audits each language pair alone."
+                f"{name!r} has text in a script without spaces, which was split by character, so "
+                "overlap and lengths count characters. To split it into words instead, give "
+                "--language a language that has a segmenter, such as ja or th."
             )
+        _say_what_is_missed(audit, split, outputs)
+        if _share(outputs, "long_premises", split) >= _LONG_SHARE:
+            _meet_long_premises(audit)
+
+
+def _tokenised(audit: Draft, split: str, language: Language) -> list[Output]:
+    library = "nltk" if language.code == "en" else "spacy"
+    audit.versions[library] = version(library)
+    jobs = (
+        tokenise(shard, language.code, language.comparable, audit.versions[library])
+        for shard in audit.tables.files("pairs", split)
+    )
+    return audit.run(f"Tokenising {split}", jobs)
+
+
+def _share(outputs: list[Output], fact: str, split: SplitInfo) -> float:
+    """A count for each of the split's pairs, which have two texts each."""
+    return sum(int(output.facts[fact]) for output in outputs) / max(split.rows, 1)
+
+
+def _say_what_is_missed(audit: Draft, split: SplitInfo, outputs: list[Output]) -> None:
+    name, language = split.name, audit.languages[split.name]
+    if language.code == "en" and any(output.facts["foreign"] for output in outputs):
+        audit.warn(
+            f"The text of {name!r} does not look like English, so the antonym and "
+            "negation cues miss most of what they should find. Pass --language."
+        )
+    elif language.code == "en" and _share(outputs, "inner_stops", split) >= _SOME:
+        audit.note(
+            "Some texts have several sentences. The overlap rate, high_overlap, antonym and "
+            "negation use the paper's tokens, in which a full stop stays on the last word of an "
+            "inner sentence, so they miss that word. The other cues see it."
+        )
+    if not language.comparable:
+        audit.note(
+            f"{name!r} has pairs in two languages, so cues that compare words are "
+            "unavailable. --split-column LanguagePair audits each language pair alone."
+        )
+
+
+def _meet_long_premises(audit: Draft) -> None:
+    """Every split gets the cues, so that a model fitted on one can be scored on another."""
+    names = ", ".join(cue.name for cue in FOR_LONG_PREMISES)
+    audit.warn(
+        "Many premises are long. The paper's cues were made for single sentences: here, antonym "
+        "and negation fire on most pairs and high_overlap on few, whatever the label. "
+        + ("Run without --quick for" if audit.settings.quick else "Look instead at")
+        + f" the cues for long premises: {names}."
+    )
+    taken = {cue.name for group in audit.cues for cue in group}
+    added = [cue for cue in FOR_LONG_PREMISES if cue.name not in taken]
+    if added and not audit.settings.quick:
+        audit.cues.append(added)

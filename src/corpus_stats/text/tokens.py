@@ -1,13 +1,13 @@
 """Texts to integer token ids. Every cue and statistic sees text through this module."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
-import pyarrow.compute as pc
 
-from corpus_stats.text import languages, treebank
-from corpus_stats.text.ragged import Ragged
+from corpus_stats.text import languages, scripts, treebank
+from corpus_stats.text.ragged import Array, Ragged, encoded, split_encoded
 
 _QUOTES = {"’": "'", "‘": "'", "ʼ": "'", "“": '"', "”": '"'}
 INVISIBLE = "[\u00ad\u200b\u2060\ufeff]"
@@ -16,10 +16,18 @@ SPACES = r"[\s\x00\x1c-\x1f]+"
 
 @dataclass(frozen=True)
 class Tokens:
-    """`ids` has a row for each text, of positions in `vocabulary`."""
+    """Texts as positions in `vocabulary`. A repeated text is held once."""
 
-    vocabulary: list[str]
-    ids: Ragged
+    vocabulary: pl.Series
+    #: A row for each distinct text, in order of appearance.
+    distinct: Ragged
+    #: Each text's row of `distinct`.
+    rows: Array
+
+    @cached_property
+    def ids(self) -> Ragged:
+        """A row for each text."""
+        return self.distinct.take(self.rows)
 
 
 def plain_spelling(texts: pl.Series) -> pl.Series:
@@ -39,25 +47,38 @@ def plain_spelling(texts: pl.Series) -> pl.Series:
 
 
 def tokenise(texts: pl.Series, language: str = "en") -> Tokens:
-    """NLTK's Treebank tokens for English, and spaCy's for any other language."""
-    encoded = pc.dictionary_encode(texts.rechunk().to_arrow(compat_level=pl.CompatLevel.oldest()))
-    distinct = plain_spelling(pl.Series(encoded.dictionary, dtype=pl.String))
+    """NLTK's Treebank tokens for English, and spaCy's for any other language.
+
+    Scripts without spaces are split by character, unless the language has a segmenter of its own.
+    """
+    distinct, rows = encoded(texts)
+    distinct = plain_spelling(distinct)
+    by_character = language in scripts.WHOLLY_BY_CHARACTER
+    if by_character or language in ("en", "xx"):
+        distinct = scripts.spaced_out(distinct, by_character)
     if language == "en":
-        pieces, piece_ids = treebank.split(distinct)
-    else:
-        pieces = languages.split(distinct, language)
-        piece_ids = Ragged(np.arange(len(pieces)), np.ones(len(pieces), np.int64))
-    index: dict[str, int] = {}
-    flat = [index.setdefault(token, len(index)) for piece in pieces for token in piece]
-    by_piece = Ragged(np.array(flat, np.uint32), np.array(list(map(len, pieces)), np.int64))
-    by_text = by_piece.take(piece_ids.values).merged(piece_ids.lengths)
-    return Tokens(list(index), by_text.take(pl.Series(encoded.indices).to_numpy()))
+        chunks, by_text = treebank.split(distinct)
+        vocabulary, by_chunk = _between_spaces(chunks)
+        return Tokens(vocabulary, by_chunk.take(by_text.values).merged(by_text.lengths), rows)
+    if by_character:
+        return Tokens(*_between_spaces(distinct), rows)
+    lists = languages.split(distinct, language)
+    vocabulary, ids = encoded(pl.Series([t for text in lists for t in text], dtype=pl.String))
+    return Tokens(vocabulary, Ragged(ids, np.array(list(map(len, lists)), np.int64)), rows)
+
+
+def _between_spaces(texts: pl.Series) -> tuple[pl.Series, Ragged]:
+    filled = texts != ""
+    vocabulary, ids = split_encoded(texts.filter(filled))
+    lengths = np.zeros(len(texts), np.int64)
+    lengths[filled.to_numpy()] = ids.lengths
+    return vocabulary, Ragged(ids.values, lengths)
 
 
 def words(texts: pl.Series, language: str = "en") -> pl.Series:
     """Each text's tokens, as a list of strings."""
     tokens = tokenise(texts.fill_null(""), language)
-    flat = pl.Series(tokens.vocabulary, dtype=pl.String).gather(tokens.ids.values)
+    flat = tokens.vocabulary.gather(tokens.ids.values)
     grouped = pl.DataFrame({"row": tokens.ids.rows(), "token": flat}).group_by("row").agg("token")
     every = pl.DataFrame({"row": np.arange(len(texts), dtype=np.uint32)})
     joined = every.join(grouped, on="row", how="left", maintain_order="left")

@@ -6,9 +6,8 @@ chunk and those two facts decide its tokens, and a corpus has few distinct chunk
 
 import builtins
 import functools
-import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
@@ -16,45 +15,65 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-import pyarrow.compute as pc
 
-from corpus_stats.text.ragged import Ragged
+from corpus_stats.text.ragged import Ragged, split_encoded
 
 _FIRST, _LAST, _PLACES = 1, 2, 4
 # A word that no rule touches, and then perhaps a comma or a full stop.
-_PLAIN = re.compile(
-    r"(?!.*(?:cannot|gimme|gonna|gotta|lemme|wanna))([a-z0-9]+(?:-[a-z0-9]+)*)([,.]?)",
-    re.IGNORECASE | re.ASCII,
-)
+_PLAIN = r"^[\p{L}\p{M}0-9]+(-[\p{L}\p{M}0-9]+)*[,.]?$"
+_CONTRACTED = r"(?i)cannot|g.mme|gonna|gotta|lemme|wanna"
+# Stands for a chunk's neighbours. Plain spelling leaves none, and no rule touches it.
+_NEIGHBOUR = "\x00"
+#: NLTK gives up on a text after some seconds.
+_CHUNKS_A_CALL = 200
 _loading = threading.Lock()
 
 
-def split(texts: pl.Series) -> tuple[list[Sequence[str]], Ragged]:
-    """The tokens of each distinct chunk, and each text's chunks. Texts must be single-spaced."""
-    lists = pc.split_pattern(texts.rechunk().to_arrow(compat_level=pl.CompatLevel.oldest()), " ")
-    encoded = pc.dictionary_encode(lists.flatten())
-    lengths = pl.Series(pc.list_value_length(lists)).to_numpy().astype(np.int64)
-    ends = np.cumsum(lengths)
-    placed = pl.Series(encoded.indices).to_numpy() * _PLACES
-    placed[ends - lengths] += _FIRST
+def split(texts: pl.Series) -> tuple[pl.Series, Ragged]:
+    """Each distinct chunk with spaces between its tokens, and each single-spaced text's chunks."""
+    chunks, by_text = split_encoded(texts)
+    ends = np.cumsum(by_text.lengths)
+    placed = by_text.values.astype(np.intp) * _PLACES
+    placed[ends - by_text.lengths] += _FIRST
     placed[ends - 1] += _LAST
-    chunks = encoded.dictionary.to_pylist()
     seen = np.zeros(len(chunks) * _PLACES, bool)
     seen[placed] = True
-    pieces = [_tokens(chunks[n // _PLACES], n % _PLACES) for n in np.flatnonzero(seen).tolist()]
-    return pieces, Ragged((np.cumsum(seen) - 1)[placed], lengths)
+    which, places = np.divmod(np.flatnonzero(seen), _PLACES)
+    numbers = np.cumsum(seen, dtype=np.uint32) - 1
+    return _spaced(chunks.gather(which), places), Ragged(numbers[placed], by_text.lengths)
 
 
-@functools.lru_cache(maxsize=200_000)
-def _tokens(chunk: str, place: int) -> Sequence[str]:
-    if plain := _PLAIN.fullmatch(chunk):
-        splits = plain[2] == "," or (plain[2] == "." and place & _LAST)
-        return plain.groups() if splits else (chunk,)
-    before, after = ([] if place & _FIRST else ["x"]), ([] if place & _LAST else ["x"])
+def _spaced(chunks: pl.Series, places: np.ndarray) -> pl.Series:
+    """Only the chunks that are not plain go through Python, which holds the interpreter's lock."""
+    chunk, place = pl.col("chunk"), pl.col("place")
+    stop = (place >= _LAST) & chunk.str.contains(r"[^.]\.$")
+    plain = chunk.str.contains(_PLAIN) & ~chunk.str.contains(_CONTRACTED)
+    splits = stop | (plain & chunk.str.ends_with(","))
+    # A text's start matters only to a quotation mark, and its end only to a few other marks.
+    first = pl.when(chunk.str.contains("^[\"']|^$")).then(place & _FIRST).otherwise(0)
+    last = pl.when(~stop & chunk.str.contains("[.:,']|^$")).then(place & _LAST).otherwise(0)
+    frame = pl.DataFrame({"chunk": chunks, "place": places}).select(
+        spaced=pl.when(splits).then(chunk.str.head(-1) + " " + chunk.str.tail(1)).otherwise(chunk),
+        odd=~plain,
+        place=first + last,
+    )
+    spaced, odd = frame["spaced"], frame.with_row_index().filter("odd")
+    for (where,), group in odd.group_by("place"):
+        found = _by_nltk(group["spaced"].to_list(), where)
+        spaced = spaced.scatter(group["index"], pl.Series(found, dtype=pl.String))
+    return spaced
+
+
+def _by_nltk(chunks: list[str], place: Any) -> list[str]:
     with _loading:
         tokenize = _tokenizer()
-    tokens = tokenize(" ".join([*before, chunk, *after]))
-    return tokens[len(before) : len(tokens) - len(after)]
+    before, after = ([] if place & end else [_NEIGHBOUR] for end in (_FIRST, _LAST))
+    size, found = 1 if place else _CHUNKS_A_CALL, []
+    for start in range(0, len(chunks), size):
+        inner = f" {_NEIGHBOUR} ".join(chunks[start : start + size])
+        tokens = tokenize(" ".join([*before, inner, *after]))
+        found += " ".join(tokens[len(before) : len(tokens) - len(after)]).split(f" {_NEIGHBOUR} ")
+    return found
 
 
 @functools.cache
@@ -73,13 +92,12 @@ def _tokenizer() -> Callable[[str], list[str]]:
 def _load_alone(name: str) -> ModuleType:
     """One of NLTK's modules without NLTK's `__init__`, leaving `sys.modules` as it is.
 
-    `import nltk` pulls in SciPy and scikit-learn, and takes as long as analysing all of SNLI.
+    `import nltk` pulls in SciPy and scikit-learn. Even in a thread while the corpus is read, that
+    adds a fifth to the CPU time of `run --quick` on 550,152 pairs, and 130 MB to its memory.
     """
     package = find_spec("nltk")
-    if package is None or package.origin is None:
-        raise ImportError(name)
-    file = Path(package.origin).parent.joinpath(*name.split(".")[1:]).with_suffix(".py")
-    spec = spec_from_file_location(name, file)
+    folder = Path(package.origin or "" if package else "").parent
+    spec = spec_from_file_location(name, folder.joinpath(*name.split(".")[1:]).with_suffix(".py"))
     if spec is None or spec.loader is None:
         raise ImportError(name)
     module = module_from_spec(spec)

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+import numpy as np
 import polars as pl
 
 #: "token" is as written, and "lower" in lower case: the paper's measures use these. "word" also
@@ -51,9 +52,10 @@ def in_form(tokens: pl.DataFrame, vocabulary: pl.DataFrame, form: Form) -> pl.Da
     # Workspaces of release 0.1 have no column of clitics.
     if form == "lower" or "clitic" not in vocabulary or not vocabulary["clitic"].count():
         return formed
-    clitics = vocabulary["clitic"].gather(ids)
-    second = tokens.with_columns(id=clitics).with_row_index().drop_nulls("id")
-    return formed.with_row_index().merge_sorted(second, "index", maintain_order=True).drop("index")
+    double = vocabulary["clitic"].is_not_null().gather(ids).arg_true().to_numpy().astype(np.intp)
+    rows = np.insert(np.arange(len(ids), dtype=np.uint32), double, double)
+    words = np.insert(formed["id"].to_numpy(), double + 1, vocabulary["clitic"][ids[double]])
+    return tokens.drop("id")[rows].with_columns(id=words).select(tokens.columns)
 
 
 def sentence_ends(vocabulary: pl.DataFrame) -> pl.Series:

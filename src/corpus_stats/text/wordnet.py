@@ -3,8 +3,11 @@
 import functools
 import gzip
 import json
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
+
+import polars as pl
 
 TABLE = Path(__file__).parents[1] / "data" / "wordnet.json.gz"
 
@@ -16,29 +19,39 @@ def _table() -> dict[str, Any]:
 
 
 @functools.cache
-def _suffixes(pos: str, last_letter: str) -> list[tuple[str, str]]:
-    return [(old, new) for old, new in _table()[pos]["suffixes"] if old.endswith(last_letter)]
+def _readings() -> dict[str, list[tuple[str, str]]]:
+    """Each spelling of a word that has antonyms, with its parts of speech and dictionary forms.
+
+    These are the rules of NLTK's `synsets` run backwards, once, so that a word costs one look-up.
+    """
+    readings = defaultdict(list)
+    for pos, part in _table().items():
+        forms, irregular = part["wide"], part["irregular"]
+        spelt = [(form, form) for form in forms]
+        spelt += [(word, stem) for word in irregular for stem in irregular[word] if stem in forms]
+        for old, new in part["suffixes"]:
+            inflected = ((f.removesuffix(new) + old, f) for f in forms if f.endswith(new))
+            spelt += [(word, form) for word, form in inflected if word not in irregular]
+        for word, form in spelt:
+            readings[word].append((pos, form))
+    return dict(readings)
+
+
+@functools.cache
+def spellings() -> pl.Series:
+    """Every word, in lower case, that has antonyms. Other words need not be looked up."""
+    return pl.Series(list(_readings()), dtype=pl.String)
 
 
 def _forms(word: str) -> list[tuple[str, str]]:
-    """Each (part of speech, possible dictionary form), as NLTK's `synsets` tries them."""
-    word, forms = word.lower(), []
-    for pos, part in _table().items():
-        stems = part["irregular"].get(word)
-        if stems is None:
-            rules = _suffixes(pos, word[-1:])
-            stems = rules and [word[: -len(old)] + new for old, new in rules if word.endswith(old)]
-        forms.append((pos, word))
-        if stems:
-            forms += [(pos, stem) for stem in stems]
-    return forms
+    return _readings().get(word.lower(), [])
 
 
 @functools.lru_cache(maxsize=200_000)
 def antonyms(word: str) -> frozenset[str]:
     """The paper's relation: the antonyms of every lemma of every synset of the word."""
     table = _table()
-    return frozenset(a for pos, form in _forms(word) for a in table[pos]["wide"].get(form, ()))
+    return frozenset(a for pos, form in _forms(word) for a in table[pos]["wide"][form])
 
 
 @functools.lru_cache(maxsize=200_000)
