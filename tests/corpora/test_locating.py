@@ -50,10 +50,26 @@ def test_a_missing_shard_is_pointed_out(read, caplog):
 
 
 @pytest.mark.parametrize(
-    "names",
-    [("a.csv", "b.csv"), ("train_v1.csv", "train_v2.csv"), ("train.csv", "train.tsv")],
+    "splits",
+    [
+        {"train.csv": "train", "test_lay.csv": "test_lay", "test_expert.csv": "test_expert"},
+        {"nli-test-id.csv": "test_id", "nli-test-ood.csv": "test_ood", "nli-test.csv": "test"},
+        {"heldout.csv": "heldout", "challenge.csv": "challenge"},
+        {"de_val.csv": "validation_de", "fr_val.csv": "validation_fr"},
+        {"R1/train.csv": "train_R1", "R2/train.csv": "train_R2", "R2/dev.csv": "dev"},
+        {"easy/pairs.csv": "easy", "hard/pairs.csv": "hard"},
+        {"ood-0-of-1.csv": "ood", "iid-0-of-1.csv": "iid"},
+        {"test_lay.csv": "test", "extra.csv": "data"},
+    ],
 )
-def test_other_files_share_a_split_only_by_the_flag(read, refusal, save, names):
+def test_any_distinct_names_can_be_splits(read, save, tmp_path, splits):
+    for name in splits:
+        save(corpus(name), f"set/{name}")
+    assert dict(read(tmp_path / "set").select("premise", "split").rows()) == splits
+
+
+@pytest.mark.parametrize("names", [("a.csv", "a.tsv"), ("train.csv", "train.tsv")])
+def test_files_of_one_name_share_a_split_only_by_the_flag(read, refusal, save, names):
     folder, _ = (save(corpus(name), f"set/{name}").parent for name in names)
     assert all(word in refusal(folder) for word in (*names, "--split"))
     assert read(folder, split="train")["premise"].to_list() == list(names)

@@ -57,7 +57,7 @@ def test_numbers_stay_as_typed_and_metadata_keeps_its_types(read):
         ('{"premise": "A.", "label": "neutral"}', "no 'hypothesis'"),
         ('{"premise": "A.", "hypothesis": "B.", "label": "e", "label": "c"}', "repeated"),
         (r'{"premise": "\ud83d", "hypothesis": "B.", "label": "e"}', "half of a character"),
-        ('{"premise": ["A."], "hypothesis": "B.", "label": "e"}', "list"),
+        ('{"premise": [7], "hypothesis": "B.", "label": "e"}', "list"),
         ("[1, 2]", "not a JSON object"),
         ('{"premise": "A.", "hypothesis": "B.", "x": ' + "[" * 101 + "]" * 101 + "}", "nested"),
         ('{"x":' * 100_000, "nested"),

@@ -1,5 +1,6 @@
 """What the files of one corpus add up to: its splits, its labels and what to tell the user."""
 
+import shlex
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,10 +8,12 @@ from typing import Protocol, TypeVar
 
 import polars as pl
 
-from corpus_stats.corpora import labels, locating
+from corpus_stats.corpora import labels
 from corpus_stats.corpora.locating import Found, Part
 from corpus_stats.corpora.records import Summary, Tally, read_records
+from corpus_stats.corpora.splits import DEFAULT_SPLIT, split_order, told_apart
 from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.formats.label_names import is_integer
 from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import shown
 from corpus_stats.schema import in_label_order
@@ -63,8 +66,13 @@ def groups_of(found: Found, reading: Reading) -> list[list[Part]]:
     return [[part for group in found.groups for part in group]] if reading.split else found.groups
 
 
-def _split_name(value: str, group: Sequence[Part], reading: Reading) -> str:
-    return reading.split or value or group[0].split or locating.DEFAULT_SPLIT
+def _named_by_files(
+    groups: list[list[Part]], summaries: Sequence[Sequence[Summary]]
+) -> dict[int, str]:
+    """By its number, the split of each group of files that has no split column."""
+    parts = {n: g[0] for n, g in enumerate(groups) if any("" in s.splits for s in summaries[n])}
+    names = told_apart([p.place for p in parts.values()], [p.split for p in parts.values()])
+    return dict(zip(parts, names, strict=True))
 
 
 def how_read(summary: Summary) -> dict[str, str]:
@@ -97,21 +105,28 @@ def describe(
     notes, warnings = list(found.notes), list(found.warnings)
     shares: dict[str, list[_Share]] = {}
     places: dict[str, tuple[int, str]] = {}
-    for number, group in enumerate(groups_of(found, reading)):
+    groups = groups_of(found, reading)
+    by_file = _named_by_files(groups, summaries)
+    if renamed := [s for n, s in by_file.items() if s != (groups[n][0].split or DEFAULT_SPLIT)]:
+        notes.append(
+            f"The splits {listing(renamed)} are named after their files. To read all the files as "
+            "one split, pass --split NAME."
+        )
+    for number, group in enumerate(groups):
         for part, summary in zip(group, summaries[number], strict=True):
             notes.extend(f"{part.name}: {note}" for note in summary.notes)
             warnings.extend(f"{part.name}: {warning}" for warning in summary.warnings)
             for value, tally in summary.splits.items():
-                name = _split_name(value, group, reading)
+                name = reading.split or value or by_file[number]
                 if places.setdefault(name, (number, value)) != (number, value):
                     raise CorpusStatsError(
                         f"{shares[name][0][0].sources[0]} and {part.sources[0]} would both be the "
-                        f"split {name!r}. Pass only one, put train, dev or test in their names, "
-                        "or pass --split NAME to read them as one split.",
+                        f"split {name!r}. Pass only one, give them different names, or pass "
+                        "--split NAME to read all the files as one split.",
                         flags=["--split"],
                     )
                 shares.setdefault(name, []).append((part, summary, tally))
-    shares = {name: shares[name] for name in sorted(shares, key=locating.split_order)}
+    shares = {name: shares[name] for name in sorted(shares, key=split_order)}
     places = {name: places[name] for name in shares}
     everything = [share for split in shares.values() for share in split]
     labelling = _labelling(shares, reading)
@@ -135,6 +150,14 @@ def describe(
             )
     names = in_label_order(filter(None, labelling.mapping.values()))
     notes += labelling.notes
+    numbers = [name for name in names if is_integer(name)]
+    if len(numbers) == len(names) > 3 and not reading.label_column:
+        summary = next(summary for _, summary, _ in everything if "label" in summary.roles)
+        column = summary.how.get("votes", summary.roles["label"])
+        (warnings if len(names) > 4 else notes).append(
+            f"The {len(names)} whole numbers in {column!r} are read as classes. If they are "
+            f"similarity scores, pass --score-column {shlex.quote(column)}."
+        )
     warnings += labelling.warnings
     for name, own in shares.items():
         warnings += [f"In the split {name!r}, {t.repeated_ids}" for *_, t in own if t.repeated_ids]

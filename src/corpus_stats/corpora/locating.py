@@ -5,24 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
+from corpus_stats.corpora.layouts import doccano, semeval
 from corpus_stats.corpora.named import located
+from corpus_stats.corpora.splits import is_split, split_named
+from corpus_stats.corpora.splits import split_value as split_value
 from corpus_stats.errors import CorpusStatsError, listing, readable
 from corpus_stats.formats import parallel, registry
 from corpus_stats.formats.containers import data_files, parallel_set, stem
 from corpus_stats.formats.source import Source
 from corpus_stats.settings.reading import Frame
 
-DEFAULT_SPLIT = "data"
-_SPLITS = {
-    **dict.fromkeys(("train", "training"), "train"),
-    **dict.fromkeys(("dev", "devel", "development"), "dev"),
-    **dict.fromkeys(("validation", "valid", "val"), "validation"),
-    "trial": "trial",
-    **dict.fromkeys(("test", "testing"), "test"),
-    **dict.fromkeys(("eval", "evaluation"), "evaluation"),
-}
-LANGUAGE_PAIR = re.compile(r"\s*([a-z]{2,3})\s*[-‐‑–—]\s*([a-z]{2,3})\s*")
-_QUALIFIER = re.compile(r"(mis)?matched|hard|easy|r\d")
 _SHARD = re.compile(
     r"(?:^|(?<=[-_. ])|(?<=train)|(?<=dev)|(?<=test)|(?<=part)|(?<=shard)|(?<=chunk))(?<!\d\.)"
     r"(\d+)(?:[-_]of[-_](\d+))?(?:-[0-9a-f]{8}[-\w.]*)?$"
@@ -41,6 +33,13 @@ class Part:
     def name(self) -> str:
         return self.sources[0].name
 
+    @property
+    def place(self) -> str:
+        """Its path, without the suffix and the shard's number or the other files of its set."""
+        name = (self.sources[1:] and _set_name(self.name)) or stem(self.name)
+        name = re.sub(r"[-_]\d+[-_]of[-_]\d+.*", "", name)
+        return str(self.sources[0]).removesuffix(self.name) + name
+
 
 @dataclass(frozen=True)
 class Found:
@@ -50,38 +49,12 @@ class Found:
     warnings: list[str]
 
 
-def split_named(text: str) -> str | None:
-    """The split that a name such as `multinli_1.0_dev_matched` speaks of."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
-    words = re.findall(r"\br\d\b|(?<=_)r\d\b|[^\W\d_]+", spaced)
-    places = [place for place, word in enumerate(words) if word in _SPLITS]
-    # "eval" names a split only where nothing else does, as in `eval_test`.
-    places = [place for place in places if _SPLITS[words[place]] != "evaluation"] or places
-    if not places:
-        return None
-    after = words[places[-1] + 1 : places[-1] + 2]
-    return "_".join([_SPLITS[words[places[-1]]], *filter(_QUALIFIER.fullmatch, after)])
-
-
-def split_value(cell: str) -> str:
-    """The split that a cell of a split column names."""
-    if languages := LANGUAGE_PAIR.fullmatch(cell):
-        return "-".join(languages.groups())
-    return _SPLITS.get(cell.strip().lower(), cell.strip())
-
-
-def split_order(name: str) -> tuple[int, str]:
-    usual = list(dict.fromkeys(_SPLITS.values()))
-    kind = name.partition("_")[0]
-    return usual.index(kind) if kind in usual else len(usual), name
-
-
 def corpus_name(path: Path) -> str:
     """What a file or folder's name says apart from its split and shard."""
     name = parallel_set(path.name) or path.name
     name = name if path.is_dir() else stem(name)
     bare = re.sub(r"[-_]\d+[-_]of[-_]\d+.*", "", name)
-    if not bare or bare.lower() in _SPLITS:
+    if not bare or is_split(bare):
         return path.absolute().parent.name or name
     return bare
 
@@ -122,11 +95,48 @@ def locate(sources: Sequence[str | Path | Frame]) -> Found:
         parts.extend(_part(name, source) for name, source in data)
         if others:
             notes.append(f"{readable(path.name)}: not read: {listing(others, 6)}.")
+    parts = _with_gold(parts, notes)
     parts = list({part.sources: part for part in parts}.values())
     sets = [part for part in parts if part.sources[1:] and not part.split]
     if len(sets) > 1:
-        parts = [replace(p, split=parallel_set(stem(p.name))) if p in sets else p for p in parts]
+        parts = [replace(p, split=_set_name(p.name)) if p in sets else p for p in parts]
+    unnamed = [part for part in parts if not part.split and not part.sources[1:]]
+    files = [file for part in unnamed for file in part.sources if isinstance(file, Source)]
+    if files[1:] and doccano.is_set(files):
+        parts = [*(part for part in parts if part not in unnamed), Part(tuple(files), None)]
     return Found(frames + _grouped(parts, warnings), notes, warnings)
+
+
+def _set_name(name: str) -> str | None:
+    match = semeval.FILE.fullmatch(name)
+    return match["set"] if match else parallel_set(stem(name))
+
+
+def _with_gold(parts: list[Part], notes: list[str]) -> list[Part]:
+    """SemEval's inputs, each with its gold file from beside it or from among the other sources."""
+    files = [file for part in parts for file in part.sources if isinstance(file, Source)]
+
+    def found(name: str, near: Source) -> Source | None:
+        elsewhere = [file for file in files if file.name == name]
+        return _sibling(near, name) or (elsewhere[0] if len(elsewhere) == 1 else None)
+
+    sets = {}
+    for file in files:
+        both = [found(name, file) for name in semeval.names_of_set(file.name)]
+        if both and all(both):
+            sets[file] = tuple(filter(None, both))
+    kept = []
+    for part in parts:
+        first, match = part.sources[0], semeval.FILE.fullmatch(part.name)
+        if isinstance(first, Source) and first in sets:
+            kept += [replace(part, sources=sets[first])] * (
+                first == sets[first][0] or sets[first][0] not in files
+            )
+        elif sets and match and match["kind"] != "input":  # STS.gs.ALL.txt, or a system's output.
+            notes.append(f"{part.name}: not read.")
+        else:
+            kept.append(part)
+    return kept
 
 
 def _grouped(parts: list[Part], warnings: list[str]) -> list[list[Part]]:

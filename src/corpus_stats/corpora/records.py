@@ -6,9 +6,10 @@ from typing import Any
 
 import polars as pl
 
-from corpus_stats.corpora import labels, locating, roles
+from corpus_stats.corpora import labels, layouts, roles, splits
+from corpus_stats.corpora.layouts.cells import unpacked
 from corpus_stats.errors import CorpusStatsError, listing
-from corpus_stats.formats import columns, header, label_names, limits, registry
+from corpus_stats.formats import columns, header, label_names, limits
 from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import Batch, Context, column, json_objects, shown
 from corpus_stats.formats.table import numbers
@@ -59,16 +60,17 @@ def read_records(
     """Batches of pairs, each with its split ("" without a split column). Fills `summary`."""
     if isinstance(sources[0], Frame) and sources[0].split and not reading.split_column:
         reading = reading.model_copy(update={"split": sources[0].split})
-    expected = tuple(roles.given(reading).values())
-    context = Context(str(sources[0]), reading, reading.skip_bad_rows, expected)
+    given = roles.given(reading)
+    context = Context(
+        str(sources[0]), reading, reading.skip_bad_rows, tuple(given.values()), {**given}
+    )
     gaps: dict[str, list[int]] = {}
-    for batch in registry.batches(sources, context):
-        batch = _with_items(batch, expected)
+    for batch in layouts.batches(sources, context):
         new = [name for name in batch.frame.columns if name not in summary.columns]
         if not summary.roles:
             summary.roles = roles.choose(batch.frame, reading, context)
         elif new:
-            summary.roles = roles.later(new, summary.roles)
+            summary.roles = roles.later(new, summary.roles, context)
         summary.columns.extend(new)
         pairs = _pairs(batch, summary.roles, context, gaps)
         parts = {("",): pairs}
@@ -78,6 +80,8 @@ def read_records(
             if part.height:
                 _count(part, summary.splits.setdefault(split, Tally()), summary, context)
                 yield split, part.select("pair_id", *SIDES, "raw_label", "score", "metadata")
+    if not summary.splits and not context.skipped:
+        raise CorpusStatsError(f"{context.name} is empty: it has no rows. Check the file.")
     if not summary.splits:
         line, reason = context.skipped[0]
         raise context.error(line, f"{reason}, and no other row can be read either.")
@@ -86,17 +90,6 @@ def read_records(
     summary.how, summary.unit, summary.skipped = context.how, context.unit, sorted(context.skipped)
     summary.notes, summary.warnings = context.notes, context.warnings
     summary.class_names = context.class_names.get(summary.roles.get("label", ""), [])
-
-
-def _with_items(batch: Batch, expected: Sequence[str]) -> Batch:
-    """Add a column for each dotted path that ends in a list's item, such as `texts.0`."""
-    frame = batch.frame
-    for path in expected:
-        name, _, index = path.rpartition(".")
-        if path not in frame.columns and name in batch.literal and index.isdecimal():
-            item = column(name).str.json_path_match(f"$[{int(index)}]")
-            frame = frame.with_columns(item.alias(path))
-    return Batch(frame, batch.lines, batch.literal)
 
 
 def _pairs(
@@ -116,11 +109,12 @@ def _pairs(
             frame = frame.with_columns(column(name).replace("", None))
     pairs = frame.select(
         line=batch.lines,
-        **{role: cell(chosen.get(role)) for role in ("pair_id", *SIDES, "label", "split")},
+        **{role: cell(chosen.get(role)) for role in ("pair_id", "label", "split")},
+        **{side: cell(chosen[side]) if side in chosen else pl.lit("") for side in SIDES},
         typed_score=cell(chosen.get("score")),
         languages=cell(languages),
         metadata=json_objects(replace(batch, frame=frame), others),
-        nested=_nested(batch, [chosen[side] for side in SIDES]),
+        nested=_nested(batch, [chosen[side] for side in SIDES if side in chosen]),
     )
     label, label_check = _label(pairs["label"], chosen.get("label", ""), context)
     pairs = pairs.with_columns(
@@ -130,7 +124,7 @@ def _pairs(
     )
     pairs = _checked(pairs, [*_checks(chosen, context), *label_check], context)
     if "split" in chosen:
-        names = {value: locating.split_value(value) for value in pairs["split"].unique()}
+        names = {value: splits.split_value(value) for value in pairs["split"].unique()}
         pairs = pairs.with_columns(pl.col("split").replace(names))
     blank = pl.all_horizontal(pl.col(*SIDES, "raw_label") == "") & pl.col("score").is_null()
     missing = {"there is no text, label or score": blank}
@@ -160,7 +154,9 @@ def _label(cells: pl.Series, name: str, context: Context) -> tuple[pl.Expr, list
     elif columns.fold(name) == columns.AQUA_LABEL:
         names = {**labels.AQUA, **{text: text for text in labels.AQUA.values()}}
     else:
-        return label, []
+        nested = [c for c in cells.unique() if isinstance(unpacked(c), list | dict)]
+        reason, fix = "the label {} is a list or an object", "Correct it"
+        return label, [(label.is_in(nested), reason, label, fix)] if nested else []
     context.how["labels"] = ", ".join(
         f"{number} is {text or 'unlabelled'}" for number, text in names.items() if number != text
     )
@@ -174,7 +170,7 @@ def _label(cells: pl.Series, name: str, context: Context) -> tuple[pl.Expr, list
 def _checks(chosen: dict[str, str], context: Context) -> Iterator[Check]:
     premise, hypothesis = map(pl.col, SIDES)
     fix = "Correct it"
-    for side in SIDES:
+    for side in (side for side in SIDES if side in chosen):
         text = pl.col(side)
         yield text.is_null(), "it has no {}", pl.lit(chosen[side]), fix
         too_long = f"the {side} is over the limit of {limits.TEXT_CHARACTERS:,} characters"
@@ -232,7 +228,7 @@ def _count(pairs: pl.DataFrame, tally: Tally, summary: Summary, context: Context
                 flags=[roles.flag(role)],
             )
     for value in pairs["languages"].drop_nulls().unique(maintain_order=True):
-        if match := locating.LANGUAGE_PAIR.fullmatch(value.lower()):
+        if match := splits.LANGUAGE_PAIR.fullmatch(value.lower()):
             if list(match.groups()) not in tally.language_pairs:
                 tally.language_pairs.append(list(match.groups()))
         elif value.strip():

@@ -36,12 +36,14 @@ def choose(frame: pl.DataFrame, reading: Reading, context: Context) -> dict[str,
     names, sample = frame.columns, frame.head(_SAMPLE_ROWS)
     roles = {
         role: columns.chosen(names, name, flag(role), context.name)
-        for role, name in given(reading).items()
+        for role, name in context.roles.items()
+        if name is not None
     }
     if roles.get("premise", 1) == roles.get("hypothesis", 2):
         raise CorpusStatsError("--premise-column and --hypothesis-column name the same column.")
     guessed = _by_name(names, roles, reading) if context.named else _by_content(sample, roles)
-    if not set(SIDES) <= {*roles, *guessed}:
+    guessed = {role: name for role, name in guessed.items() if role not in context.roles}
+    if not set(SIDES) <= {*context.roles, *guessed}:
         found = f"Its columns are {listing(names)}"
         if not context.named:
             row = listing((cell or "")[:30] for cell in sample.row(0))
@@ -74,13 +76,15 @@ def choose(frame: pl.DataFrame, reading: Reading, context: Context) -> dict[str,
     return guessed | roles
 
 
-def later(names: Sequence[str], roles: dict[str, str]) -> dict[str, str]:
+def later(names: Sequence[str], roles: dict[str, str], context: Context) -> dict[str, str]:
     """Roles for keys that first turn up far into a JSON file."""
     free = [name for name in names if name not in roles.values()]
     found = {
         role: columns.find(free, columns.ROLES[role]) for role in ("label", "score", "pair_id")
     }
-    return {role: name for role, name in found.items() if name} | roles
+    return {
+        role: name for role, name in found.items() if name and role not in context.roles
+    } | roles
 
 
 def _is_twin(other: str, name: str) -> bool:

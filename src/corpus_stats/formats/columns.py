@@ -25,6 +25,8 @@ TEXTS = (
     ("sent1", "sent2"),
     ("s1", "s2"),
     ("evidence", "claim"),
+    *((name, "claim") for name in ("evidencesentence", "evidencesentences", "evidencetext")),
+    *((name, "claim") for name in ("evidences", "context", "premise", "document", "doc")),
 )
 AQUA_LABEL, AQUA_SCORE, LANGUAGE_PAIR = "entailmentscore", "semanticscore", "languagepair"
 GOLD = ("goldlabel", "gold", "truelabel", "true", "ytrue", "groundtruth", "target", "actual")
@@ -32,7 +34,7 @@ ROLES = {
     "label": (
         *("goldlabel", "label", "entailmentjudgment", "entailmentlabel", AQUA_LABEL, "labels"),
         *("gold", "truelabel", "quality", "isduplicate", "isparaphrase", "entailment"),
-        *("relation", "class"),
+        *("relation", "class", "claimlabel"),
     ),
     "score": (
         *("relatednessscore", AQUA_SCORE, "similarityscore", "score", "goldscore"),
@@ -50,7 +52,16 @@ PREDICTED_SCORE = ("predictedscore", "predscore", "predictedsimilarity", "scorep
 VECTORS = ("probs", "probabilities", "predictedprobs", "labelprobs", "logits", "scores")
 _KNOWN = {
     *(name for names in (*TEXTS, *ROLES.values()) for name in names),
-    *(*PREDICTED, *PREDICTED_SCORE, *VECTORS, LANGUAGE_PAIR, "pair", "semantics"),
+    *(
+        *PREDICTED,
+        *PREDICTED_SCORE,
+        *VECTORS,
+        LANGUAGE_PAIR,
+        "pair",
+        "semantics",
+        "hitid",
+        "workerid",
+    ),
 } - {"entailment"}
 
 
@@ -82,13 +93,17 @@ def text_columns(columns: Sequence[str]) -> tuple[str, str] | None:
     return None
 
 
-def chosen(columns: Sequence[str], given: str, flag: str, file: str) -> str:
+def meant(columns: Sequence[str], given: str) -> str | None:
     """The column that a flag means: by its name, or by its position from 1."""
     if given in columns:
         return given
     if given.isdecimal() and 1 <= int(given) <= len(columns):
         return columns[int(given) - 1]
-    if fold(given) and (found := find(columns, [fold(given)])):
+    return find(columns, [fold(given)]) if fold(given) else None
+
+
+def chosen(columns: Sequence[str], given: str, flag: str, file: str) -> str:
+    if (found := meant(columns, given)) is not None:
         return found
     raise CorpusStatsError(
         f"{file} has no column {given!r}. Its columns are {listing(columns)}. "

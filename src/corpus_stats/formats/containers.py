@@ -9,7 +9,7 @@ from corpus_stats.formats import parallel, registry
 from corpus_stats.formats.source import Source
 
 _NOT_DATA = re.compile(
-    r"(readme|licen[cs]e|copying|notice|changelog|citation|requirements)([-_.].*)?"
+    r"(\d+[-_])?(readme|licen[cs]e|copying|notice|changelog|citation|requirements)([-_.].*)?"
     r"|(dataset_infos?|dataset_dict|state)\.json|~\$.*|cache-\w+\.arrow",
     re.IGNORECASE,
 )
@@ -76,6 +76,8 @@ def data_files(path: Path) -> tuple[list[tuple[PurePosixPath, Source]], list[str
         if (source.suffix in registry.SUFFIXES or parallel_set(name.name))
         and not (source.suffix == ".txt" and name.parent / stem(name.name) in twins)
     ] or (visible if len(visible) == 1 else [])
+    # Beside tables, an XML file is as a rule a description of them.
+    data = [(name, source) for name, source in data if source.suffix != ".xml"] or data
     if not data:
         raise CorpusStatsError(
             f"{path} holds no data file ({', '.join(registry.SUFFIXES)}, or s1.X with s2.X). "

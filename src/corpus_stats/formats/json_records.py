@@ -36,6 +36,8 @@ _DECODER = json.JSONDecoder(
     parse_float=_Literal,
     parse_constant=lambda _: None,  # Python writes NaN for a missing value.
 )
+#: JSON text as a value whose numbers are strings, spelt as they were typed.
+parse = _DECODER.decode
 
 
 def recognises(source: Source, context: Context) -> bool:
@@ -52,14 +54,14 @@ def read(source: Source, context: Context) -> Batches:
     if _is_document([block for _, block in start]):
         context.how["format"] = "JSON"
         text = b"".join(block for _, block in chain(start, blocks)).decode()
-        yield from batches(_document(text, context), context)
+        yield from from_records(_as_objects(_document(text, context), context), context)
         return
     context.how["format"] = "JSON Lines"
     for line, block, plain in fast.attempts(json_fast.read, chain(start, blocks)):
         if plain and context.how.setdefault("records", "objects") == "objects":
             yield plain
         else:
-            yield from batches(_lines(line, block, context), context)
+            yield from from_records(_as_objects(_lines(line, block, context), context), context)
 
 
 def _is_document(blocks: list[bytes]) -> bool:
@@ -78,7 +80,7 @@ def _lines(first: int, block: bytes, context: Context) -> Values:
         # A byte-order mark turns up inside files that were joined with `cat`.
         if text := text.strip().lstrip("\ufeff"):
             try:
-                yield line, _DECODER.decode(text)
+                yield line, parse(text)
             except (ValueError, RecursionError) as error:
                 context.reject(line, _reason(error))
 
@@ -143,7 +145,7 @@ def _wrapped(value: dict[str, Any], context: Context) -> list[Any] | None:
     """The rows of an object that holds a table, as pandas and many scripts write one."""
     parts = list(value.values())
     texts = [key for key, part in value.items() if isinstance(part, str)]
-    if text_columns(texts) or set(texts) & set(context.expected):
+    if set(texts) & {*(text_columns(list(value)) or ()), *context.expected}:
         return None
     lists = {key: part for key, part in value.items() if isinstance(part, list) and part}
     tables = [key for key, part in lists.items() if isinstance(part[0], dict)]
@@ -179,43 +181,50 @@ def _text(value: Any, depth: int) -> str:
     return value if isinstance(value, _Literal) else json.dumps(value, ensure_ascii=False)
 
 
-def _flat(record: dict[str, Any], prefix: str = "", depth: int = 1) -> Iterator[tuple[str, str]]:
+def flat(record: dict[str, Any], prefix: str = "", depth: int = 1) -> Iterator[tuple[str, str]]:
+    """A record's cells as text, by their dotted names."""
     for key, value in record.items():
         if isinstance(value, str):
             yield prefix + key, value
         elif isinstance(value, dict) and value and depth < limits.JSON_DEPTH:
-            yield from _flat(value, f"{prefix}{key}.", depth + 1)
+            yield from flat(value, f"{prefix}{key}.", depth + 1)
         else:
             yield prefix + key, _Literal("" if value is None else _text(value, depth + 1))
 
 
-def _record(value: Any, context: Context) -> dict[str, str]:
-    named = isinstance(value, dict)
-    if "records" not in context.how:
-        context.named, context.how["records"] = named, "objects" if named else "lists or values"
-    if named != context.named:
-        raise ValueError(f"this is {'' if named else 'not '}a JSON object, unlike the first")
-    if not named:
-        value = {str(n): v for n, v in enumerate(value if isinstance(value, list) else [value], 1)}
-    record = _unique(list(_flat(value)))
-    try:
-        "".join([*record, *record.values()]).encode()
-    except UnicodeEncodeError:
-        raise ValueError(r"a \u escape is half of a character") from None
-    return record
-
-
-def _records(values: Values, context: Context) -> Iterator[tuple[int, dict[str, str]]]:
+def _as_objects(values: Values, context: Context) -> Values:
+    """Lists and plain values as objects whose keys are positions."""
     for line, value in values:
+        named = isinstance(value, dict)
+        if "records" not in context.how:
+            context.named, context.how["records"] = named, "objects" if named else "lists or values"
+        if named != context.named:
+            context.reject(
+                line, f"this is {'' if named else 'not '}a JSON object, unlike the first"
+            )
+        elif named:
+            yield line, value
+        else:
+            cells = value if isinstance(value, list) else [value]
+            yield line, {str(position): cell for position, cell in enumerate(cells, 1)}
+
+
+def _flattened(records: Values, context: Context) -> Iterator[tuple[int, dict[str, str]]]:
+    for line, value in records:
         try:
-            yield line, _record(value, context)
+            record = _unique(list(flat(value)))
+            "".join([*record, *record.values()]).encode()
+        except UnicodeEncodeError:
+            context.reject(line, r"a \u escape is half of a character")
         except ValueError as error:
             context.reject(line, str(error))
+        else:
+            yield line, record
 
 
-def batches(values: Values, context: Context) -> Batches:
-    """Rows from records, each with its line. A record's nested objects become dotted columns."""
-    for run in in_runs(_records(values, context), lambda row: cell_bytes(row[1].values())):
+def from_records(records: Values, context: Context) -> Batches:
+    """Batches from dictionaries, each with its line. Nested ones become dotted columns."""
+    for run in in_runs(_flattened(records, context), lambda row: cell_bytes(row[1].values())):
         yield _batch([line for line, _ in run], [record for _, record in run], context)
 
 

@@ -3,17 +3,26 @@
 from collections.abc import Sequence
 
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.formats import arrow, delimited, frames, json_records, parallel, xlsx
+from corpus_stats.formats import (
+    arrow,
+    delimited,
+    frames,
+    json_records,
+    npy,
+    parallel,
+    xlsx,
+    xml_records,
+)
 from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import Batches, Context
 from corpus_stats.settings.reading import Frame
 
 #: A format has `recognises` and `read`. What none recognises is delimited text.
-FORMATS = (arrow, xlsx, json_records)
+FORMATS = (npy, arrow, xlsx, json_records, xml_records)
 #: Files that are taken from a folder or an archive.
 SUFFIXES = (
     *(".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".tab", ".txt"),
-    *(".parquet", ".pq", ".arrow", ".feather", ".ipc", ".xlsx"),
+    *(".parquet", ".pq", ".arrow", ".feather", ".ipc", ".xlsx", ".xml"),
 )
 _OTHERS = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Excel workbook. Save it as plain .xlsx",
@@ -23,8 +32,10 @@ _OTHERS = {
     b"\x28\xb5\x2f\xfd": "compressed with zstd. Unpack it, or use gzip",
     b"%PDF-": "a PDF. Save the table as CSV",
     b"version https://git-lfs": "a Git LFS pointer, not the data. Run `git lfs pull`",
-    b"<!DOCTYPE": "a web page, not the data. Download the raw file",
-    b"<?xml": "XML. Convert it to JSON Lines or CSV",
+    **dict.fromkeys(
+        (b"<!DOCTYPE html", b"<!DOCTYPE HTML", b"<!doctype html", b"<html"),
+        "a web page, not the data. Download the raw file",
+    ),
 }
 
 

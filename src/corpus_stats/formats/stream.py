@@ -31,6 +31,8 @@ class Context:
     skip_bad_rows: bool | None = None
     #: Column names that the user gave, which help to find the header.
     expected: tuple[str, ...] = ()
+    #: The column of each role that a flag or a layout has settled. None: there is no such column.
+    roles: dict[str, str | None] = field(default_factory=dict)
     #: What `Batch.lines` counts: line, row or item.
     unit: str = "line"
     #: False where there is no header, and the columns are named 1, 2, 3.

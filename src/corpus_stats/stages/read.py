@@ -12,6 +12,7 @@ import polars as pl
 
 from corpus_stats.corpora import corpus, locating
 from corpus_stats.corpora.records import Summary
+from corpus_stats.corpora.splits import is_test
 from corpus_stats.formats.source import Source
 from corpus_stats.schema import SIDES
 from corpus_stats.settings.base import NAMED_SOURCES
@@ -156,5 +157,11 @@ def add(audit: Draft) -> None:
     audit.labels, audit.label_map = corpus.labels, corpus.label_map
     audit.note(*corpus.notes)
     audit.warn(*corpus.warnings)
+    if audit.splits[1:] and (training := audit.training) and is_test(training):
+        audit.warn(
+            f"Cues are discovered and baselines are fitted on {training!r}, although it is a test "
+            "set, since it has the most labels and no split named train has any. To learn from "
+            "another split, put train in its file's name or in a split column."
+        )
     for split, shards in corpus.shards.items():
         audit.tables.add("pairs", split, shards)
