@@ -1,6 +1,7 @@
 import json
 import random
 
+import pandas as pd
 import polars as pl
 import pytest
 from hypothesis import given
@@ -174,7 +175,9 @@ def test_doc_id_puts_the_rows_of_two_processes_in_order(said, cases):
         assert said(cases / "doc_id.jsonl", {"pair_id": ids}) == SAID
 
 
-@pytest.mark.parametrize("name", ["doc_id", "sampleIdx", "qid", "Row number", "meta.custom_id"])
+@pytest.mark.parametrize(
+    "name", ["doc_id", "sampleIdx", "qid", "prediction_id", "Row number", "meta.custom_id"]
+)
 def test_what_looks_like_an_id_is_never_passed_over(said, refused, name):
     ids = [f"q{n * 7 % 9}" for n in range(9)]
     assert said(by(name, range(1, 10))) == SAID
@@ -187,7 +190,18 @@ def test_what_looks_like_an_id_is_never_passed_over(said, refused, name):
 
 def test_ids_that_ascend_or_belong_to_something_else_leave_the_order_alone(said):
     assert said({"id": [f"ex-{n}" for n in range(5, 14)], "pred": SAID}) == SAID
-    assert said({"run_id": [1] * 9, "valid": ORDER, "label_id": ORDER, "pred": SAID}) == SAID
+    assert (
+        said({"run_id": [1] * 9, "valid": ORDER, "label_id": [0, 1, 2] * 3, "pred": SAID}) == SAID
+    )
+
+
+def test_a_shuffled_pandas_index_is_warned_of_and_followed_on_request(joined, said):
+    table = pd.DataFrame({"pred": SAID}).iloc[ORDER]
+    for content, name in ((table, "Unnamed: 0"), (table.to_csv(), "column 1")):
+        assert f"--id-column {name!r}" in joined(content).warnings[0]
+        assert said(content, id_column=name) == SAID
+    ids = [f"q{n * 7 % 9}" for n in range(9)]
+    assert said(pd.Series(SAID, index=ids).iloc[ORDER], {"pair_id": ids}) == SAID
 
 
 def test_row_numbers_may_skip_unlabelled_rows_and_doc_id_may_stop_early(joined, said):

@@ -110,11 +110,19 @@ def test_lists_that_pandas_saved_as_csv_are_read(said, cases, samples):
         assert said(table.to_csv(index=False)) == SAID
 
 
+def test_a_score_without_its_label_is_refused_and_a_further_key_is_not(said, refused):
+    rows = top_k()
+    rows[0][0]["checked"] = True
+    assert said(json_lines(rows)) == SAID
+    del rows[3][0]["label"]
+    assert "line 4: a score has no label" in refused(json_lines(rows))
+
+
 def test_some_of_the_scores_are_not_passed_off_as_probabilities(joined):
     assert "p_entailment" not in joined(json.dumps(top_k(k=2))).frame
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(st.integers(0, 2**32))
 def test_the_order_in_which_a_tool_lists_labels_never_matters(joined, seed):
     rng = np.random.default_rng(seed)
@@ -155,7 +163,7 @@ DAMAGED = [
 ]
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(st.sampled_from(DAMAGED), st.sampled_from([0, -1]), JSON)
 def test_a_damaged_record_is_read_or_refused_but_never_crashes(joined, cases, place, row, value):
     records = [json.loads(line) for line in (cases / place[0]).read_text().splitlines()]

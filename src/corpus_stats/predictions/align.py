@@ -78,7 +78,7 @@ def _table(
 ) -> Table:
     if isinstance(source, pl.DataFrame):
         return as_table(source, f"The table of {settings.name!r}")
-    expected = [name for name in (settings.prediction_column, settings.id_column) if name]
+    expected = [*filter(None, (settings.prediction_column, settings.id_column)), "doc_id"]
     return with_blank_lines(read_table(source, settings, expected), source, splits.values())
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import cache
 
 import polars as pl
 
@@ -55,22 +56,23 @@ def shortener(naming: Naming) -> Callable[[str], str | None]:
     one without asserting it, as in "this is not neutral", gives None.
     """
     own = {key_of(name) for name in (*naming.known, *naming.mapping)} - {REST}
-    mention = _mentions(own)
+    mention, label = _mentions(own), cache(naming.label)
+    longest = 2 * max(map(len, own), default=0) + 40
 
     def short(answer: str) -> str | None:
-        if len(answer) < _REACH and naming.is_label(answer):
+        if len(answer) < longest and naming.is_label(answer):
             return answer
         text = unicodedata.normalize("NFKC", answer).casefold()
         bare = _bare(text)
         # "Answer: C" is as likely to be the third option as to be short for contradiction.
         if len(bare) == 1 and bare.isalpha() and bare not in own:
             return None if naming.is_label(bare) else bare
-        if 0 < len(bare) < _REACH and naming.is_label(bare):
+        if 0 < len(bare) < longest and naming.is_label(bare):
             return bare
         found = list(mention.finditer(text))
         if not found:
             return answer[:_REACH]
-        if len({naming.label(word) for word in {match[0] for match in found}}) > 1:
+        if len({label(match[0]) for match in found}) > 1:
             return None
         return next((match[0] for match in found if _is_asserted(match)), None)
 

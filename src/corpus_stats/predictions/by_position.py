@@ -1,6 +1,6 @@
 """Predictions matched to pairs by their place in the file, or by a column that numbers them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,6 +33,7 @@ def by_position(table: Table, keys: Keys, corpus: pl.DataFrame, split: str) -> M
         raise Misfit(has, -1)
     found = Match(split, pairs.select("pair").with_row_index("row"), f"by position ({which} rows)")
     if not cells:
+        found.warnings.extend(_unsorted_index(table))
         return found
     if keys.given:
         raise Misfit(
@@ -45,6 +46,16 @@ def by_position(table: Table, keys: Keys, corpus: pl.DataFrame, split: str) -> M
             found.notes.append(f"{name!r} matches no ids of the corpus, but its values ascend.")
             return found
     raise _unmatched(table, next(iter(cells.values())), corpus["pair_id"], split)
+
+
+def _unsorted_index(table: Table) -> Iterator[str]:
+    """pandas' own index may be shuffled just as the corpus was, so it cannot be followed."""
+    for name in sorted({"column 1", "Unnamed: 0"} & {*table.frame.columns}):
+        if table.frame[name].is_unique().all() and not _ascend(table.frame[name]):
+            yield (
+                "The unnamed index is not in order, but the rows are taken as they stand. If it "
+                f"says which pair each is for, pass --id-column {name!r}."
+            )
 
 
 def _are_row_numbers(numbers: pl.Series, corpus: pl.DataFrame, labelled: pl.DataFrame) -> bool:

@@ -37,6 +37,10 @@ def scored_labels(rows: list[list[tuple[Any, Any]]], table: Table, source: str) 
     for number, row in enumerate(rows):
         if len(named[number]) < len(row):
             raise table.error(number, "a label has two scores. Keep one.")
+        if not all(
+            label is not None and str(label).strip() and score != "" for label, score in row
+        ):
+            raise table.error(number, "a score has no label, or a label no score. Correct it.")
     names = list(dict.fromkeys(name for row in named for name in row))
     limits.check_columns(table.name, len(names))
     if all(name.isdecimal() for name in names):

@@ -53,7 +53,9 @@ def settle(
         given = pl.concat([given, unparsed.with_columns(predicted=pl.lit(UNPARSED))]).sort("pair")
     kept = Kept(given, unparsed.height)
     if unparsed.height:
-        said = kept.notes if settings.unparsed else kept.warnings
+        # Where most are unparsed, the likelier fault is in how they were read.
+        expected = settings.unparsed and unparsed.height * 2 <= rows["label"].count()
+        said = kept.notes if expected else kept.warnings
         said.append(_both_ways(kept, unparsed["row"].sort()[0], table, wrong))
     needed = pairs.select(has_gold().sum()).collect().item()
     absent = missing(rows.select("pair"), pairs)

@@ -16,8 +16,8 @@ _LIKE_AN_ID = re.compile(
     r"(?i)(?:.*[\W_]|(?-i:.*[a-z](?=[A-Z]))|doc|sample|example|item|question|row|test|[pqs])?"
     r"(?:u?uid|guid|id|idx|index)|row|(?:row|line|item|sample|example)[\W_]?(?:no|num|number)"
 )
-#: The id of a label or of a run says nothing of the pair.
-_NOT_OF_A_PAIR = re.compile(r"(?i)label|class|pred|gold|answer|choice|option|token|model|^run")
+#: Such ids name a class or a run, unless nearly every row has its own.
+_OF_A_CLASS = re.compile(r"(?i)label|class|pred|gold|answer|choice|option|token|model|^run")
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,11 @@ def find_keys(table: Table, id_column: str | None, prediction_column: str | None
 
 def _is_like_an_id(cells: pl.Series) -> bool:
     name = cells.name.rpartition(".")[2].strip()[:100]
-    named = _LIKE_AN_ID.fullmatch(name) and not _NOT_OF_A_PAIR.search(name)
-    return bool(named) and cells.n_unique() * 2 > len(cells)
+    if not _LIKE_AN_ID.fullmatch(name):
+        return False
+    if _OF_A_CLASS.search(name):
+        return cells.n_unique() > max(5, 0.8 * len(cells))
+    return cells.n_unique() * 2 > len(cells)
 
 
 def counts_rows(ids: pl.Series) -> bool:

@@ -26,9 +26,13 @@ def predictions_frame(value: Any) -> pl.DataFrame:
 
 def _frame(value: Any) -> pl.DataFrame:
     if type(value).__module__.partition(".")[0] == "pandas" and hasattr(value, "reset_index"):
-        # A named index holds ids, which must not be lost.
         table = value.to_frame(_COLUMN) if value.ndim == 1 else value
-        table = table.reset_index() if any(table.index.names) else table
+        # The index may hold ids, or show that the rows were shuffled.
+        if any(table.index.names):
+            table = table.reset_index()
+        elif table.index.nlevels == 1 and table.index.to_list() != [*range(len(table))]:
+            name = "Unnamed: 0" if table.index.dtype.kind in "iu" else "index"
+            table = table if name in table else table.reset_index(names=name)
         if any(kind == np.dtype(object) for kind in table.dtypes):
             return _records(table.astype(object).where(table.notna(), None).to_dict("records"))
         return to_polars(table)

@@ -56,7 +56,7 @@ def as_numbers(cells: pl.Series, table: Table) -> pl.Series:
 
 def unpacked(cells: pl.Series, table: Table) -> pl.DataFrame:
     """A column of lists, as JSON or NumPy writes them, as a column for each place."""
-    items = cells.str.extract_all(r"[^\[\],\s]+")
+    items = cells.str.extract_all(r"""[^\[\],\s"']+""")
     lengths = items.list.len()
     width = lengths.filter(lengths > 0).first()
     if not isinstance(width, int) or width < 2:

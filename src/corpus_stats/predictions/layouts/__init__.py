@@ -11,6 +11,7 @@ LAYOUTS = (harness, zero_shot, pipeline, trainer)
 def read(table: Table, settings: ModelSettings) -> tuple[Table, Outputs | None]:
     """The table with a row a pair and, if a layout has found them, its outputs."""
     for layout in LAYOUTS:
-        if found := layout.read(table, settings):
+        found: tuple[Table, Outputs | None] | None = layout.read(table, settings)
+        if found:
             return found
     return table, None

@@ -18,13 +18,13 @@ _SOURCE = "a text-classification pipeline"
 
 def read(table: Table, settings: ModelSettings) -> tuple[Table, Outputs | None] | None:
     frame = table.frame
-    if not table.named and all(re.fullmatch(r"\d+(\.label|\.score)?", n) for n in frame.columns):
+    if not table.named and "1.label" in frame:
         # A row that is a list of objects is read as the columns 1.label, 1.score, 2.label and on.
-        places = [name for name in frame.columns if name.endswith(".label")]
+        places = [name for name in frame.columns if re.fullmatch(r"\d+\.label", name)]
         scores = [name.replace("label", "score") for name in places]
-        if places and {*scores} <= {*frame.columns}:
+        if {*scores} <= {*frame.columns}:
             both = zip(frame[places].iter_rows(), frame[scores].iter_rows(), strict=True)
-            rows = [[entry for entry in zip(*row, strict=True) if entry[0]] for row in both]
+            rows = [[entry for entry in zip(*row, strict=True) if any(entry)] for row in both]
             return _bare(table), scored_labels(rows, table, _SOURCE)
     names = frame.columns
     if given := settings.prediction_column:
