@@ -6,6 +6,7 @@ WITH counts AS (
         SELECT corpus, split, model, subset, cue, gold AS label, n FROM stored.counts
         UNION ALL
         SELECT corpus, split, model, subset, cue, predicted, n FROM stored.model_counts
+        WHERE predicted <> unparsed()
     )
     GROUP BY ALL
 ),
@@ -13,7 +14,7 @@ WITH counts AS (
 label_sets AS (
     SELECT corpus, split, model, label FROM stored.labels
     UNION ALL
-    SELECT corpus, split, model, label FROM internal.model_labels
+    SELECT corpus, split, model, label FROM internal.model_labels WHERE label <> unparsed()
 ),
 
 cells AS (
@@ -48,11 +49,7 @@ totals AS (
 SELECT
     *,
     ratio(n_both, n_cue) AS p_label_given_cue,
-    wilson_low(n_both, n_cue) AS p_label_given_cue_low,
-    wilson_high(n_both, n_cue) AS p_label_given_cue_high,
     ratio(n_both, n_label) AS p_cue_given_label,
-    wilson_low(n_both, n_label) AS p_cue_given_label_low,
-    wilson_high(n_both, n_label) AS p_cue_given_label_high,
     ratio(n_label, n) AS base_rate,
     ratio(p_label_given_cue, base_rate) AS lift
 FROM totals

@@ -5,3 +5,6 @@
 CREATE SCHEMA blank;
 CREATE SCHEMA stored;
 CREATE SCHEMA internal;
+
+-- The splits that version 0.1 wrote, with the tables that they have. sql/fallbacks gives the others.
+CREATE TABLE stored.outdated (corpus VARCHAR, split VARCHAR, tables VARCHAR[]);

@@ -27,6 +27,12 @@ SELECT
     END AS path
 FROM entries;
 
+INSERT INTO stored.outdated
+SELECT corpus, split, list(DISTINCT "table") AS tables
+FROM stored.files
+GROUP BY ALL
+HAVING 'group_cells' NOT IN tables;
+
 SET VARIABLE paths = (
     SELECT map(list("table"), list(paths))
     FROM (SELECT "table", list(path ORDER BY file_index) AS paths FROM stored.files GROUP BY ALL)

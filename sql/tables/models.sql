@@ -1,2 +1,2 @@
 -- One row per model.
-CREATE TABLE blank.models (origin VARCHAR, matched VARCHAR);
+CREATE TABLE blank.models (origin VARCHAR, matched VARCHAR, family VARCHAR);

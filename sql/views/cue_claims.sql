@@ -1,12 +1,27 @@
 -- One row per subset and cue: whether its claim pays off there.
 -- `validity` is how far P(target label | cue) departs from the base rate, in the claimed direction.
+-- `bits` is the mutual information of the cue and the gold label.
 WITH claims AS (
     SELECT
         corpus, split, subset, cue, c.origin, c.available, c.target_label, c.direction,
         u.n, s.n_cue, s.n_label, s.n_both, s.p_label_given_cue, s.p_label_given_cue_low,
-        s.p_label_given_cue_high, s.p_cue_given_label, s.base_rate, s.lift,
+        s.p_label_given_cue_high, s.p_cue_given_label, s.base_rate, s.lift, s.n_effective,
+        sum(
+            cell_bits(s.n_both, s.n_cue, s.n_label, s.n)
+            + cell_bits(s.n_label - s.n_both, s.n - s.n_cue, s.n_label, s.n)
+        ) OVER (
+            PARTITION BY corpus, split, subset, cue ORDER BY s.label
+            ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING
+        ) AS bits,
+        -- The score test of independence, with its variance inflated as the groups demand.
+        ratio(s.n_both - s.n_cue * s.base_rate, sqrt(
+            s.design_effect * s.n_cue * (1 - s.n_cue / s.n) * s.base_rate * (1 - s.base_rate)
+        )) AS score,
+        -- A label that most pairs have cannot grow much, so its size is judged by all the others.
+        CASE WHEN s.base_rate <= 0.5 THEN s.lift ELSE ratio(1 - s.p_label_given_cue, 1 - s.base_rate) END
+            AS size,
         CASE c.direction WHEN 'to' THEN 1 ELSE -1 END AS sign,
-        -- A claim that was chosen by looking at this split must clear a 99.9% interval, not 95%.
+        -- A claim that was chosen by looking at this split must be significant at 0.1%, not 5%.
         CASE
             WHEN p.is_training AND (d.stated_label IS NULL OR c.origin = 'discovered')
                 THEN z_99_9()
@@ -16,7 +31,7 @@ WITH claims AS (
     JOIN stored.cues AS d USING (corpus, split, cue)
     JOIN stored.splits AS p USING (corpus, split)
     JOIN stored.subsets AS u USING (corpus, split)
-    LEFT JOIN cue_stats AS s USING (corpus, split, subset, cue)
+    LEFT JOIN internal.cue_rates AS s USING (corpus, split, subset, cue)
     -- A cue that never fires in the training split has no claim, but keeps one row.
     QUALIFY row_number() OVER (
         PARTITION BY corpus, split, subset, cue ORDER BY s.label = c.target_label DESC, s.label
@@ -36,9 +51,12 @@ SELECT
         WHEN NOT available THEN 'unavailable'
         WHEN n = 0 THEN 'no labels'
         WHEN target_label IS NULL OR n_cue < few_pairs() THEN 'too few pairs'
-        WHEN sign * (wilson_bound(n_both, n_cue, -sign * z) - base_rate) > 0 THEN 'valid'
-        WHEN sign * (wilson_bound(n_both, n_cue, sign * z) - base_rate) < 0 THEN 'reversed'
-        ELSE 'no clear effect'
-    END AS verdict
+        WHEN score IS NULL OR abs(score) <= z THEN 'no clear effect'
+        WHEN size < 1.1 AND size > 1 / 1.1 THEN 'negligible'
+        WHEN sign * score > 0 THEN 'valid'
+        ELSE 'reversed'
+    END AS verdict,
+    CASE WHEN target_label IS NOT NULL THEN n_effective END AS n_effective,
+    CASE WHEN n > 0 AND available THEN greatest(bits, 0) END AS bits
 FROM claims
 ORDER BY corpus, split, n DESC, subset, cue

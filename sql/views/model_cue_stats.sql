@@ -1,5 +1,19 @@
 -- One row per model, subset, cue and label: cue_stats, with the predicted label in place of the gold.
-SELECT *
-FROM internal.conditionals
-WHERE model IS NOT NULL
+WITH outcomes AS (
+    SELECT corpus, split, p.model, s.subset, pair, g.group_id, p.predicted AS label
+    FROM stored.predictions AS p
+    JOIN stored.ranking AS r USING (corpus, split, pair)
+    JOIN internal.groups AS g USING (corpus, split, pair)
+    JOIN stored.subsets AS s USING (corpus, split)
+    WHERE p.predicted <> unparsed() AND (s.top IS NULL OR r.rank <= s.top)
+),
+
+hits AS (FROM stored.cue_hits),
+
+cells AS (FROM count_group_cells(outcomes, hits)),
+
+rates AS (FROM internal.conditionals WHERE model IS NOT NULL)
+
+SELECT * EXCLUDE (design_effect)
+FROM with_intervals(rates, cells)
 ORDER BY corpus, split, model, n DESC, subset, cue, label

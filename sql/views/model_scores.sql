@@ -1,12 +1,14 @@
 -- One row per model. `n` counts the pairs judged by label, or by score if there are none of those.
-WITH by_label AS (
-    SELECT
-        corpus, split, model, label,
-        sum(n) FILTER (gold = label) AS n_gold,
-        sum(n) FILTER (predicted = label) AS n_predicted,
-        sum(n) FILTER (gold = label AND predicted = label) AS n_correct
-    FROM model_confusion
-    JOIN internal.model_labels USING (corpus, split, model)
+WITH counts AS (FROM stored.model_counts WHERE subset = 'all' AND cue IS NULL),
+
+by_label AS (
+    SELECT corpus, split, model, label, sum(n_gold) AS n_gold, sum(n_said) AS n_predicted, sum(n_right) AS n_correct
+    FROM (
+        SELECT corpus, split, model, gold AS label, n AS n_gold, 0 AS n_said, n * (gold = predicted)::INT AS n_right
+        FROM counts
+        UNION ALL
+        SELECT corpus, split, model, predicted, 0, n, 0 FROM counts
+    )
     GROUP BY ALL
 ),
 
@@ -16,10 +18,22 @@ classified AS (
         sum(n_gold)::BIGINT AS n,
         sum(n_correct)::BIGINT AS n_correct,
         -- Over the labels that are gold or predicted at least once, as in scikit-learn.
-        avg(ratio(2 * coalesce(n_correct, 0), coalesce(n_gold, 0) + n_predicted) ORDER BY label)
-            AS macro_f1
+        avg(ratio(2 * n_correct, n_gold + n_predicted) ORDER BY label)
+            FILTER (label <> unparsed()) AS macro_f1
     FROM by_label
     GROUP BY ALL
+),
+
+grouped AS (
+    SELECT
+        corpus, split, model,
+        c.n ^ 2 / sum(g.groups * g.n * g.n) AS kish,
+        effective_n(c.n_correct, c.n, (1 - 1 / sum(g.groups)) * sum(
+            g.groups * ratio(g.n_correct - c.n_correct / c.n * g.n, c.n - g.n) ^ 2
+        ), kish) AS n_effective
+    FROM stored.model_groups AS g
+    JOIN classified AS c USING (corpus, split, model)
+    GROUP BY corpus, split, model, c.n, c.n_correct
 ),
 
 scored AS (SELECT corpus, split, count(score) AS n FROM stored.pairs GROUP BY ALL)
@@ -30,14 +44,16 @@ SELECT
     c.n_correct,
     ratio(c.n_correct, c.n) AS accuracy,
     r.pearson,
-    wilson_low(c.n_correct, c.n) AS accuracy_low,
-    wilson_high(c.n_correct, c.n) AS accuracy_high,
+    share_bound(c.n_correct, c.n, g.n_effective, -quantile_95(c.n, g.kish)) AS accuracy_low,
+    share_bound(c.n_correct, c.n, g.n_effective, quantile_95(c.n, g.kish)) AS accuracy_high,
     c.macro_f1,
     r.spearman,
     r.undefined_because,
-    coalesce(ratio(c.n, l.labelled), ratio(r.n, s.n)) AS coverage
+    coalesce(ratio(c.n, l.labelled), ratio(r.n, s.n)) AS coverage,
+    g.n_effective
 FROM models
 LEFT JOIN classified AS c USING (corpus, split, model)
+LEFT JOIN grouped AS g USING (corpus, split, model)
 LEFT JOIN internal.correlations AS r USING (corpus, split, model)
 JOIN ledger AS l USING (corpus, split)
 LEFT JOIN scored AS s USING (corpus, split)

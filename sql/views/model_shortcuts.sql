@@ -1,27 +1,42 @@
 -- One row per model and cue, over the cue's counterexamples. The model erred in the cue's own
 -- direction on k of those n, where its rates without the cue, gold label by gold label, predict
--- `expected`. It `follows` the cue if any of its model_cue_errors is significant.
+-- `expected`. It `follows` the cue if one of its model_cue_errors is significant and the other
+-- cues do not explain that away, apart from `twins`, which the data cannot tell from this one.
+-- `follows` is NULL where too few such pairs have the cue, or too few lack it. `detectable` is the
+-- least reliance that the test would have found four times in five.
 WITH errors AS (
     SELECT
         corpus, split, model, cue, gold,
         any_value(n_with) AS n_with,
+        any_value(n_without) AS n_without,
         sum(k_with) AS k_with,
         ratio(sum(k_without), any_value(n_without)) AS rate_without,
-        bool_or(significant) AS follows
+        bool_or(significant) AS significant
     FROM model_cue_errors
-    GROUP BY ALL
+    GROUP BY corpus, split, model, cue, gold
+),
+
+totals AS (
+    SELECT
+        corpus, split, model, cue,
+        sum(n_with)::BIGINT AS n,
+        sum(k_with)::BIGINT AS k,
+        CASE
+            WHEN bool_and(n_with = 0 OR rate_without IS NOT NULL)
+                THEN sum(n_with * rate_without ORDER BY gold)
+        END AS expected,
+        bool_or(significant) AS significant,
+        bool_or(least(n_with, n_without) >= few_pairs()) AS testable
+    FROM errors
+    GROUP BY corpus, split, model, cue
 )
 
 SELECT
-    corpus, split, model, cue,
-    sum(n_with)::BIGINT AS n,
-    sum(k_with)::BIGINT AS k,
-    CASE
-        WHEN bool_and(n_with = 0 OR rate_without IS NOT NULL)
-            THEN sum(n_with * rate_without ORDER BY gold)
-    END AS expected,
+    corpus, split, model, cue, n, k, expected,
     ratio(k - expected, n) AS reliance,
-    bool_or(follows) AS follows
-FROM errors
-GROUP BY corpus, split, model, cue
+    CASE WHEN testable THEN significant AND coalesce(t.stands, true) END AS follows,
+    CASE WHEN follows THEN t.twins WHEN NOT follows THEN [] END AS twins,
+    CASE WHEN testable THEN t.detectable END AS detectable
+FROM totals
+LEFT JOIN stored.shortcut_tests AS t USING (corpus, split, model, cue)
 ORDER BY corpus, split, model, cue

@@ -27,6 +27,8 @@ ALPHA: Final = 0.01
 FEW_PAIRS: Final = 10
 #: Whatever is fitted on a training split is scored on it in this many folds.
 FOLDS: Final = 3
+#: With more labels than this, whatever would grow with their square is left sparse.
+MANY_LABELS: Final = 30
 #: Rows in one unit of per-pair work. It bounds memory, and never changes a result.
 SHARD_ROWS: Final = 100_000
 #: A model's probability for a label is in the column of this prefix and the label.

@@ -10,12 +10,15 @@ from corpus_stats.stages import (
     discover,
     evaluate,
     find_cues,
+    group_cells,
     groups,
     labels,
     ledger,
     measure,
+    paired,
     rank,
     read,
+    shortcuts,
     tokenise,
 )
 from corpus_stats.stages.draft import Draft
@@ -43,10 +46,13 @@ CORPUS: tuple[Step, ...] = (
     find_cues.add,
     describe.add,
     count.add,
+    group_cells.add,
     in_full(baselines.add),
 )
 #: What follows, and is done again whenever the models change.
 MODELS: tuple[Step, ...] = (
     groups.add,  # Only a result of version 0.1 lacks them here.
     evaluate.add,
+    paired.add,
+    shortcuts.add,
 )

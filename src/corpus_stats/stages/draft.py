@@ -82,6 +82,12 @@ class Draft:
         largest = max(labelled, key=lambda s: (s.name == TRAIN, s.labelled), default=None)
         return largest.name if largest else None
 
+    def models_by_split(self) -> dict[str, list[ModelInfo]]:
+        found: dict[str, list[ModelInfo]] = {}
+        for model in sorted(self.models, key=lambda model: (model.split, model.name)):
+            found.setdefault(model.split, []).append(model)
+        return found
+
     def run(self, title: str, jobs: Iterable[Job]) -> list[Output]:
         """Run independent jobs, and pass on any `notes` and `warnings` among their facts."""
         batch = list(jobs)

@@ -7,7 +7,7 @@ import polars as pl
 
 from corpus_stats.schema import SIDES
 from corpus_stats.stages.draft import Draft
-from corpus_stats.workspace.cache import Facts, stage
+from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import with_labels, write
 
@@ -18,7 +18,6 @@ def _fingerprints(shard: File, label_map: File) -> pl.DataFrame:
         with_labels(shard, label_map)
         .select(
             texts=pl.struct(*SIDES).hash(),
-            premise=pl.col("premise").hash(),
             label=pl.col("label").cast(pl.Categorical),
             empty=pl.any_horizontal(pl.col(SIDES).str.strip_chars() == ""),
         )
@@ -26,39 +25,19 @@ def _fingerprints(shard: File, label_map: File) -> pl.DataFrame:
     )
 
 
-def _design_effect(frame: pl.DataFrame) -> float:
-    """How far shared premises inflate the variance of a label's share: 1 if they do not at all.
-
-    It is Kish's 1 + (m - 1) * rho, where m is the mean size of a pair's group, and rho is how much
-    more often than by chance two pairs of one premise have one label.
-    """
-    labelled = frame.drop_nulls("label")
-    premises = labelled["premise"].to_numpy()
-    labels = labelled["label"].to_physical().to_numpy().astype(np.uint64)
-
-    def matches(keys: np.ndarray) -> float:
-        """Ordered pairs of rows with equal keys, each row with itself included."""
-        return float(np.square(np.unique(keys, return_counts=True)[1]).sum())
-
-    n = len(labelled)
-    if n == 0 or (chance := matches(labels) / n**2) == 1:
-        return 1.0
-    together, agreeing = matches(premises) - n, matches(premises + labels) - n
-    return round(1 + (agreeing - chance * together) / (1 - chance) / n, 3)
-
-
 @stage(version=2)
-def keep_ledger(out: Path, splits: list[list[File]], label_map: File, skipped: list[int]) -> Facts:
-    """A file for each split, named by its position, and each split's design effect."""
+def keep_ledger(out: Path, splits: list[list[File]], label_map: File, skipped: list[int]) -> None:
+    """A file for each split, named by its position."""
     frames = [pl.concat(_fingerprints(shard, label_map) for shard in split) for split in splits]
+    once_a_split = pl.concat(
+        [frame["texts"].unique() if frames[1:] else frame["texts"].clear() for frame in frames]
+    )
+    shared = once_a_split.filter(once_a_split.is_duplicated()).implode()
     for i, frame in enumerate(frames):
         texts = np.sort(frame["texts"].to_numpy())
         repeats = texts[1:][texts[1:] == texts[:-1]]
         repeated = frame.filter(pl.col("texts").is_in(pl.Series(repeats).implode()))
         disagree = pl.col("label").drop_nulls().n_unique().over("texts") > 1
-        shared = np.zeros(len(texts), bool)
-        for other in frames[:i] + frames[i + 1 :]:
-            shared |= np.isin(texts, other["texts"].to_numpy())
         row = {
             "rows_read": len(frame) + skipped[i],
             "skipped": skipped[i],
@@ -68,10 +47,9 @@ def keep_ledger(out: Path, splits: list[list[File]], label_map: File, skipped: l
             "empty": int(frame["empty"].sum()),
             "duplicated": len(repeats),
             "conflicting": len(repeated.filter(disagree)),
-            "shared": int(shared.sum()),
+            "shared": frame["texts"].is_in(shared).sum(),
         }
         write(pl.DataFrame([row]), out, str(i))
-    return {"design_effects": [_design_effect(frame) for frame in frames]}
 
 
 def add(audit: Draft) -> None:
@@ -82,9 +60,3 @@ def add(audit: Draft) -> None:
     (ledger,) = audit.run("Looking for duplicates", [job])
     for i, split in enumerate(splits):
         tables.add("ledger", split.name, [ledger[str(i)]])
-        if (effect := ledger.facts["design_effects"][i]) >= 2:
-            audit.warn(
-                f"In {split.name!r}, pairs that share a premise tend to share a label, so they "
-                f"hold the evidence of about {split.labelled / effect:,.0f} independent pairs. "
-                "Intervals are too narrow and tests too eager, most of all for premise words."
-            )

@@ -1,22 +1,30 @@
 """The tests that SQL does badly. The test suite holds each to SciPy's or statsmodels' answer."""
 
+import functools
 import math
 
 import numpy as np
 
 
+@functools.cache
+def _log_factorials(bits: int) -> np.ndarray:
+    from scipy.special import gammaln
+
+    return np.asarray(gammaln(np.arange(1, 2**bits + 2)))
+
+
+@functools.lru_cache(maxsize=10_000)
 def fisher_exact(k1: int, n1: int, k2: int, n2: int) -> float | None:
     """Two-sided p for k1 of n1 against k2 of n2.
 
     SciPy's takes milliseconds a table at a corpus's size, and a model has hundreds of tables.
     """
-    from scipy.special import gammaln
-
     if not n1 or not n2:
         return None
     k = k1 + k2
     x = np.arange(max(0, k - n2), min(k, n1) + 1)
-    log_p = -(gammaln(x + 1) + gammaln(n1 - x + 1) + gammaln(k - x + 1) + gammaln(n2 - k + x + 1))
+    table = _log_factorials(int(n1 + n2).bit_length())
+    log_p = -(table[x] + table[n1 - x] + table[k - x] + table[n2 - k + x])
     p = np.exp(log_p - log_p.max())
     # The tolerance keeps tables that are equally likely but for rounding.
     return float(min(p[log_p <= log_p[k1 - x[0]] + 1e-7].sum() / p.sum(), 1))
@@ -42,7 +50,7 @@ def mcnemar_exact(only_first: int, only_second: int) -> float:
     return min(2 * float(bdtr(min(only_first, only_second), only_first + only_second, 0.5)), 1.0)
 
 
-def williams(first: float, second: float, between: float, n: int) -> float | None:
+def williams(first: float, second: float, between: float, n: float) -> float | None:
     """Two-sided p that two series, correlated `between` them, correlate equally with a third."""
     from scipy.special import stdtr
 

@@ -39,6 +39,11 @@ def view_names() -> list[str]:
     return [name for name in definitions() if "." not in name]
 
 
+def relations_in(sql: str) -> list[str]:
+    """What one of our own queries reads: it names each source after a FROM or a JOIN."""
+    return _RELATION.findall(re.sub("--.*", "", sql))
+
+
 def views_in(sql: str) -> list[str]:
     """The views that a query might read. Setting up only those makes a short query quick."""
     if _ABOUT_VIEWS.search(sql.lower()):
@@ -54,13 +59,21 @@ def _blank(table: str) -> str:
     return (SQL / "tables" / f"{table}.sql").read_text(encoding="utf-8")
 
 
-def _with_sources(views: Iterable[str]) -> list[str]:
+@functools.cache
+def _fallbacks() -> dict[str, str]:
+    """For each stored table that an earlier version did not write, a SELECT that gives its rows."""
+    files = sorted((SQL / "fallbacks").glob("*.sql"))
+    return {f"stored.{path.stem}": path.read_text(encoding="utf-8") for path in files}
+
+
+def _with_sources(views: Iterable[str], selects: Mapping[str, str]) -> list[str]:
     """These views and all that they read, stored tables included, each after its own sources."""
     ordered: list[str] = []
 
     def visit(name: str) -> None:
-        if name not in ordered and (name in definitions() or name.startswith("stored.")):
-            for source in _RELATION.findall(re.sub("--.*", "", definitions().get(name, ""))):
+        is_table = name.startswith("stored.") and name != "stored.outdated"
+        if name not in ordered and (name in selects or is_table):
+            for source in relations_in(selects.get(name, "")):
                 visit(source)
             ordered.append(name)
 
@@ -69,7 +82,7 @@ def _with_sources(views: Iterable[str]) -> list[str]:
     return ordered
 
 
-def _create(name: str, parquet: str | None, columns: str = "*") -> str:
+def _create(name: str, parquet: str | None, selects: Mapping[str, str], columns: str = "*") -> str:
     """The statement for a view, or for a stored table that is read from the relation `parquet`."""
     if name in definitions():
         return f"CREATE VIEW {name} AS\n{definitions()[name].rstrip()};\n"
@@ -80,6 +93,8 @@ def _create(name: str, parquet: str | None, columns: str = "*") -> str:
         f"JOIN stored.files AS f ON f.file_index = p.file_index AND f.\"table\" = '{table}'"
     )
     body = f"{blank} WHERE false" + (f"\nUNION ALL BY NAME\n{rows}" if parquet else "")
+    if name in selects:
+        body += f"\nUNION ALL BY NAME\n({selects[name]})"
     return f"{_blank(table)}CREATE VIEW {name} AS SELECT {columns} FROM ({body});\n"
 
 
@@ -122,10 +137,17 @@ def connect_to(
     connection.execute(
         "SET parquet_metadata_cache = true;"
         + _setup("macros")
+        + _setup("groups")
         + _setup("schemas")
         + 'CREATE TABLE stored.files ("table" VARCHAR, file_index UBIGINT, corpus VARCHAR, '
         "split VARCHAR, model VARCHAR); CREATE TABLE stored.present (name VARCHAR)"
     )
+    for corpus, manifest in manifests.items():
+        for split in manifest.splits if manifest.outdated else ():
+            has = [entry.table for entry in manifest.files if entry.split == split.name]
+            connection.execute(
+                "INSERT INTO stored.outdated VALUES (?, ?, ?)", [corpus, split.name, has]
+            )
     add_views(connection, workspace, manifests, view_names() if views is None else views)
     return connection
 
@@ -139,11 +161,13 @@ def add_views(
 ) -> None:
     """Add any of these views that are missing. Those in `computed_once` become tables."""
     present = connection.execute("SELECT name FROM stored.present").fetchall()
-    for name in _with_sources(views):
+    outdated = any(manifest.outdated for manifest in manifests.values())
+    selects = definitions() | (_fallbacks() if outdated else {})
+    for name in _with_sources(views, selects):
         if (name,) not in present:
             stored = name.startswith("stored.")
             parquet = _attach(connection, workspace, manifests, name[7:]) if stored else None
-            statement = _create(name, parquet)
+            statement = _create(name, parquet, selects)
             once = name in computed_once
             connection.execute(statement.replace("VIEW", "TABLE", 1) if once else statement)
             connection.execute("INSERT INTO stored.present VALUES (?)", [name])
@@ -182,16 +206,18 @@ def setup_script(workspace: Path) -> str:
     folder = duckdb.ConstantExpression(workspace.as_posix())  # DuckDB does the quoting.
     parts = [
         f"SET VARIABLE workspace = coalesce(getvariable('workspace'), {folder});\n",
-        *map(_setup, ("macros", "schemas", "shell")),
+        *map(_setup, ("macros", "groups", "schemas", "shell")),
     ]
+    selects = definitions() | _fallbacks()
     options = "hive_partitioning = false, union_by_name = true"
-    with connect_to(workspace, {}) as blank:
-        for name in _with_sources(view_names()):
+    names = _with_sources(view_names(), selects)
+    with connect_to(workspace, {}, [n for n in names if n.startswith("stored.")]) as blank:
+        for name in names:
             table = name.removeprefix("stored.")
             own = [] if table == name else blank.table(f"blank.{table}").columns
             files = f"read_parquet(paths_of('{table}'), {options})"
             columns = ", ".join(f'"{column}"' for column in ("corpus", "split", "model", *own))
-            parts.append(_create(name, f"(SELECT file_index, * FROM {files})", columns))
+            parts.append(_create(name, f"(SELECT file_index, * FROM {files})", selects, columns))
     return "\n".join(parts)
 
 

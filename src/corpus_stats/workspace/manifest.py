@@ -108,6 +108,11 @@ class Manifest(Record):
         return numbered
 
     @property
+    def outdated(self) -> bool:
+        """Whether it was run before the tables of groups and all that rests on them existed."""
+        return self.versions["corpus-stats"].startswith("0.1.")
+
+    @property
     def all_warnings(self) -> list[str]:
         """The corpus's warnings, and then each model's."""
         return [*self.warnings, *(f"{m.name}: {text}" for m in self.models for text in m.warnings)]
@@ -117,7 +122,7 @@ class Manifest(Record):
 
 
 def warn_if_outdated(manifest: Manifest) -> None:
-    if manifest.versions["corpus-stats"].startswith("0.1."):
+    if manifest.outdated:
         log.warning(
             "%r was run with an earlier version, so the newer views are empty for it and its "
             "stored tests ignore groups. Run it again; its joined models will stay.",

@@ -18,6 +18,7 @@ _HERE = "corpus = $corpus AND split = $split"
 #: Small, and read by many queries.
 _COMPUTED_ONCE = (
     "internal.conditionals",
+    "internal.cue_rates",
     "cues",
     "cue_claims",
     "label_shares",
@@ -58,7 +59,7 @@ class Views:
 
     def frame(self, sql: str, **parameters: object) -> pl.DataFrame:
         sql = sql.replace("$here", _HERE)
-        views = database.views_in(" ".join(re.findall(r"(?:FROM|JOIN)\s+(\w+)", sql)))
+        views = database.relations_in(sql)
         database.add_views(self.connection, self.workspace, self.manifests, views, _COMPUTED_ONCE)
         return database.query(self.connection, sql, **self._values(parameters))
 

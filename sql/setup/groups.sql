@@ -1,0 +1,90 @@
+-- How groups enter the statistics of a cue and a label. Each macro takes the names of relations.
+
+-- The rows of stored.group_cells, for outcomes that have none stored. `outcomes` has corpus, split,
+-- model, subset, pair, group_id and label.
+CREATE MACRO count_group_cells(outcomes, hits) AS TABLE
+WITH fired AS (
+    SELECT *, NULL AS cue FROM query_table(outcomes)
+    UNION ALL
+    SELECT o.*, h.cue FROM query_table(outcomes) AS o JOIN query_table(hits) AS h USING (corpus, split, pair)
+),
+counted AS (
+    SELECT [corpus, split, model, subset] AS place, group_id, cue, label, count(*) AS k
+    FROM fired
+    GROUP BY GROUPING SETS ((place, group_id, cue, label), (place, group_id, cue))
+)
+SELECT
+    place[1] AS corpus, place[2] AS split, place[3] AS model, place[4] AS subset, c.cue, l.label,
+    everyone.k AS n, c.k AS n_cue, l.k AS n_label, coalesce(b.k, 0) AS n_both, count(*) AS groups
+FROM (FROM counted WHERE cue IS NULL AND label IS NULL) AS everyone
+JOIN (FROM counted WHERE label IS NULL) AS c USING (place, group_id)
+JOIN (FROM counted WHERE cue IS NULL) AS l USING (place, group_id)
+LEFT JOIN (SELECT place AS there, group_id AS same, cue, label, k FROM counted) AS b
+    ON b.there = place AND b.same = group_id
+    AND b.cue IS NOT DISTINCT FROM c.cue AND b.label IS NOT DISTINCT FROM l.label
+GROUP BY ALL;
+
+-- Rows of internal.conditionals, with their intervals and the design effect of their test.
+CREATE MACRO with_intervals(conditionals, cells) AS TABLE
+WITH keyed AS (
+    SELECT [corpus, split, model, subset] AS place, * FROM query_table(cells)
+),
+cue_sizes AS (
+    SELECT place, cue, sum(groups * n_cue) AS all_cue FROM keyed WHERE label IS NULL GROUP BY ALL
+),
+label_sizes AS (
+    SELECT place, label, sum(groups * n_label) AS all_label FROM keyed WHERE cue IS NULL GROUP BY ALL
+),
+-- Sums over groups. In each name, k counts the pairs with both, c the cue, l the label and n all.
+-- A jackknife's terms are those that end in a c or an l after an underscore.
+sums AS MATERIALIZED (
+    SELECT
+        place, k.cue, k.label, sum(groups) AS g,
+        sum(groups * n_both * n_both)::DOUBLE AS kk, sum(groups * n_both * n_cue)::DOUBLE AS kc,
+        sum(groups * n_both * n_label)::DOUBLE AS kl, sum(groups * n_both * n)::DOUBLE AS kn,
+        sum(groups * n_label * n_cue)::DOUBLE AS lc,
+        sum(groups * ratio(n_both, all_cue - n_cue) ^ 2) AS kk_c,
+        sum(groups * ratio(n_both * n_cue, (all_cue - n_cue) ^ 2)) AS kc_c,
+        sum(groups * ratio(n_both, all_label - n_label) ^ 2) AS kk_l,
+        sum(groups * ratio(n_both * n_label, (all_label - n_label) ^ 2)) AS kl_l
+    FROM keyed AS k
+    JOIN cue_sizes AS c USING (place)
+    JOIN label_sizes AS l USING (place)
+    WHERE c.cue IS NOT DISTINCT FROM k.cue AND l.label IS NOT DISTINCT FROM k.label
+    GROUP BY ALL
+),
+sizes AS (
+    SELECT
+        r.*, ratio(r.n_cue, r.n) AS c, r.base_rate AS b,
+        r.n_cue ^ 2 / by_cue.kk AS kish_cue,
+        r.n_label ^ 2 / by_label.kk AS kish_label,
+        effective_n(r.n_both, r.n_cue, (1 - 1 / by_cue.g) * (
+            coalesce(s.kk_c - 2 * p_label_given_cue * s.kc_c, 0) + p_label_given_cue ^ 2 * by_cue.kk_c
+        ), kish_cue) AS n_effective,
+        effective_n(r.n_both, r.n_label, (1 - 1 / by_label.g) * (
+            coalesce(s.kk_l - 2 * p_cue_given_label * s.kl_l, 0) + p_cue_given_label ^ 2 * by_label.kk_l
+        ), kish_label) AS label_effective,
+        -- With u = (cue - c) * (label - b): the sum over groups of (their sum of u) squared,
+        coalesce(s.kk - 2 * c * s.kl - 2 * b * s.kc + 2 * c * b * (s.kn + s.lc), 0)
+            + c ^ 2 * (by_label.kk - 2 * b * by_label.kn) + b ^ 2 * (by_cue.kk - 2 * c * by_cue.kn)
+            + (c * b) ^ 2 * everyone.kk AS by_group,
+        -- and the sum over rows of u squared. Their difference is what rows of one group share.
+        r.n_both * (1 - 2 * c) * (1 - 2 * b) + r.n_cue * (1 - 2 * c) * b ^ 2
+            + r.n_label * (1 - 2 * b) * c ^ 2 + r.n * (c * b) ^ 2 AS by_row
+    FROM (SELECT [corpus, split, model, subset] AS place, * FROM query_table(conditionals)) AS r
+    LEFT JOIN sums AS s ON s.place = r.place AND s.cue = r.cue AND s.label = r.label
+    LEFT JOIN (FROM sums WHERE label IS NULL) AS by_cue ON by_cue.place = r.place AND by_cue.cue = r.cue
+    LEFT JOIN (FROM sums WHERE cue IS NULL) AS by_label
+        ON by_label.place = r.place AND by_label.label = r.label
+    LEFT JOIN (FROM sums WHERE cue IS NULL AND label IS NULL) AS everyone ON everyone.place = r.place
+)
+SELECT
+    corpus, split, model, subset, cue, label, n, n_cue, n_label, n_both, p_label_given_cue,
+    share_bound(n_both, n_cue, n_effective, -quantile_95(n_cue, kish_cue)) AS p_label_given_cue_low,
+    share_bound(n_both, n_cue, n_effective, quantile_95(n_cue, kish_cue)) AS p_label_given_cue_high,
+    p_cue_given_label,
+    share_bound(n_both, n_label, label_effective, -quantile_95(n_label, kish_label)) AS p_cue_given_label_low,
+    share_bound(n_both, n_label, label_effective, quantile_95(n_label, kish_label)) AS p_cue_given_label_high,
+    base_rate, lift, n_effective,
+    round(1 + greatest(ratio(by_group - by_row, n * c * (1 - c) * b * (1 - b)), 0), 9) AS design_effect
+FROM sizes;

@@ -1,0 +1,69 @@
+"""How each cue and label lie in the groups. The views make intervals and verdicts of it."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.judged import Judged, judged_files
+from corpus_stats.workspace.cache import stage
+from corpus_stats.workspace.tables import read, write
+
+_COUNTS = ("n", "n_cue", "n_label", "n_both")
+
+
+def _histogram(label: np.ndarray, *counts: np.ndarray) -> pl.DataFrame:
+    columns = {"label": label, **dict(zip(_COUNTS, counts, strict=True))}
+    return pl.DataFrame(columns).cast(pl.Int64).group_by(pl.all()).len("groups")
+
+
+def _cells(group: np.ndarray, label: np.ndarray, fired: dict[str, np.ndarray]) -> pl.DataFrame:
+    """A place is one label of one group. The label -1 stands for any."""
+    width = int(label.max(initial=0)) + 1
+    code = pl.Series(group.astype(np.int64) * width + label)
+    place = code.rank("dense").to_numpy() - 1
+    group_at, label_at = np.divmod(code.unique().sort().to_numpy(), width)
+    n, n_label = np.bincount(group), np.bincount(place)
+    frames = []
+    for cue, rows in {None: slice(None), **fired}.items():
+        n_cue = np.bincount(group[rows], minlength=len(n))
+        n_both = np.bincount(place[rows], minlength=len(n_label))
+        whole, at = np.flatnonzero(n_cue), np.flatnonzero(n_cue[group_at])
+        parts = (
+            _histogram(np.full(len(whole), -1), n[whole], n_cue[whole], n[whole], n_cue[whole]),
+            _histogram(label_at[at], n[group_at[at]], n_cue[group_at[at]], n_label[at], n_both[at]),
+        )
+        frames += [part.with_columns(cue=pl.lit(cue, pl.String)) for part in parts]
+    return pl.concat(frames)
+
+
+@stage(version=1)
+def count_group_cells(out: Path, split: Judged) -> None:
+    rows = split.load()
+    rank = read(split.ranking).select("rank").collect()["rank"]
+    frames = []
+    for subset, top in read(split.subsets).select("subset", "top").collect().iter_rows():
+        kept = slice(None) if top is None else (rank <= top).arg_true().to_numpy()
+        fired = {cue: rows.fired[i, kept] for i, cue in enumerate(rows.cues)}
+        cells = _cells(rows.group[kept], rows.label[kept], fired)
+        frames.append(cells.with_columns(subset=pl.lit(subset)))
+    names = pl.col("label").replace_strict(dict(enumerate(split.labels)), default=None)
+    found = pl.concat(frames).with_columns(names.cast(pl.String), pl.col("groups").cast(pl.Int64))
+    write(found.sort("subset", "cue", "label", *_COUNTS), out, "group_cells")
+
+    packed = np.packbits(rows.fired, axis=1)
+    overlaps = [
+        (cue, other, both / int(np.bitwise_count(packed[i] | packed[j]).sum()))
+        for i, cue in enumerate(rows.cues)
+        for j, other in enumerate(rows.cues)
+        if i != j and (both := int(np.bitwise_count(packed[i] & packed[j]).sum()))
+    ]
+    schema = {"cue": pl.String, "other": pl.String, "share": pl.Float64}
+    write(pl.DataFrame(overlaps, schema=schema, orient="row"), out, "cue_overlaps")
+
+
+def add(audit: Draft) -> None:
+    for split in audit.labelled:
+        job = count_group_cells(judged_files(audit, split))
+        audit.store(f"Counting the groups of {split}", split, [job])

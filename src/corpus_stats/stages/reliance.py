@@ -1,0 +1,78 @@
+"""For each cue, gold label and answer: does a model give that answer more often with the cue?"""
+
+import numpy as np
+import polars as pl
+
+from corpus_stats.schema import MANY_LABELS
+from corpus_stats.stages.judged import Rows
+from corpus_stats.stats import significance
+from corpus_stats.stats.groups import effective_groups, two_sided
+
+_SIZES = ("k_with", "n_with", "k_without", "n_without")
+_SCHEMA = {
+    **dict.fromkeys(("cue", "gold", "predicted"), pl.String),
+    **dict.fromkeys(_SIZES, pl.Int64),
+    **dict.fromkeys(("design_effect", "grouped_p"), pl.Float64),
+}
+
+
+def _one_gold(
+    fired: np.ndarray, said: np.ndarray, groups: np.ndarray, answers: np.ndarray
+) -> dict[str, np.ndarray]:
+    """Columns with a row for each cue and each of `answers`, from the pairs of one gold label."""
+    n, n_with = len(said), fired.sum(axis=1, keepdims=True)
+    gave = [said == answer for answer in answers]
+    k = np.array([row.sum() for row in gave])
+    k_with = np.column_stack([fired[:, row].sum(axis=1) for row in gave])
+    cue_share, share = n_with / max(n, 1), k / max(n, 1)
+    variance = n * cue_share * (1 - cue_share) * share * (1 - share)
+
+    sizes, shared = np.bincount(groups), np.zeros(k_with.shape)
+    together = np.flatnonzero(sizes[groups] > 1)
+    if len(together):
+        together = together[np.argsort(groups[together], kind="stable")]
+        starts = np.flatnonzero(np.diff(groups[together], prepend=-1))
+        outcomes = np.array([row[together] for row in gave]) - share[:, None]
+        for cue, row in enumerate(fired):
+            terms = (row[together] - cue_share[cue]) * outcomes
+            sums = np.add.reduceat(terms, starts, axis=1)
+            shared[cue] = np.square(sums).sum(axis=1) - np.square(terms).sum(axis=1)
+    effect = 1 + np.divide(shared, variance, out=np.zeros_like(shared), where=variance > 0).clip(0)
+    z = (k_with - n_with * share) / np.sqrt(effect * variance).clip(1e-12)
+    grouped_p = np.where(effect > 1, two_sided(z, effective_groups(sizes) - 1), 0)
+    columns = (k_with, n_with, k - k_with, n - n_with, effect.round(9), grouped_p)
+    names = (*_SIZES, "design_effect", "grouped_p")
+    return {
+        name: np.broadcast_to(column, k_with.shape).ravel()
+        for name, column in zip(names, columns, strict=True)
+    }
+
+
+def reliance_tests(
+    rows: Rows, said: np.ndarray, labels: list[str], names: list[str]
+) -> pl.DataFrame:
+    """`said` is each row's position in `names`, of which the last is no label and is not tested."""
+    frames = [pl.DataFrame(schema=_SCHEMA)]
+    for gold, label in enumerate(labels if len(said) and rows.cues else ()):
+        own = np.flatnonzero(rows.label == gold)
+        # With many labels, most confusions never happen, and would only fill memory.
+        usual = [gold] if len(labels) > MANY_LABELS else range(len(labels))
+        answers = np.union1d(usual, said[own] if len(labels) > MANY_LABELS else np.unique(said))
+        answers = answers[answers < len(names) - 1]
+        columns = {
+            "cue": np.repeat(rows.cues, len(answers)),
+            "gold": [label] * (len(rows.cues) * len(answers)),
+            "predicted": [names[answer] for answer in answers] * len(rows.cues),
+        }
+        found = _one_gold(rows.fired[:, own], said[own], rows.group[own], answers)
+        frames.append(pl.DataFrame(columns | found, schema=_SCHEMA))  # type: ignore[operator]
+    tests = pl.concat(frames)
+    exact = (significance.fisher_exact(*table) for table in tests.select(_SIZES).iter_rows())
+    p_values = [
+        None if p is None else max(p, grouped)
+        for p, grouped in zip(exact, tests["grouped_p"], strict=True)
+    ]
+    return tests.drop("grouped_p").with_columns(
+        p_value=pl.Series(p_values, dtype=pl.Float64),
+        p_adjusted=pl.Series(significance.holm(p_values), dtype=pl.Float64),
+    )

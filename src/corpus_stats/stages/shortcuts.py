@@ -1,0 +1,112 @@
+"""Which cue is to blame for a model's errors, once the other cues are accounted for."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from corpus_stats.schema import ALPHA, FEW_PAIRS
+from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.judged import Judged, judged_files
+from corpus_stats.stats.reliance import Blame, critical, detectable
+from corpus_stats.workspace.cache import Facts, stage
+from corpus_stats.workspace.code import hash_of_code
+from corpus_stats.workspace.files import File
+from corpus_stats.workspace.tables import Result, read, write
+
+_SCHEMA = {
+    "cue": pl.String,
+    "stands": pl.Boolean,
+    "twins": pl.List(pl.String),
+    "detectable": pl.Float64,
+    "n_unanimous": pl.Int64,
+    "k_unanimous": pl.Int64,
+    "stands_unanimous": pl.Boolean,
+}
+#: A finding that is already made need only hold at this level on the unanimous pairs.
+_CONFIRMED = critical(0.05)
+
+
+@stage(version=1)
+def state_claims(out: Path, result: Result, code: str) -> Facts:
+    """Each cue's claim as the `cues` view settles it: cue, label and direction."""
+    from corpus_stats.workspace.views import opened
+
+    with opened(out.parents[1], {result.manifest.name: result.manifest}) as views:
+        sql = "SELECT DISTINCT cue, target_label, direction FROM cues ORDER BY cue"
+        return {"claims": views.frame(sql).drop_nulls().rows()}
+
+
+@stage(version=1)
+def blame_cues(
+    out: Path,
+    predictions: list[File],
+    split: Judged,
+    claims: list[tuple[str, str, str]],
+    reliance: File,
+    votes: list[File],
+) -> None:
+    rows = split.load()
+    said, names = split.answers(predictions, rows)
+    rows, said = rows.only(said >= 0), said[said >= 0]
+    agreed = read(votes).filter("unanimous").collect()["pair"] if votes else []
+    unanimous = np.isin(rows.pair, agreed)
+    tests = read(reliance).select("cue", "p_value", "p_adjusted").drop_nulls().collect()
+    suspects = set(tests.filter(pl.col("p_adjusted") <= ALPHA)["cue"])
+    threshold, marginal = (critical(ALPHA / max(len(n), 1)) for n in (rows.cues, tests))
+
+    by_claim = defaultdict(list)
+    for cue, label, direction in claims:
+        if cue in rows.cues:
+            by_claim[names.index(label), direction == "to"].append(rows.cues.index(cue))
+    found = []
+    for (target, towards), cues in by_claim.items():
+        # Where the claim is false of the gold label, the error is an answer of which it is true.
+        able = np.flatnonzero((rows.label == target) != towards)
+        if not len(able):
+            continue
+        erred = ((said[able] == target) == towards) & (said[able] != len(names) - 1)
+        arrays = (rows.fired[:, able], erred, rows.label[able], rows.group[able])
+        blame, agree = Blame(*arrays), unanimous[able]
+        own = [cue for cue in cues if rows.cues[cue] in suspects]
+        culprits = blame.culprits(own, threshold) if own else {}
+        strict = Blame(*(part[..., agree] for part in arrays)) if culprits and agree.any() else None
+        for cue in cues:
+            has, effect = arrays[0][cue], blame.design_effect(cue)
+            rate = float(erred[~has].mean()) if not has.all() else 0.0
+            least = detectable(has.sum() / effect, (~has).sum() / effect, rate, marginal)
+            n, k = int((has & agree).sum()), int((has & agree & erred).sum())
+            enough = cue in culprits and min(n, int((~has & agree).sum())) >= FEW_PAIRS
+            confirmed = strict.z(cue, []) > _CONFIRMED if strict and enough else None
+            twins = [rows.cues[twin] for twin in culprits.get(cue, ())]
+            by_votes = (n, k, confirmed) if votes else (None, None, None)
+            found.append((rows.cues[cue], cue in culprits, twins, least, *by_votes))
+    write(pl.DataFrame(found, schema=_SCHEMA, orient="row"), out, "shortcut_tests")
+
+
+def add(audit: Draft) -> None:
+    tables = audit.tables
+    tables.drop("shortcut_tests")
+    if not audit.models or not audit.labelled:
+        return
+    needed = [
+        e for e in tables.entries if e.table in ("cues", "counts", "labels", "subsets", "splits")
+    ]
+    bare = audit.manifest().model_copy(update={"files": needed, "models": []})
+    (stated,) = audit.run("Stating the claims", [state_claims(Result(bare), hash_of_code())])
+    for split, models in audit.models_by_split().items():
+        jobs = (
+            blame_cues(
+                tables.files("predictions", split, model.name),
+                judged_files(audit, split),
+                stated.facts["claims"],
+                tables.files("reliance_tests", split, model.name)[0],
+                tables.files("votes", split),
+            )
+            for model in models
+        )
+        for model, output in zip(
+            models, audit.run(f"Testing models on {split}", jobs), strict=True
+        ):
+            tables.add_outputs(split, [output], model.name)

@@ -1,0 +1,141 @@
+"""Whether an outcome goes with a cue, within strata, and which of several cues is to blame.
+
+The test is Cochran, Mantel and Haenszel's. Its variance gains whatever the rows of a group share.
+"""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from corpus_stats.stats.groups import POWER
+
+#: A cue is told from another if it adds this much once the other is known: 5%, one-sided.
+_APART = NormalDist().inv_cdf(0.95)
+
+
+def critical(alpha: float) -> float:
+    return NormalDist().inv_cdf(1 - alpha / 2)
+
+
+def shared_variance(terms: np.ndarray, groups: np.ndarray) -> float:
+    """What rows of one group add to the variance of a sum of terms. It is never counted below 0."""
+    sums = np.bincount(groups, terms)
+    return max(float(sums @ sums - terms @ terms), 0.0)
+
+
+@dataclass(frozen=True)
+class Cases:
+    """Rows that may each stand for several equal ones."""
+
+    #: A row for each cue, and a column for each case.
+    fired: np.ndarray
+    outcome: np.ndarray
+    stratum: np.ndarray
+    count: np.ndarray
+
+    def within(self, cues: list[int]) -> np.ndarray:
+        """Finer strata, in each of which these cues are constant."""
+        strata = self.stratum.astype(np.int64)
+        for cue in cues:
+            strata = np.unique(strata * 2 + self.fired[cue], return_inverse=True)[1]
+        return strata
+
+    def score(self, cue: int, strata: np.ndarray) -> tuple[float, float, np.ndarray]:
+        """The excess of the outcome with the cue, its variance, and each case's part in it."""
+        n = np.bincount(strata, self.count).clip(1)
+        x, y = (np.bincount(strata, self.count * v) / n for v in (self.fired[cue], self.outcome))
+        terms = (self.fired[cue] - x[strata]) * (self.outcome - y[strata])
+        variance = (n * n / (n - 1).clip(1) * x * (1 - x) * y * (1 - y)).sum()
+        return float(terms @ self.count), float(variance), terms
+
+
+def _z(excess: float, variance: float) -> float:
+    """With a correction for continuity, since errors are often few."""
+    size = max(abs(excess) - 0.5, 0) / math.sqrt(variance) if variance > 1e-12 else 0.0
+    return math.copysign(size, excess)
+
+
+class Blame:
+    """One kind of error, on the pairs where a model could make it. The strata are gold labels."""
+
+    def __init__(
+        self, fired: np.ndarray, erred: np.ndarray, strata: np.ndarray, groups: np.ndarray
+    ) -> None:
+        code = strata.astype(np.int64) * 2 + erred
+        for start in range(0, len(fired), 24):
+            for row in fired[start : start + 24]:
+                code = code * 2 + row
+            _, first, code = np.unique(code, return_index=True, return_inverse=True)
+        self.cases = Cases(fired[:, first], erred[first], strata[first], np.bincount(code))
+        # Only rows with company in their group can add to a variance.
+        together = np.bincount(groups)[groups] > 1
+        self._case = code[together]
+        self._group = np.unique(groups[together], return_inverse=True)[1]
+        self._effects: dict[int, float] = {}
+
+    def z(self, cue: int, given: list[int]) -> float:
+        """How far errors go with a cue, among pairs that are alike in the `given` cues."""
+        excess, variance, terms = self.cases.score(cue, self.cases.within(given))
+        return _z(excess, variance + shared_variance(terms[self._case], self._group))
+
+    def design_effect(self, cue: int) -> float:
+        if cue not in self._effects:
+            _, variance, terms = self.cases.score(cue, self.cases.stratum)
+            shared = shared_variance(terms[self._case], self._group)
+            self._effects[cue] = 1 + shared / variance if variance > 1e-12 else 1.0
+        return self._effects[cue]
+
+    def _rough_z(self, cue: int, strata: np.ndarray) -> float:
+        """As `z`, but quicker: groups are taken to matter as much as they do with nothing given."""
+        excess, variance, _ = self.cases.score(cue, strata)
+        return _z(excess, variance * self.design_effect(cue))
+
+    def explanation(self, threshold: float) -> list[int]:
+        """The cues that account for the errors: added strongest first, and dropped if idle."""
+        chosen: list[int] = []
+        strata, rest = self.cases.stratum, list(range(len(self.cases.fired)))
+        while rest:
+            strength = [abs(self._rough_z(cue, strata)) for cue in rest]
+            if max(strength) < threshold:
+                break
+            chosen.append(rest.pop(int(np.argmax(strength))))
+            strata = np.unique(strata * 2 + self.cases.fired[chosen[-1]], return_inverse=True)[1]
+        for cue in chosen[::-1]:
+            others = [other for other in chosen if other != cue]
+            if abs(self._rough_z(cue, self.cases.within(others))) < _APART:
+                chosen = others
+        return chosen
+
+    def culprits(self, suspects: list[int], threshold: float) -> dict[int, list[int]]:
+        """Those of the suspects that the other cues do not explain away, each with its twins.
+
+        A twin would serve as well: with it known, the cue adds nothing that chance could not.
+        """
+        chosen = self.explanation(threshold)
+        found: dict[int, list[int]] = {}
+        for cue in chosen:
+            others = [other for other in chosen if other != cue]
+            strata = self.cases.within(others)
+            twins = [
+                other
+                for other in range(len(self.cases.fired))
+                if other not in chosen
+                and self._rough_z(other, strata) > _APART
+                and self._rough_z(cue, strata * 2 + self.cases.fired[other]) < _APART
+            ]
+            named = [cue, *twins]
+            if set(named) & set(suspects) and self.z(cue, others) >= threshold:
+                for one in set(named) & set(suspects):
+                    found[one] = sorted({*found.get(one, ()), *named} - {one})
+        return found
+
+
+def detectable(n_with: float, n_without: float, rate: float, threshold: float) -> float | None:
+    """The least rise from `rate` that a test would probably find, by Cohen's arcsine rule."""
+    if not n_with or not n_without:
+        return None
+    reach = (threshold + NormalDist().inv_cdf(POWER)) * math.sqrt(1 / n_with + 1 / n_without) / 2
+    angle = math.asin(math.sqrt(rate)) + reach
+    return math.sin(angle) ** 2 - rate if angle < math.pi / 2 else None
