@@ -2,8 +2,7 @@
 
 import html
 import sys
-import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +10,11 @@ import duckdb
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError
+from corpus_stats.formats.frames import frames_of
 from corpus_stats.pipeline.audit import audit_corpus
 from corpus_stats.pipeline.join import join_model
 from corpus_stats.pipeline.publish import Outcome
+from corpus_stats.predictions.memory import predictions_frame
 from corpus_stats.settings.base import checked
 from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.settings.folders import reports_folder, workspace_folder
@@ -63,7 +64,7 @@ class Audit:
         from_file = isinstance(predictions, str | Path)
         file = predictions if from_file else None
         settings = checked(ModelSettings, options | {"name": model, "file": file})
-        table = None if from_file else _frame(predictions, column="prediction")
+        table = None if from_file else predictions_frame(predictions)
         runner, crossed = _runner(self._workspace), self._outcome.crossed
         self._outcome = _announced(join_model(self.name, settings, runner, self._reports, table))
         self._outcome.crossed.extend(crossed)
@@ -91,7 +92,8 @@ def audit(
 ) -> Audit:
     """Measure a corpus and write its report, as `corpus-stats run` does.
 
-    `source` is a path, several, "snli", or a Polars, pandas or Arrow table; None is the demo.
+    `source` is a path, several, "snli", a Polars, pandas or Arrow table, a Hugging Face Dataset
+    or DatasetDict, or a dict of split names to tables; None is the demo.
     `cues` is a cue file, or Polars expressions by name. `options` are those of a study's corpus,
     such as `top=[500]`, `quick=True` or `label_names="entailment,neutral,contradiction"`.
     Inside a Prefect flow, each stage runs as a task.
@@ -102,13 +104,9 @@ def audit(
     else:
         options["cues"] = cues
     folder, pages = workspace_folder(workspace), reports_folder(reports)
-    with tempfile.TemporaryDirectory() as scratch:
-        sources = _paths("demo" if source is None else source)
-        if sources is None:
-            sources = [str(Path(scratch) / "table.parquet")]
-            _save(source, Path(sources[0]))
-        values = options | {"name": name or default_name(sources), "sources": sources}
-        outcome = audit_corpus(checked(CorpusSettings, values), _runner(folder), pages)
+    sources = _paths("demo" if source is None else source) or frames_of(source)
+    values = options | {"name": name or default_name(sources), "sources": sources}
+    outcome = audit_corpus(checked(CorpusSettings, values), _runner(folder), pages)
     return Audit(_announced(outcome), folder, pages)
 
 
@@ -125,37 +123,6 @@ def _paths(source: Any) -> list[str] | None:
         raise CorpusStatsError("audit takes one corpus. Run a study with `corpus-stats run`.")
     # A Path is always a file, even if it is called snli.
     return [item if isinstance(item, str) else str(item.expanduser().absolute()) for item in items]
-
-
-def _save(table: Any, path: Path) -> None:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    if isinstance(table, pa.Table):  # Its metadata may hold Hugging Face's label names.
-        pq.write_table(table, path)
-    else:
-        _frame(table).write_parquet(path)
-
-
-def _frame(table: Any, column: str | None = None) -> pl.DataFrame:
-    """A Polars frame from any table. With `column`, a plain sequence becomes that column."""
-    library = type(table).__module__.partition(".")[0]
-    try:
-        if isinstance(table, pl.DataFrame | pl.LazyFrame):
-            return table.lazy().collect()
-        if library == "pandas" and table.ndim == 2:
-            return pl.from_pandas(table.rename(columns=str))
-        if hasattr(table, "column_names") or hasattr(table, "read_all"):
-            return pl.DataFrame(table)
-        if column and (isinstance(table, Sequence | pl.Series) or hasattr(table, "tolist")):
-            return pl.Series(
-                column, table.tolist() if hasattr(table, "tolist") else table
-            ).to_frame()
-    except (TypeError, ValueError, pl.exceptions.PolarsError) as error:
-        raise CorpusStatsError(f"Cannot read this {type(table).__name__}: {error}") from None
-    raise CorpusStatsError(
-        f"Expected a path, or a Polars, pandas or Arrow table, and got a {type(table).__name__}."
-    )
 
 
 def _in_a_flow() -> bool:

@@ -15,11 +15,11 @@ _under_way: list[threading.Event] = []
 
 
 @contextmanager
-def muted(phrase: str = "") -> Iterator[None]:
-    """Drop the messages that hold `phrase`: by default, all."""
+def muted() -> Iterator[None]:
+    """Drop every message."""
 
     def wanted(record: logging.LogRecord) -> bool:
-        return phrase not in record.getMessage()
+        return False
 
     log.addFilter(wanted)
     try:

@@ -18,10 +18,7 @@ if TYPE_CHECKING:
 _HOW = ("workspace", "reports", "open_", "prefect", "dask")
 
 
-def _column(what: str) -> Any:
-    return Option(metavar="COLUMN", help=f"The column of {what}: a name, or a position from 1.")
-
-
+@options.with_reading_flags
 def command(
     sources: Annotated[
         list[str] | None,
@@ -44,13 +41,7 @@ def command(
     language: Annotated[
         str | None, Option(metavar="CODE", help="Such as de or zh; xx splits at punctuation.")
     ] = None,
-    label_names: options.LabelNames = None,
-    premise_column: Annotated[str | None, _column("first sentences")] = None,
-    hypothesis_column: Annotated[str | None, _column("second sentences")] = None,
-    label_column: Annotated[str | None, _column("labels")] = None,
-    score_column: Annotated[str | None, _column("similarity scores")] = None,
-    id_column: Annotated[str | None, _column("pair ids")] = None,
-    split_column: Annotated[str | None, _column("split names")] = None,
+    reading: options.ReadingFlags = None,
     group_column: Annotated[
         str | None,
         Option(
@@ -58,14 +49,7 @@ def command(
             help="Rows with one value here belong together. Default: rows with the same premise.",
         ),
     ] = None,
-    encoding: options.Encoding = None,
-    separator: options.Separator = None,
-    quoting: options.Quoting = None,
-    header: options.Header = None,
-    sheet: options.Sheet = None,
-    skip_bad_rows: Annotated[
-        bool, Option("--skip-bad-rows", help="Skip broken rows, and list them in the report.")
-    ] = False,
+    votes_column: Annotated[str | None, options.column("each annotator's label, as a list")] = None,
     smoothing: Annotated[
         float | None,
         Option(metavar="K", help="Pairs a label added to each n-gram's PMI. Default: 100."),
@@ -95,6 +79,7 @@ def command(
     Example: corpus-stats run train.csv test.csv --name mine --open
     """
     settings = {key: value for key, value in locals().items() if key not in _HOW}
+    settings |= settings.pop("reading") or {}
 
     from corpus_stats.cli.printing import show_outcome, show_report
     from corpus_stats.settings.folders import reports_folder, workspace_folder

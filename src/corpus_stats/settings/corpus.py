@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import (
     BeforeValidator,
     Field,
+    PlainValidator,
     ValidationInfo,
     model_validator,
 )
@@ -24,12 +25,14 @@ from corpus_stats.settings.base import (
 )
 from corpus_stats.settings.cues import CueFile
 from corpus_stats.settings.model import ModelSettings
-from corpus_stats.settings.reading import Reading
+from corpus_stats.settings.reading import Frame, Reading
 
 
 def _source(source: object, info: ValidationInfo) -> object:
-    if source in NAMED_SOURCES or not isinstance(source, str | Path):
+    if source in NAMED_SOURCES or isinstance(source, Frame):
         return source
+    if not isinstance(source, str | Path):
+        raise ValueError("Input should be a valid string")
     return str(resolved(Path(source), info))
 
 
@@ -56,11 +59,14 @@ class CorpusSettings(Reading, CueFile):
 
     name: Name
     sources: Annotated[
-        tuple[Annotated[str, BeforeValidator(_source)], ...], Many, Field(min_length=1)
+        tuple[Annotated[str | Frame, PlainValidator(_source, json_schema_input_type=str)], ...],
+        Many,
+        Field(min_length=1),
     ]
     top: Annotated[tuple[Annotated[str, BeforeValidator(_top)], ...], Many] = ()
     language: str | None = None
     group_column: Column | None = None
+    votes_column: Column | None = None
     cues: FilePath | None = None
     measure: Annotated[tuple[Literal["lexical_distance", "syntactic_distance"], ...], Many] = ()
     parser: str | None = None
