@@ -7,7 +7,7 @@ from corpus_stats.cues.spans import evidence_spans
 
 NAMES = [cue.name for cue in FOR_LONG_PREMISES]
 PASSAGE = (
-    "Rain did not fall that week. Dr. Okafor built the bridge in 1965-66 for 1,200 pounds. "
+    "Rain did not fall that week?! Dr. Okafor built the bridge in 1965-66 for 1,200 pounds. "
     "The mill can't. It has three wheels! " + "Barges carry grain downstream every autumn. " * 15
 )
 CASES = [
@@ -31,7 +31,7 @@ CASES = [
 
 def test_each_cue_fires_where_its_definition_says(measured, corpus_file):
     rows = [(PASSAGE, claim, "ab"[i % 2]) for i, (_, claim, _) in enumerate(CASES)]
-    sql = measured(corpus_file([*rows, ("", "", "a")]), shard_rows=9)
+    sql = measured(corpus_file([*rows, ("", "", "a")]), shard_rows=len(rows))
     hits = {(i, cue): text for i, cue, text in sql("SELECT pair, cue, evidence FROM cue_hits")}
     assert [(*case[:2], hits.get((i, case[0]))) for i, case in enumerate(CASES)] == CASES
     assert "premises are long" in " ".join(sql.outcome.manifest.warnings)

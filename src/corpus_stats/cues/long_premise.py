@@ -38,7 +38,7 @@ def _sentences(shard: Shard) -> pl.DataFrame:
     tokens = shard.once("premise", "token")
     ends = sentence_ends(shard.vocabulary).gather(tokens["id"])
     opens = tokens["pair"] != tokens["pair"].shift(1)
-    sentence = (opens | ends.shift(1)).fill_null(False).cum_sum()
+    sentence = (opens | (ends.shift(1) & ~ends)).fill_null(False).cum_sum()
     numbered = tokens.with_columns(sentence=sentence, opens=opens.fill_null(True))
     opening = pl.when("opens").then("sentence").forward_fill()
     numbered = numbered.with_columns(number=pl.col("sentence") - opening + 1).drop("opens")

@@ -153,7 +153,10 @@ class _Texts:
         return found
 
     def _in(self, rows: slice, token: int, sentence: int | None) -> bool:
-        return sentence is None or self._ends[self._ids[rows][:token]].sum() + 1 == sentence
+        if sentence is None:
+            return True
+        ends = self._ends[self._ids[rows][: token + 1]]
+        return int((ends[:-1] & ~ends[1:]).sum()) + 1 == sentence
 
     def _span(self, text: str, words: list[str], at: list[int], i: int) -> Span:
         if text not in self._token_spans:

@@ -32,6 +32,8 @@ def measure(
 def add(audit: Draft) -> None:
     names: list[str] = sorted(audit.settings.measure)
     parser = audit.settings.parser
+    if parser and Path(parser).is_dir():  # A worker may have another working folder.
+        parser = str(Path(parser).absolute())
     for split, language in audit.languages.items():
         if names and language.comparable:
             files = pipeline_files(parser) if parser else []

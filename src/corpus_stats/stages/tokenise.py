@@ -149,8 +149,8 @@ def _meet_long_premises(audit: Draft) -> None:
     """Every split gets the cues, so that a model fitted on one can be scored on another."""
     names = ", ".join(cue.name for cue in FOR_LONG_PREMISES)
     audit.warn(
-        "Many premises are long. The paper's cues were made for single sentences: here, antonym "
-        "and negation fire on most pairs and high_overlap on few, whatever the label. "
+        "Many premises are long. The paper's cues were made for single sentences: in a passage, "
+        "antonym and negation often fire by chance, and high_overlap hardly ever fires. "
         + ("Run without --quick for" if audit.settings.quick else "Look instead at")
         + f" the cues for long premises: {names}."
     )
