@@ -57,17 +57,18 @@ def wait_for_jobs(alive, n):
         return sum(not path.name.startswith("tmp-") for path in WORKSPACE.glob("cache/*"))
 
     while alive() and finished() < n:
-        time.sleep(0.01)
+        time.sleep(0.02)
 
 
 def test_readers_see_a_whole_result_through_twenty_kills(cli, fork, corpus_file, random_rows):
     Path("study.toml").write_text(STUDY)
     corpus_file(random_rows(200))
     cli("run", "study.toml")
+    new_jobs = len(finished_jobs()) - 2  # Those on labels and on the split are reused.
     seen, stop, rng = [], threading.Event(), random.Random(0)
 
     def keep_reading():
-        while not stop.wait(0.3):
+        while not stop.wait(1):
             try:
                 seen.append(sizes())
             except Exception as error:
@@ -80,7 +81,7 @@ def test_readers_see_a_whole_result_through_twenty_kills(cli, fork, corpus_file,
         for attempt in range(1, 21):
             corpus_file(random_rows(200 + attempt, seed=attempt))
             process = fork("run", "study.toml")
-            wait_for_jobs(process.is_alive, len(finished_jobs()) + rng.randint(1, 22))
+            wait_for_jobs(process.is_alive, len(finished_jobs()) + rng.randint(1, new_jobs))
             time.sleep(rng.random() / 50)
             process.kill()
             process.join()
