@@ -84,11 +84,11 @@ def remove_model(
 ) -> Outcome:
     """Take a model off one split, or off all."""
     with reopened(corpus, runner) as audit:
-        gone = {
-            (m.name, m.split) for m in audit.models if m.name == name and split in (None, m.split)
-        }
+        # From the tables, since a model may have been probed and never joined.
+        held = sorted({(e.model, e.split) for e in audit.tables.entries if e.model})
+        gone = {(model, where) for model, where in held if model == name and split in (None, where)}
         if not gone:
-            known = listing(f"{m.name} ({m.split})" for m in audit.models)
+            known = listing(f"{model} ({where})" for model, where in held)
             raise CorpusStatsError(f"{corpus!r} has no such model. Its models are: {known}.")
         audit.tables.entries = [e for e in audit.tables.entries if (e.model, e.split) not in gone]
         audit.models = [m for m in audit.models if (m.name, m.split) not in gone]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.corpora import locating
+from corpus_stats.corpora.splits import split_value
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.formats.table import Table, as_table, read_table
 from corpus_stats.predictions import coverage, layouts, matching, mistakes, outputs
@@ -51,7 +51,7 @@ def align(
     match = matching.match(table, keys, splits)
     pairs = splits[match.split]
     rows = match.rows.join(pairs.select("pair", "label").collect(), on="pair").sort("pair")
-    naming = named_options(rows, table, found, Naming(labels, settings.label_names, settings.rules))
+    naming = named_options(rows, found, Naming(labels, settings.label_names, settings.rules))
     rows = with_labels(rows, table, found, naming, settings)
     scores = pl.lit(None, pl.Float64) if found.scores is None else found.scores.gather(rows["row"])
     rows = rows.with_columns(predicted_score=scores)
@@ -85,7 +85,7 @@ def _table(
 def _candidates(splits: Mapping[str, pl.LazyFrame], name: str | None) -> Mapping[str, pl.LazyFrame]:
     if name is None:
         return splits
-    for spelling in (name, locating.split_value(name)):
+    for spelling in (name, split_value(name)):
         if spelling in splits:
             return {spelling: splits[spelling]}
     raise CorpusStatsError(f"The corpus has no split {name!r}. Its splits are {listing(splits)}.")

@@ -49,7 +49,7 @@ def with_labels(
     rows = rows.with_columns(predicted.alias("predicted"), classes.alias("class"))
     if shares is None:
         return rows
-    return rows.with_columns(_probabilities(shares[rows["row"]], predicted, table, naming, found))
+    return rows.with_columns(_probabilities(shares[rows["row"]], predicted, naming, found))
 
 
 def _likeliest(shares: pl.DataFrame) -> pl.Series:
@@ -145,13 +145,13 @@ def _tell_rules(cells: pl.Series, naming: Naming, found: Outputs) -> None:
 
 
 def _probabilities(
-    shares: pl.DataFrame, predicted: pl.Series, table: Table, naming: Naming, found: Outputs
+    shares: pl.DataFrame, predicted: pl.Series, naming: Naming, found: Outputs
 ) -> list[pl.Series]:
     names = {column: naming.label(column) for column in shares.columns}
     if unknown := [column for column, label in names.items() if label is None]:
         fix = "Pass --label-names to keep them." if "0" in unknown else "Check their names."
         found.warnings.append(
-            f"The probabilities of {table.name} are left out: {listing(unknown)} "
+            f"The probabilities are left out: {listing(unknown)} "
             f"name no labels of the corpus. {fix}"
         )
         return []

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import polars as pl
 
-from corpus_stats.formats.table import Table
 from corpus_stats.predictions.naming import Naming
 from corpus_stats.predictions.values import Outputs
 
@@ -12,7 +11,7 @@ from corpus_stats.predictions.values import Outputs
 _AGREEMENT = 0.98
 
 
-def named_options(rows: pl.DataFrame, table: Table, found: Outputs, naming: Naming) -> Naming:
+def named_options(rows: pl.DataFrame, found: Outputs, naming: Naming) -> Naming:
     """`naming`, with names for the options: the user's, their own texts, or their gold labels."""
     if found.targets is None or found.probabilities is None:
         return naming
@@ -24,7 +23,7 @@ def named_options(rows: pl.DataFrame, table: Table, found: Outputs, naming: Nami
             naming = replace(naming, names=names)
             options = map(repr, found.options) if found.options else range(len(names))
             meanings = ", ".join(f"{o} is {name}" for o, name in zip(options, names, strict=True))
-            found.notes.append(f"By the targets of {table.name}, the option {meanings}.")
+            found.notes.append(f"By the log's own targets, the option {meanings}.")
     meant = {target: naming.label(str(target)) for target in both["target"].unique()}
     labels = both["target"].replace_strict(meant, default=None, return_dtype=pl.String)
     if other := (labels != both["label"]).sum():

@@ -75,7 +75,8 @@ def attach(
         settings=said,
         **output.facts,
     )
-    tables.entries = [e for e in tables.entries if (e.model, e.split) != (model.name, model.split)]
+    stale = ("predictions", model.name, model.split)  # Its probes stay.
+    tables.entries = [e for e in tables.entries if (e.table, e.model, e.split) != stale]
     tables.add_outputs(model.split, [output], model.name)
     audit.add_model(model)
     return model
@@ -117,7 +118,7 @@ def _carry_over(audit: Draft, before: Manifest) -> None:
         files = earlier.files("predictions", model.split, model.name)
         if not all(file.intact() for file in files):
             reason = "its cached predictions are damaged"
-        elif not _same_rows(earlier, tables, model.split):
+        elif not same_rows(earlier, tables, model.split):
             reason = f"the rows of {model.split!r} have changed"
         else:
             tables.add("predictions", model.split, files, model.name)
@@ -126,7 +127,7 @@ def _carry_over(audit: Draft, before: Manifest) -> None:
         log.warning("Model %r is no longer joined, since %s. Join it again.", model.name, reason)
 
 
-def _same_rows(earlier: Tables, now: Tables, split: str) -> bool:
+def same_rows(earlier: Tables, now: Tables, split: str) -> bool:
     old, new = ([*t.files("pairs", split), *t.files("label_map", split)] for t in (earlier, now))
     if [file.sha256 for file in old] == [file.sha256 for file in new]:
         return True
