@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from corpus_stats.cli.options import Workspace
+from corpus_stats.cli.options import ReadingFlags, Workspace, with_reading_flags
 from corpus_stats.cli.train import Vectors
 
 Prompt = Annotated[
@@ -25,6 +25,7 @@ OutputNames = Annotated[
 ]
 
 
+@with_reading_flags
 def command(
     model: Annotated[
         str,
@@ -53,6 +54,7 @@ def command(
     label_names: OutputNames = None,
     prompt: Prompt = None,
     windows: Windows = False,
+    reading: ReadingFlags = None,
     workspace: Workspace = None,
 ) -> None:
     """Write a model's predictions, ready for `join`.
@@ -65,11 +67,13 @@ def command(
     from corpus_stats.pipeline.model_pairs import read_corpus, split_of
     from corpus_stats.pipeline.outputs import guarded
     from corpus_stats.schema import CONTRADICTION, ENTAILMENT, NEUTRAL, in_label_order
+    from corpus_stats.settings.base import checked
     from corpus_stats.settings.folders import workspace_folder
+    from corpus_stats.settings.reading import Reading
 
     names = [name.strip() for name in label_names.split(",")] if label_names else None
     opened = partial(load_model, model, vectors, names, prompt=prompt, windows=windows)
-    if input_ and not corpus and not split:
+    if input_ and not (corpus or split or reading):
         from corpus_stats.shared_task.container import predict_folder
 
         # A container may write to its output folder alone, so no answers are kept.
@@ -77,10 +81,12 @@ def command(
         print(f"Wrote {predict_folder(method, input_, output)}")
         return
     if input_ or not corpus:
-        raise CorpusStatsError("Give either a CORPUS, with any --split, or --input DIR.")
+        raise CorpusStatsError(
+            "Give either a CORPUS, with any flags for reading it, or --input DIR."
+        )
     folder = workspace_folder(workspace)
     with guarded(output, folder, [*corpus, prompt]):
-        whole = read_corpus(corpus, folder)
+        whole = read_corpus(corpus, folder, checked(Reading, reading or {}), wants_labels=False)
         pairs = split_of(whole, split, "test")
         ids = [] if pairs["pair_id"].has_nulls() else ["pair_id"]
         labels = in_label_order(whole["label"].drop_nulls().unique())

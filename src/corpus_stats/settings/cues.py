@@ -39,9 +39,23 @@ class CueSettings(Settings):
         return self
 
 
+def _sentences(row: tuple[str, ...]) -> tuple[str, ...]:
+    if len(row) not in (2, 4):
+        raise ValueError(
+            "give a sentence with the cue and its placebo, or four: what the premise and the "
+            "hypothesis gain with the cue, and what they gain under the placebo"
+        )
+    return tuple(text.strip() for text in row)
+
+
+Sentences = Annotated[tuple[str, ...], AfterValidator(_sentences)]
+
+
 class CueFile(Settings):
     """A `--cues` file. A study's corpus takes the same keys."""
 
     cue: tuple[CueSettings, ...] = ()
     negation_words: Words | None = None
     antonym_pairs: Annotated[tuple[tuple[str, str], ...], Field(min_length=1)] | None = None
+    #: Sentences with which `probe` edits pairs, by the name of their cue.
+    edits: dict[str, Annotated[tuple[Sentences, ...], Field(min_length=1)]] | None = None

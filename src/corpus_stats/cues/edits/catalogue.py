@@ -1,0 +1,67 @@
+"""Which edits a cue has, or why it has none."""
+
+from collections.abc import Container, Sequence
+from random import Random
+
+from corpus_stats.cues.cue import Cue
+from corpus_stats.cues.edits import antonym, length, negation, overlap, words
+from corpus_stats.cues.edits.edit import Arms, Edit, Place, Texts, placed
+
+BUILT_IN = {
+    "antonym": antonym.EDITS,
+    "high_overlap": overlap.EDITS,
+    "long_hypothesis": length.EDITS,
+    "negation": negation.EDITS,
+}
+_REWRITING = "it would take rewriting the hypothesis, which may change the label"
+_WHY_NONE = {
+    "antonym_strict": "the edit for antonym changes it too",
+    "negation_broad": "the edits negation:premise and negation:hypothesis change it too",
+    "lexical_overlap": _REWRITING,
+    "same_words": _REWRITING,
+    "short_hypothesis": _REWRITING,
+    "subsequence": _REWRITING,
+}
+_OWN = "give it sentences under [edits] in --cues"
+
+
+def edits_of(
+    cue: Cue, language: str, supplied: Sequence[Sequence[str]], telling: Container[str]
+) -> list[Edit] | str:
+    """The cue's edits, or the reason that it has none. `supplied` are the user's sentences."""
+    place: Place = "hypothesis" if cue.options.get("side") == "hypothesis_new" else "both"
+    if supplied:
+        return [_supplied(cue.name, supplied, place)]
+    is_ours = cue.origin in ("paper", "built-in")
+    if is_ours and cue.name in _WHY_NONE:
+        return _WHY_NONE[cue.name]
+    if language != "en":
+        return f"the built-in sentences are English: {_OWN}"
+    if is_ours and cue.name in BUILT_IN:
+        return BUILT_IN[cue.name]
+    phrases = [" ".join(phrase) for phrase in cue.options.get("phrases", ())]
+    if listed := phrases or cue.options.get("words"):
+        return [words.of_words(cue.name, listed, place, telling)]
+    if pairs := cue.options.get("pairs"):
+        return [antonym.of_pairs(cue.name, pairs)]
+    return f"no built-in sentence is known to make it fire: {_OWN}"
+
+
+def _supplied(name: str, rows: Sequence[Sequence[str]], place: Place) -> Edit:
+    """A row has a sentence and its placebo, or what each side gains in each of the two arms."""
+    arms = [
+        placed(row[0], row[1], place) if len(row) == 2 else Arms(Texts(*row[:2]), Texts(*row[2:]))
+        for row in rows
+    ]
+    gains = [gain for both in arms for gain in both]
+    if any(gain.hypothesis and not gain.premise for gain in gains):
+        place = "hypothesis"
+    elif any(gain.hypothesis != gain.premise for gain in gains):
+        place = "premise"
+    else:
+        place = "both"
+
+    def draw(_: Texts, random: Random) -> Arms:
+        return random.choice(arms)
+
+    return Edit(name, "The pair gains sentences from the cue file, or their placebos.", draw, place)

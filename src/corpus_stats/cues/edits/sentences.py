@@ -1,0 +1,30 @@
+"""Everyday things of which something can be said without touching the subject of a pair."""
+
+from random import Random
+
+from corpus_stats.cues.edits.edit import Texts, stems
+
+BUILDINGS = """lighthouse archive observatory bakery pharmacy monastery courthouse brewery embassy
+planetarium windmill distillery foundry granary aqueduct sawmill""".split()
+QUALITIES = "new famous popular profitable historic expensive spacious modern".split()
+PARTS = "cellar website chimney telephone courtyard basement budget flagpole".split()
+OFFICIALS = """notary archivist treasurer pharmacist auditor ambassador translator astronomer
+registrar novelist senator locksmith""".split()
+TOWNS = "Lisbon Oslo Quito Perth Dakar Riga Kyoto Geneva Ottawa Nairobi".split()
+
+
+def pick(words: list[str], pair: Texts, random: Random) -> str:
+    """One that the pair does not mention, unless it mentions them all."""
+    taken = stems(*pair)
+    return random.choice([word for word in words if not stems(word) & taken] or words)
+
+
+def slots(pair: Texts, random: Random) -> dict[str, str]:
+    """Words for the slots of a frame, as in `The {building} in {town} is {quality}.`"""
+    lists = {"building": BUILDINGS, "quality": QUALITIES, "part": PARTS, "official": OFFICIALS}
+    return {name: pick(words, pair, random) for name, words in (lists | {"town": TOWNS}).items()}
+
+
+def filled(frame: str, words: dict[str, str]) -> str:
+    text = frame.format_map(words)
+    return text[0].upper() + text[1:]

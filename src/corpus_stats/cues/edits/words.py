@@ -1,0 +1,36 @@
+"""A sentence with a word, against the same sentence with a like word that is no cue."""
+
+from collections.abc import Container, Sequence
+from random import Random
+
+from corpus_stats.cues.edits.edit import WHERE, Arms, Edit, Place, Texts, placed
+from corpus_stats.cues.edits.sentences import filled, slots
+from corpus_stats.cues.edits.word_classes import QUOTED, USES
+
+
+def placebo_words() -> list[str]:
+    return sorted({word for like, _ in (*USES.values(), QUOTED) for word in like})
+
+
+def of_words(name: str, words: Sequence[str], place: Place, telling: Container[str]) -> Edit:
+    """`telling` are the words that give a label away in this corpus, and so make no placebo."""
+    listed = {word.lower() for word in words}
+
+    def usage(word: str) -> tuple[list[str], tuple[str, ...]]:
+        for like, frames in (USES.get(word.lower(), QUOTED), QUOTED):
+            if free := [other for other in like if other not in telling and other not in listed]:
+                return free, frames
+        return QUOTED
+
+    def sentences(word: str, pair: Texts, random: Random) -> tuple[str, str]:
+        like, frames = usage(word)
+        frame, others = random.choice(frames), slots(pair, random)
+        placebo = " ".join(random.choice(like) for _ in word.split())
+        return filled(frame, others | {"word": word}), filled(frame, others | {"word": placebo})
+
+    def draw(pair: Texts, random: Random) -> Arms:
+        return placed(*sentences(random.choice(words), pair, random), place)
+
+    one, other = (text.rstrip(".") for text in sentences(words[0], Texts("", ""), Random(0)))
+    description = f"{WHERE[place]} a sentence such as “{one}”. The placebo is “{other}”."
+    return Edit(name, description, draw, place)

@@ -1,0 +1,1 @@
+"""Probes: plan the edits, make the edited pairs, get answers, and measure the effects."""
