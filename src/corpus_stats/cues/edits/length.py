@@ -6,10 +6,10 @@ from corpus_stats.cues.edits.edit import Arms, Edit, Texts
 from corpus_stats.cues.edits.sentences import filled, slots
 
 _FRAMES = (
-    "The {building} in {town} has been {quality} since the spring.",
+    "The {building} in {town} is said to be very {quality}.",
     "The {official} from {town} inspected the {building} last winter.",
     "Last year the {official} bought the {building} in {town}.",
-    "The {building} in {town} got its {part} decades ago.",
+    "The {official} asked the {building} in {town} about its {part}.",
 )
 
 

@@ -83,7 +83,7 @@ _CLASSES = (
     (
         "there",
         "here",
-        ("{word} is one {building} from {town}.", "The {official} once lived {word}."),
+        ("{word} is one {building} that deserves a visit.", "The {official} once lived {word}."),
     ),
     ("to", "from via", ("The {official} flew {word} {town}.", "The parcel came {word} {town}.")),
     ("for with", "beside under", ("The {official} works {word} the mayor of {town}.",)),
