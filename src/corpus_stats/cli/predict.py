@@ -61,6 +61,10 @@ def command(
 
     Example: corpus-stats predict cross-encoder/nli-deberta-v3-xsmall test.jsonl --output p.jsonl
     """
+    from tempfile import TemporaryDirectory
+
+    import polars as pl
+
     from corpus_stats.errors import CorpusStatsError
     from corpus_stats.formats.writing import write_table
     from corpus_stats.models.loading import load_model
@@ -86,6 +90,8 @@ def command(
         )
     folder = workspace_folder(workspace)
     with guarded(output, folder, [*corpus, prompt]):
+        with TemporaryDirectory() as scratch:  # So that a wrong suffix costs no predictions.
+            write_table(pl.DataFrame({"predicted": [""]}), Path(scratch, output.name))
         whole = read_corpus(corpus, folder, checked(Reading, reading or {}), wants_labels=False)
         pairs = split_of(whole, split, "test")
         ids = [] if pairs["pair_id"].has_nulls() else ["pair_id"]

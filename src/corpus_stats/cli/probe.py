@@ -9,6 +9,12 @@ from corpus_stats.cli import options
 from corpus_stats.cli.predict import OutputNames, Prompt, Windows
 from corpus_stats.cli.train import Vectors
 
+_EFFECTS = """
+    SELECT split, edit, direction || ' ' || target_label AS points, n, round(effect, 3) AS effect,
+        round(effect_low, 3) AS low, round(effect_high, 3) AS high, uses
+    FROM probe_effects WHERE model = getvariable('model')
+    ORDER BY split, cue IS NULL, effect DESC, edit"""
+
 
 def command(
     corpus: Annotated[str, Argument(help="A corpus that has been run.")],
@@ -72,11 +78,13 @@ def command(
     from dataclasses import replace
 
     from corpus_stats.cli.printing import show_outcome
+    from corpus_stats.cli.results import write_result
     from corpus_stats.errors import CorpusStatsError
     from corpus_stats.pipeline.probe import probe_model, write_edited
     from corpus_stats.settings.base import checked
     from corpus_stats.settings.folders import reports_folder, workspace_folder
     from corpus_stats.settings.probe import Editing, ProbeSettings
+    from corpus_stats.workspace.database import connect_to
     from corpus_stats.workspace.runner import Runner
 
     runner = Runner(workspace_folder(workspace))
@@ -96,5 +104,8 @@ def command(
     given["model"] = model or (predictions and predictions.stem)
     settings = checked(ProbeSettings, {key: given[key] for key in ProbeSettings.model_fields})
     outcome = probe_model(corpus, settings, runner, reports_folder(reports))
+    with connect_to(runner.workspace, {corpus: outcome.manifest}, ["probe_effects"]) as connection:
+        connection.execute("SET VARIABLE model = ?", [settings.name])
+        write_result(connection, _EFFECTS, "table", None)
     own = [f for f in outcome.findings if (f.kind, f.model) == ("probe", settings.name)]
     show_outcome(replace(outcome, findings=own), open_)

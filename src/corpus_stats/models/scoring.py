@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 import uuid
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,8 +39,10 @@ class Scorer:
             )
         return answers.drop(CUT)
 
-    def answers(self, pairs: pl.DataFrame) -> pl.DataFrame:
-        """The predictions, and whether each pair was cut."""
+    def answers(
+        self, pairs: pl.DataFrame, vet: Callable[[pl.DataFrame], object] = len
+    ) -> pl.DataFrame:
+        """The predictions, and whether each pair was cut. `vet` may refuse each batch at once."""
         texts = pairs.select(pl.col(*SIDES).cast(pl.String).fill_null(""))
         texts = texts.with_columns(key=pl.Series(map(_key, texts.iter_rows()), dtype=pl.Binary))
         parts = self._kept(texts["key"])
@@ -54,6 +57,7 @@ class Scorer:
         with progress(f"Predicting with {self.name}", len(new)) as advance:
             for batch in new.iter_slices(self.batch) if len(texts) else [new]:
                 parts.append(self._asked(batch, done))
+                vet(parts[-1])
                 done += len(batch)
                 advance(len(batch))
         if self.folder and not self.lasting:

@@ -1,5 +1,6 @@
 """Which cues each probed model uses."""
 
+from corpus_stats.schema import ALPHA
 from corpus_stats.stages.findings import wording
 from corpus_stats.stages.findings.finding import Finding
 from corpus_stats.stages.findings.wording import Row
@@ -37,6 +38,8 @@ def _finding(split: str, model: str, rows: list[Row]) -> Finding:
         badge = "no cue tested"
     if unused:
         sentences.append(_null(unused, "other edit" if used else "edit"))
+    if back := [r["edit"] for r in reversed(unused) if r["p_adjusted"] <= ALPHA]:
+        sentences.append(f"It moves the opposite way under {wording.joined(back, 3)}.")
     if few := [row["edit"] for row in rows if row["uses"] is None]:
         sentences.append(f"Too few pairs could be edited for {wording.joined(few, 3)}.")
     sentences += [

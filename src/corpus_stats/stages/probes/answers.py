@@ -1,6 +1,7 @@
 """A model's answers to the edited pairs: asked for here, or read from a file."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -36,9 +37,24 @@ def asked(audit: Draft, settings: ProbeSettings, function: Function | None) -> A
         workspace=audit.runner.workspace,
         name=settings.name,
     )
-    answers = model.answers(read(edited.pairs).collect())
+    answers = model.answers(read(edited.pairs).collect(), partial(_meanings, audit, settings))
     if model.lasting and model.folder:
         audit.jobs.append(model.folder.name)  # So that a clean-up leaves them.
+    meant = _meanings(audit, settings, answers)
+    if cut := answers[CUT].sum():
+        log.warning(
+            "%s edited pairs are too long for %s, which may not have seen the edit, so they are "
+            "left out. With --windows it reads all of a long premise.",
+            *(f"{cut:,}", settings.name),
+        )
+    labels = pl.when(~pl.col(CUT)).then(pl.col("predicted").replace_strict(meant))
+    return edited, answers.select(labels).to_series()
+
+
+def _meanings(
+    audit: Draft, settings: ProbeSettings, answers: pl.DataFrame
+) -> dict[str, str | None]:
+    """The corpus's label for each of the model's."""
     if "predicted" not in answers.columns:
         raise CorpusStatsError(f"{settings.name} gives scores only, and a probe tests labels.")
     naming = Naming(audit.labels)
@@ -48,14 +64,7 @@ def asked(audit: Draft, settings: ProbeSettings, function: Function | None) -> A
             f"{settings.name} answers {listing(unknown, 5)}, but the corpus's labels are "
             f"{listing(audit.labels)}. If its outputs are numbered, name them with --label-names."
         )
-    if cut := answers[CUT].sum():
-        log.warning(
-            "%s edited pairs are too long for %s, which may not have seen the edit, so they are "
-            "left out. With --windows it reads all of a long premise.",
-            *(f"{cut:,}", settings.name),
-        )
-    labels = pl.when(~pl.col(CUT)).then(pl.col("predicted").replace_strict(meant))
-    return edited, answers.select(labels).to_series()
+    return meant
 
 
 def _notes(audit: Draft) -> Path:

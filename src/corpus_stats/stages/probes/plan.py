@@ -91,6 +91,9 @@ def plan(audit: Draft, editing: Editing) -> Plan:
             raise CorpusStatsError(f"The cue {asked!r} has no edit: {reason}.")
         if asked not in known:
             raise CorpusStatsError(f"No edit is named {asked!r}. Choose from {listing(known, 60)}.")
+    reasons = {name: why for name, why in edits.items() if isinstance(why, str)}
+    for reason in dict.fromkeys(reasons.values()) if not editing.edit else ():
+        log.info("No edit for %s: %s.", listing(n for n in reasons if reasons[n] == reason), reason)
     return replace(whole, chosen=tuple(sorted(set(editing.edit))))
 
 
