@@ -1,6 +1,9 @@
 import json
+import pickle
 
 import pytest
+
+from corpus_stats.errors import BadRowError, CorpusStatsError
 
 LAYOUTS = {
     "SNLI": ("pairID", "sentence1", "sentence2", "gold_label"),
@@ -104,3 +107,14 @@ def test_the_language_pair_stays_in_metadata_when_it_names_the_splits(read):
         "LanguagePair": "eng–eng",
         "ComparisonSource": "draft",
     }
+
+
+def test_an_error_carries_the_flags_that_it_advises(read):
+    with pytest.raises(CorpusStatsError) as caught:
+        read("first,second\nA b.,C d.\n")
+    assert caught.value.flags == {"--premise-column", "--hypothesis-column"}
+    with pytest.raises(BadRowError) as caught:
+        read("premise,hypothesis\nA b.,C d.\nE f.\n")
+    error = pickle.loads(pickle.dumps(caught.value))  # As from a worker.
+    assert error.flags == {"--separator", "--skip-bad-rows"}
+    assert error.fault.endswith("line 3: it has 1 field, not 2")

@@ -163,9 +163,10 @@ def _with_header(line: int, names: list[str], below: Sequence[Row], context: Con
             context.how["layout"] = "GLUE, with the gold label last"
             names = [*shared, *(f"label{n}" for n in range(1, 6)), "gold_label"]
             return Layout(names, line, frozenset(range(len(shared) + 2, len(names) + 1)), True)
-    if [columns.fold(name) for name in (names[0], *names[-2:])] == ["hitid", "approve", "reject"]:
+    folded = [columns.fold(name) for name in names if name]
+    if "hitid" in folded and folded[-2:] == ["approve", "reject"]:
         # Mechanical Turk leaves these two for the requester to fill in, and its rows end before.
-        return Layout(_distinct(names), line, frozenset(range(len(names) - 2, len(names) + 1)))
+        return Layout(_distinct(names), line, frozenset(range(len(folded) - 2, len(names) + 1)))
     if below and all(len(cells) == len(names) + 1 for _, cells in below):
         if not any(cells[-1].strip() for _, cells in below):
             names = [*names, ""]

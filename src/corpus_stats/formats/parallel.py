@@ -23,18 +23,18 @@ def read(sources: Sequence[Source], context: Context) -> Batches:
         yield Batch(frame.drop("line"), frame["line"])
 
 
-def _lines(source: Source, context: Context) -> Iterator[str]:
+def lines(source: Source, context: Context) -> Iterator[str]:
     own = Context(str(source), context.dialect, how=context.how, warnings=context.warnings)
     for _, block in decoding.blocks(source, own):
         yield from (line.rstrip("\r") for line in block.decode().split("\n")[:-1])
 
 
 def _rows(sources: Sequence[Source], context: Context) -> Iterator[tuple[Any, ...]]:
-    for line, cells in enumerate(zip_longest(*(_lines(s, context) for s in sources)), 1):
+    for line, cells in enumerate(zip_longest(*(lines(s, context) for s in sources)), 1):
         if not any(cell and cell.strip() for cell in cells):
             continue
         if None in cells:
-            counts = [f"{s.name} has {sum(1 for _ in _lines(s, context)):,}" for s in sources]
+            counts = [f"{s.name} has {sum(1 for _ in lines(s, context)):,}" for s in sources]
             raise CorpusStatsError(
                 f"Parallel files need the same number of lines, but {', '.join(counts)}. "
                 "Restore the missing lines."

@@ -64,4 +64,5 @@ def _read(source: Source | Frame, context: Context) -> Batches:
         raise CorpusStatsError(f"{source} is a tar archive. Unpack it, and pass the folder.")
     source.check_expansion()
     reader = next((kind for kind in FORMATS if kind.recognises(source, context)), delimited)
-    return reader.read(source, context)
+    rows: Batches = reader.read(source, context)
+    return rows

@@ -55,9 +55,7 @@ def test_an_export_reads_alike_after_a_trip_through_pandas(read, samples, name):
         frame = pd.read_csv(path)
     else:
         frame = pd.json_normalize(
-            pd.read_json(path, lines=path.suffix == ".jsonl", convert_dates=False).to_dict(
-                "records"
-            )
+            pd.read_json(path, lines=path.suffix == ".jsonl", dtype=False).to_dict("records")
         )
     want = read(path)
     for pairs in (read(frame.to_csv(index=False)), read_pairs(frames_of(frame))):
@@ -251,6 +249,11 @@ def test_a_flag_chooses_among_questions_and_ratings_are_averaged(read, refusal):
     for flag in ("nli", "nli.responses"):
         pairs = read(lines([record]), label_column=flag, score_column="alike.responses")
         assert pairs.select("label", "score").rows() == [(E, 4.5)]
+
+
+def test_a_misspelt_verdict_does_not_make_the_rejected_labels_gold(refusal, samples):
+    text = (samples / "prodigy-rejects/annotations.jsonl").read_text()
+    assert "line 2: its answer" in refusal(text.replace("reject", "rejct", 1))
 
 
 def test_prodigys_verdicts_can_be_the_labels(read, samples):

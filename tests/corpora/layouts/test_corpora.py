@@ -79,6 +79,14 @@ def test_semevals_input_takes_its_scores_from_the_gold_file(samples):
         assert pairs["hypothesis"][5] == "Two chefs taste soup."
 
 
+def test_semevals_files_may_be_saved_again(read, save, caplog):
+    save("1,5\r\n\r\n3", "STS.gs.x.txt")
+    text = '"A ""b""."\t"C d."\r\n' * 4
+    pairs = read(text, "STS.input.x.txt")
+    assert pairs.select("premise", "score").rows() == [('A "b".', x) for x in (1.5, None, 3, None)]
+    assert "ends at line 3 of 4" in caplog.text
+
+
 def test_each_of_semevals_sets_is_a_split(read, refusal, save, tmp_path):
     for name in ("news", "forums"):
         save(

@@ -5,6 +5,7 @@ from typing import Any
 
 from corpus_stats.corpora.layouts import votes
 from corpus_stats.corpora.layouts.cells import Record, as_list, sample
+from corpus_stats.formats.columns import fold
 from corpus_stats.formats.stream import Batch, Batches, Context
 
 NAME = "Argilla"
@@ -46,7 +47,11 @@ def _answers(record: Record) -> tuple[dict[str, list[Any]], int]:
             given, statuses = ([item.get(key) for item in given] for key in ("value", "status"))
         else:
             continue
-        kept = [v for v, s in zip(given, statuses, strict=False) if s in (None, "submitted")]
+        kept = [
+            v
+            for v, s in zip(given, statuses, strict=False)
+            if fold(str(s or "submitted")) == "submitted"
+        ]
         question = name.removesuffix(".responses").removeprefix("responses.")
         answers[question] = [vote for value in kept for vote in as_list(value)]
         left_out = max(left_out, len(given) - len(kept))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import chain
+from typing import Any
 
 from corpus_stats.corpora.layouts import cells, votes
 from corpus_stats.errors import CorpusStatsError
@@ -36,7 +37,7 @@ def rows(batches: Batches, context: Context) -> Batches:
             flags=["--label-column"],
         )
 
-    def answers(record: cells.Record) -> tuple[dict[str, list[object]], int]:
+    def answers(record: cells.Record) -> tuple[dict[str, list[Any]], int]:
         given = {name: cells.as_list(record.get(name)) for name in names.values()}
         return {k: "#".join(map(str, v)).split("#") if joined else v for k, v in given.items()}, 0
 

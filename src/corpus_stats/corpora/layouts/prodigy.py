@@ -13,14 +13,11 @@ _VERDICTS = {"accept", "reject", "ignore"}
 
 
 def recognises(first: Batch, context: Context) -> bool:
-    names, verdicts = (
-        first.frame.columns,
-        sample(first, columns.find(first.frame.columns, ["answer"])),
-    )
-    return (
-        bool(verdicts and columns.find(names, ["inputhash", "taskhash", "label", "accept"]))
-        and {str(verdict).strip().lower() for verdict in verdicts} <= _VERDICTS
-    )
+    names = first.frame.columns
+    said = {columns.fold(str(cell)) for cell in sample(first, columns.find(names, ["answer"]))}
+    if columns.find(names, ["inputhash", "taskhash"]):
+        return bool(said & _VERDICTS)
+    return bool(said and said <= _VERDICTS and columns.find(names, ["label", "accept"]))
 
 
 def rows(batches: Batches, context: Context) -> Batches:
@@ -31,7 +28,9 @@ def rows(batches: Batches, context: Context) -> Batches:
     question = columns.meant(names, given) if given else columns.find(names, ["accept", "label"])
 
     def answers(record: Record) -> tuple[dict[str, list[Any]], int]:
-        verdict = str(record.get(answer or "")).strip().lower()
+        verdict = columns.fold(str(record.get(answer or "") or "ignore"))
+        if verdict not in _VERDICTS:
+            raise ValueError("its answer is not accept, reject or ignore")
         # With --label-column answer, the task is a yes-or-no question, and a rejection is its no.
         counts = verdict == "accept" or (verdict == "reject" and question == answer)
         found = {question: as_list(record.get(question)) * counts} if question else {}
