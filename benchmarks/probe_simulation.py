@@ -4,6 +4,7 @@ Usage: python benchmarks/probe_simulation.py CORPUS SEEDS, where CORPUS is in th
 the three inference labels. The workspace's results are left as they are.
 """
 
+import functools
 import hashlib
 import re
 import sys
@@ -22,6 +23,7 @@ from corpus_stats.text import wordnet
 from corpus_stats.workspace.runner import Runner
 from corpus_stats.workspace.tables import InMemory, read
 
+antonyms = functools.cache(wordnet.antonyms)
 E, N, C = LABELS = ("entailment", "neutral", "contradiction")
 
 
@@ -31,7 +33,7 @@ def overlap(premise, hypothesis):
 
 
 def opposed(premise, hypothesis):
-    return any(other in hypothesis for word in premise for other in wordnet.antonyms(word))
+    return any(other in hypothesis for word in premise for other in antonyms(word))
 
 
 #: What each model follows, what it then answers, and the cue that it should be found to use.
@@ -46,18 +48,19 @@ MODELS = {
     "lexical_overlap": (lambda p, h: set(h) <= set(p), E, None),
     "never, nothing, none": (lambda p, h: {"never", "nothing", "none"} & {*h}, C, None),
 }
+CASES = [(name, 1) for name in MODELS] + [(name, 0.5) for name in MODELS if MODELS[name][2]]
 
 
 def tokens(text):
     return re.findall(r"n't|\w+(?=n't)|[\w-]+|[^\w\s]", text.lower())
 
 
-def answers(name, pairs, seed):
-    """It follows its rule half the time. Otherwise any change of text gives a random answer."""
+def answers(name, share, pairs, seed):
+    """It follows its rule on `share` of the pairs. Otherwise any change of text gives a random answer."""
     fires, label, _ = MODELS[name]
     for text, premise, hypothesis in pairs:
         coin, die = hashlib.sha256(f"{name} {seed} {text}".encode()).digest()[:2]
-        yield label if coin % 2 and fires(premise, hypothesis) else LABELS[die % 3]
+        yield label if coin < 256 * share and fires(premise, hypothesis) else LABELS[die % 3]
 
 
 def main(corpus, seeds):
@@ -67,16 +70,17 @@ def main(corpus, seeds):
             edited = edited_pairs(audit, Editing(seed=seed))
             texts = read(edited.pairs).select("premise", "hypothesis").collect().rows()
             pairs = [(p + h, tokens(p), tokens(h)) for p, h in texts]
-            for name, (*_, cue) in MODELS.items():
-                given = InMemory(pl.DataFrame({"answer": list(answers(name, pairs, seed))}))
+            for name, share in CASES:
+                cue = MODELS[name][2]
+                given = InMemory(pl.DataFrame({"answer": list(answers(name, share, pairs, seed))}))
                 job = measure_effects(edited.pairs, edited.edits, given, {})
                 rows = read(audit.runner.one(name, job)["probes"]).collect().drop_nulls("cue")
                 used = set(rows.filter(pl.col("p_adjusted") <= ALPHA, pl.col("effect") > 0)["cue"])
-                found[name] += cue in used
-                blamed[name] += bool(used - {cue})
-    for name, (*_, cue) in MODELS.items():
-        own = f"found in {found[name]}, " if cue else ""
-        print(f"{name}: {own}blamed wrongly in {blamed[name]} of {seeds} seeds")
+                found[name, share] += cue in used
+                blamed[name, share] += bool(used - {cue})
+    for case in CASES:
+        own = f"found in {found[case]}, " if MODELS[case[0]][2] else ""
+        print(f"{case}: {own}blamed wrongly in {blamed[case]} of {seeds} seeds")
 
 
 if __name__ == "__main__":

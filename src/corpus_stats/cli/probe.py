@@ -39,7 +39,7 @@ def command(
         list[str] | None, Option(metavar="NAME", help="Make only this edit. Repeatable.")
     ] = None,
     limit: Annotated[
-        int | None, Option(metavar="N", help="Source pairs for each edit. Default: 150.")
+        int | None, Option(metavar="N", help="Source pairs for each edit. Default: 120.")
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Default: 0.")] = None,
     prompt: Prompt = None,

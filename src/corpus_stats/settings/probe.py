@@ -17,7 +17,7 @@ from corpus_stats.settings.base import (
 from corpus_stats.settings.reading import Dialect
 
 #: Source pairs for each edit, by default and at most.
-LIMIT, MOST_PAIRS = 150, 10_000
+LIMIT, MOST_PAIRS = 120, 10_000
 
 
 class PromptFile(Settings):
