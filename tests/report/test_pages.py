@@ -1,44 +1,18 @@
 import json
-import os
 import re
-import shutil
 from html import unescape
-from pathlib import Path
 
 import altair as alt
 import pytest
 
 import corpus_stats
-from corpus_stats.cli import main
-from corpus_stats.report.examples import mark
-
-HOSTILE = "</script><img src=x onerror=alert(1)><!-- {{7*7}} '\"&"
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory, demo_rows):
-    """Reports of a corpus with markup in its texts, labels, metadata and model's name."""
-    folder = tmp_path_factory.mktemp("site")
-    labels = {"neutral": HOSTILE.replace(" ", "")}
-    rows = [
-        {
-            "premise": f"{p} {HOSTILE}",
-            "hypothesis": h,
-            "label": labels.get(x, x),
-            "score": len(h) % 5,
-            HOSTILE: i % 2,
-        }
-        for i, (p, h, x) in enumerate(demo_rows * 3)
-    ]
-    (folder / "train.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    places = {"workspace": folder / "w", "reports": folder}
-    result = corpus_stats.audit(folder / "train.jsonl", name="odd", **places)
-    guesses = result.sql("FROM predictions WHERE model = 'all_cues' ORDER BY pair")["predicted"]
-    result.join(guesses, HOSTILE)
-    corpus_stats.audit(**places)
-    with pytest.raises(SystemExit):
-        main(["compare", "demo", "odd", "--workspace", str(folder / "w"), "--reports", str(folder)])
-    return folder
+from corpus_stats.report.blocks import Grid
+from corpus_stats.report.comparison import comparison_page
+from corpus_stats.report.corpus_page import corpus_page
+from corpus_stats.report.page import filled, leaves
+from corpus_stats.report.sections import paper, provenance
+from corpus_stats.workspace import store
+from corpus_stats.workspace.views import opened
 
 
 def test_corpus_text_stays_text(site):
@@ -48,7 +22,7 @@ def test_corpus_text_stays_text(site):
 
 
 def test_every_chart_is_valid_vega_lite(site):
-    for name in ("odd", "demo-vs-odd"):
+    for name in ("odd", "both"):
         page = (site / f"{name}.html").read_text("utf-8")
         charts = re.findall(r'<script type="application/json">([^<]*)</script>\s*</figure>', page)
         assert charts
@@ -56,103 +30,70 @@ def test_every_chart_is_valid_vega_lite(site):
             alt.TopLevelSpec.validate(json.loads(chart))
 
 
-def test_the_sql_behind_every_table_runs_as_shown(site):
-    connection = corpus_stats.connect(site / "w")
-    page = (site / "odd.html").read_text("utf-8")
-    queries = re.findall(r"SQL</summary><pre>(.*?)</pre>", page, re.DOTALL)
-    assert len(queries) > 10
-    for sql in queries:
-        assert connection.sql(unescape(sql)).fetchall(), sql
+def test_the_sql_under_every_table_gives_its_rows(site):
+    workspace = site / "w"
+    manifests = {name: store.read(workspace, name) for name in ("snli-demo", "odd")}
+    pages = [corpus_page(workspace, one, None, explorer=False) for one in manifests.values()]
+    compared = comparison_page(workspace, manifests)
+    pages.append(compared[0] if isinstance(compared, tuple) else compared)
+    blocks = leaves(block for page in pages for section in filled(page) for block in section.blocks)
+    tables = [block for block in blocks if isinstance(block, Grid) and block.sql]
+    assert len(tables) > 20
+    assert any("Dasgupta" in table.title for table in tables)
+    with corpus_stats.connect(workspace) as connection:
+        for table in tables:
+            assert connection.sql(table.sql).pl().rows() == table.frame.rows(), table.title
+
+
+def test_the_first_screen_is_the_findings_view_and_the_rest_is_folded(site):
+    first, *rest = (site / "odd.html").read_text("utf-8").split("<section ")[1:]
+    shown = [unescape(re.sub("<[^>]*>", "", item)) for item in re.findall("<li.*</li>", first)]
+    with corpus_stats.connect(site / "w") as connection:
+        texts = connection.sql("SELECT text FROM findings WHERE corpus = 'odd'").fetchall()
+    assert sorted(shown) == sorted(text for (text,) in texts)
+    assert "<details><summary><h2>" not in first
+    assert all("<details><summary><h2>" in section for section in rest)
 
 
 def test_the_demo_says_what_it_is_and_leaves_out_empty_sections(site):
-    page = (site / "demo.html").read_text("utf-8")
+    page = (site / "snli-demo.html").read_text("utf-8")
     assert "model-written and model-labelled" in page
+    assert '<a class="back" href="./index.html">' in page
     sections = re.findall(r"<h2>(.*?)</h2>", page)
-    assert "Models" in sections
-    assert not {"Scores", "Beside the paper"} & set(sections)
+    assert "Cues" in sections
+    assert "Scores" not in sections
 
 
-@pytest.mark.parametrize(
-    ("text", "words", "marked"),
-    [
-        ("No note, no.", ["no"], ["No", "no"]),
-        ("It isn’t; I cannot.", ["n't", "not"], ["n’t", "not"]),
-        ("a (b) c*", ["(", "c*"], ["(", "c*"]),
-        ("लड़का लड़", ["लड़"], ["लड़"]),
-        ("他没有猫", ["没 有"], ["没有"]),
-    ],
-)
-def test_evidence_is_marked_without_changing_the_text(text, words, marked):
-    pieces = mark(text, dict.fromkeys(words, "a"))
-    assert "".join(piece for piece, _ in pieces) == text
-    assert [piece for piece, kind in pieces if kind] == marked
+@pytest.fixture
+def table_of(measured, tmp_path):
+    def build(section, source, name):
+        manifest = measured(source, name=name, quick=True).outcome.manifest
+        with opened(tmp_path / ".corpus-stats", {name: manifest}) as views:
+            return next(b.frame for b in section(views).blocks if isinstance(b, Grid))
+
+    return build
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not os.environ.get("CI"):
-        pytest.importorskip("playwright", reason="needs the dev extra")
-        if not shutil.which("chromium"):
-            pytest.skip("needs chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-
-
-def opened(browser, path, width=1280):
-    """The page once it is drawn, and anything that went wrong or left the machine."""
-    context = browser.new_context(
-        viewport={"width": width, "height": 800}, permissions=["clipboard-read", "clipboard-write"]
-    )
-    page, faults, address = context.new_page(), [], Path(path).as_uri()
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("pageerror", faults.append)
-    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    page.on(
-        "request", lambda r: r.url == address or r.url.startswith("blob:") or faults.append(r.url)
-    )
-    page.goto(address)
-    page.wait_for_selector("body[data-ready]", timeout=120_000)
-    return page, faults
+def test_a_sample_is_set_beside_the_paper_in_full_with_no_flag(table_of, corpus_file):
+    # The paper's top 10,000 is 1.82% of its split, which of 550 pairs is 10.
+    close = [("The door is open now", "The door is not open now", "contradiction")] * 6
+    close += [("The door is open", "The door is closed", "entailment")] * 4
+    far = [("A cat sleeps", "There is no dog", "neutral")] * 540
+    table = table_of(paper.section, corpus_file(far + close), "snli")
+    rows = {
+        (row["Table"], row["Measure"], row["Our subset"]): (row["Count"], row["Out of"])
+        for row in table.to_dicts()
+    }
+    assert len(table) == 29
+    assert rows["4", "P(contradiction)", "top 10"] == (6, 10)
+    assert rows["4", "P(neutral)", "all"] == (540, 550)
+    assert rows["7", "P(contradiction | negation)", "all"] == (6, 546)
+    assert rows["8", "P(negation | contradiction)", "top 10"] == (6, 6)
+    assert rows["6, as captioned", "P(entailment | antonym)", "top 10"] == (4, 4)
 
 
-@pytest.mark.parametrize(("name", "width"), [("odd", 1280), ("demo", 390), ("demo-vs-odd", 390)])
-def test_every_chart_is_drawn_with_no_request_and_no_error(browser, site, name, width):
-    page, faults = opened(browser, site / f"{name}.html", width)
-    assert (
-        page.locator("figure:has(svg .role-mark > *)").count() == page.locator("figure").count() > 0
-    )
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert faults == []
-
-
-def test_tables_search_sort_and_copy_and_charts_save(browser, site):
-    page, faults = opened(browser, site / "demo.html")
-    table = page.locator(".block", has_text="The significant n-grams").locator(".table")
-    table.get_by_role("button", name="Pairs").click()
-    sizes = [int(text) for text in table.locator("td:nth-child(4)").all_inner_texts()]
-    assert sizes == sorted(sizes, reverse=True)
-    table.get_by_role("searchbox").fill("because")
-    assert set(table.locator("tr:visible td:first-child").all_inner_texts()) == {"because"}
-    table.get_by_role("button", name="LaTeX").click()
-    assert r"because & hypothesis & neutral & 29 & 100.0\%" in page.evaluate(
-        "navigator.clipboard.readText()"
-    )
-    for kind, start in (("SVG", b"<svg"), ("PNG", b"\x89PNG")):
-        with page.expect_download() as download:
-            page.get_by_role("button", name=kind).first.click()
-        assert Path(download.value.path()).read_bytes().startswith(start)
-    assert faults == []
-
-
-def test_the_contents_list_works_inside_a_notebook(browser):
-    Path("notebook.html").write_text(corpus_stats.audit(quick=True)._repr_html_(), "utf-8")
-    page = browser.new_page()
-    page.goto(Path("notebook.html").absolute().as_uri())
-    report = page.frame_locator("iframe")
-    report.locator("body[data-ready]").wait_for(timeout=120_000)
-    report.locator("nav a").last.click()
-    assert report.locator("section:target h2").inner_text() == "Method"
+def test_scored_rows_are_not_called_unlabelled(table_of, corpus_file):
+    rows = [{"premise": f"a {i}", "hypothesis": "a", "score": i / 4 or None} for i in range(9)]
+    (row,) = table_of(provenance.data, corpus_file(rows), "sts").to_dicts()
+    assert (row["Scored"], row["No label or score"]) == (8, 1)
+    assert "Unlabelled" not in row

@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from corpus_stats.shared_task.review import book_and_chapter
+from corpus_stats.report.blocks import Page
+from corpus_stats.report.page import write_page
+from corpus_stats.shared_task.references import one_name_each, reference
 
 ROWS = [
     ("eng-eng", "The gate was open.", "The gate stood open.", 1, 5, "Ruth 1:1 AB"),
@@ -64,18 +66,47 @@ def test_without_scores_words_decide_and_two_languages_are_not_judged(cli, task_
     assert tables("reports/review.html") == []
 
 
+def test_share_is_suspect_over_passages_and_the_unjudged_are_counted(cli, task_file, tables):
+    sources = ["Ruth 1:1", "ruth 1:2", "RUT 1:3", "KJV Ruth 2:1", "Ruth 2:2", "Ruth 2:3"]
+    rows = [(*row[:3], "", "", source) for row, source in zip(ROWS, sources, strict=True)]
+    cli("task", "review", task_file(rows))
+    assert tables("reports/review.html")[0] == [
+        {"Book": "Ruth", "Passages": "6", "Suspect": "3", "Share": "50%", "Not judged": "1"}
+    ]
+
+
+def test_a_review_leaves_a_corpus_report_of_its_name_alone(cli, task_file):
+    write_page(Page("Shortcuts in mine", "", [], "corpus"), Path("reports/mine.html"))
+    refused = cli("task", "review", task_file(ROWS), "--name", "mine", code=2)
+    assert "a corpus's report" in refused.err
+
+
 @pytest.mark.parametrize(
     ("sources", "expected"),
     [
-        (["Genesis 3:16"], ("Genesis", 3)),
-        (["Song of Songs 2:1-3 XY (1984)"], ("Song of Songs", 2)),
-        (["1CO 13:4"], ("1CO", 13)),
-        (["Gen. 3.16"], ("Gen", 3)),
-        (["בראשית 3:16"], ("בראשית", 3)),
-        (["創世記3:16"], ("創世記", 3)),
-        ([None, "2 Kings 10:1 draft"], ("2 Kings", 10)),
-        (["written by GPT-3.5", None], (None, None)),
+        (["Genesis 3:16"], ("Genesis", 3, 16)),
+        (["Song of Songs 2:1-3 XY (1984)"], ("Song of Songs", 2, 1)),
+        (["SONG OF SONGS 2:1"], ("SONG OF SONGS", 2, 1)),
+        (["1CO 13:4"], ("1CO", 13, 4)),
+        (["Gen. 3.16"], ("Gen", 3, 16)),
+        (["בראשית 3:16"], ("בראשית", 3, 16)),
+        (["創世記3:16"], ("創世記", 3, 16)),
+        ([None, "2 Kings 10:1 draft"], ("2 Kings", 10, 1)),
+        (["1John 2:3"], ("1 John", 2, 3)),
+        (["II Kings 2:3"], ("2 Kings", 2, 3)),
+        (["KJV Jonah 1:17"], ("Jonah", 1, 17)),
+        (["NIV84 1 John 1:1"], ("1 John", 1, 1)),
+        (["KJV JON 1:17"], ("JON", 1, 17)),
+        (["Jonah (KJV) 1:17"], ("Jonah", 1, 17)),
+        (["written by GPT-3.5", None], (None, None, None)),
     ],
 )
-def test_references_give_book_and_chapter(sources, expected):
-    assert book_and_chapter(*sources) == expected
+def test_references_give_book_chapter_and_verse(sources, expected):
+    assert reference(*sources) == expected
+
+
+def test_a_book_has_one_name_and_an_ambiguous_one_stays_apart():
+    books = [["1 John", "1JN", "1 john"], ["John", "Jn"], ["Jonah", "Jon"], ["Jo"], ["Jude", "JUD"]]
+    books += [["Judges", "Judg"], ["Jud"], ["1 Mose", "1 MOSE"]]
+    expected = {spelling: book[0] for book in books for spelling in book}
+    assert one_name_each(expected) == expected

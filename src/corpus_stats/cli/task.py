@@ -67,16 +67,15 @@ def gold(
     Example: corpus-stats task gold first.xlsx second.xlsx --master master.csv --output gold.csv
     """
     from corpus_stats.formats.writing import write_table
-    from corpus_stats.pipeline.model_pairs import refuse_to_replace
+    from corpus_stats.pipeline.outputs import guarded
     from corpus_stats.settings.folders import workspace_folder
     from corpus_stats.shared_task.gold import build_gold
     from corpus_stats.shared_task.passages import read_passages
     from corpus_stats.shared_task.summaries import agreement_lines
 
-    inputs = [str(source) for source in (*filled, master) if source]
-    refuse_to_replace(output, inputs, workspace_folder(workspace))
-    built = build_gold(filled, read_passages(master, workspace) if master else None, tolerance)
-    write_table(built.frame, output)
+    with guarded(output, workspace_folder(workspace), [*filled, master]):
+        built = build_gold(filled, read_passages(master, workspace) if master else None, tolerance)
+        write_table(built.frame, output)
     print(agreement_lines(built))
     print(f"Wrote {output}")
 
@@ -153,7 +152,9 @@ def review(
         Path | None,
         Option(metavar="FILE", help="Rank by these. Default: the data's own scores, or its words."),
     ] = None,
-    limit: Annotated[int, Option(metavar="N", min=1, help="How many passages to show.")] = 500,
+    limit: Annotated[
+        int, Option(metavar="N", min=1, help="How many passages to list at a time.")
+    ] = 500,
     language: Language = "eng",
     name: Annotated[
         str, Option("--name", metavar="NAME", help="The page is NAME.html.")

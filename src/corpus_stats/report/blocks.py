@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Literal
 
 import polars as pl
 
+from corpus_stats.stages.findings.finding import Finding as Finding
+
 if TYPE_CHECKING:
     import altair as alt
 
@@ -17,33 +19,6 @@ Marked = Sequence[tuple[str, str | None]]
 class Text:
     text: str
     style: Literal["plain", "note", "warning", "copyable"] = "plain"
-
-
-@dataclass(frozen=True)
-class Pairs:
-    """Some pairs of a split, as the explorer filters them. What is left out does not filter."""
-
-    split: str
-    cue: str | None = None
-    gold: str | None = None
-    model: str | None = None
-    #: The model's predicted label.
-    answer: str | None = None
-    #: Of the pairs with the cue, those of which its claim is true, or its counterexamples.
-    claim: Literal["holds", "fails"] | None = None
-    result: Literal["right", "wrong"] | None = None
-
-
-@dataclass(frozen=True)
-class Finding:
-    """A verdict: a few words in a badge, a subject, and a sentence with the counts."""
-
-    badge: str
-    subject: str
-    sentence: str
-    strong: bool = False
-    #: The pairs behind it, which a corpus's page links to.
-    pairs: Pairs | None = None
 
 
 @dataclass(frozen=True)
@@ -116,7 +91,26 @@ class Stack:
     items: Sequence["Block"]
 
 
-Block = Text | Findings | Figure | Grid | Examples | Links | Columns | Stack
+@dataclass(frozen=True)
+class Explorer:
+    """A corpus's pairs, to filter and search. The rest of the page links to them."""
+
+    catalogue: Mapping[str, object]
+    packed: str
+    #: How a split that is too large for the page was sampled.
+    sampling: str
+
+
+@dataclass(frozen=True)
+class Passages:
+    """A translation's passages, `size` at a time, to browse by book, chapter and verse."""
+
+    first: Sequence[Example]
+    packed: str
+    size: int
+
+
+Block = Text | Findings | Figure | Grid | Examples | Explorer | Passages | Links | Columns | Stack
 
 
 @dataclass(frozen=True)
@@ -127,6 +121,7 @@ class Section:
     blocks: Sequence[Block]
     #: The split that its counts are of, where that is not the page's main one.
     split: str | None = None
+    folded: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,12 @@
 """A corpus's page: its sections, in order."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from corpus_stats.report.blocks import Page, Section
+from corpus_stats.report.blocks import Finding, Findings, Grid, Page, Section
 from corpus_stats.report.comparison import comparison
+from corpus_stats.report.explorer import contents
+from corpus_stats.report.page import leaves
 from corpus_stats.report.sections import (
     cues,
     discovery,
@@ -36,16 +39,39 @@ SECTIONS = (
 _DEMO = "The demo's pairs are model-written and model-labelled: an illustration, not evidence."
 
 
-def corpus_page(workspace: Path, manifest: Manifest, previous: Manifest | None) -> Page:
+def corpus_page(
+    workspace: Path, manifest: Manifest, previous: Manifest | None, explorer: bool = True
+) -> Page:
+    """The findings, and below them everything else, folded."""
     with opened(workspace, {manifest.name: manifest}) as views:
-        sections = [summary.section(views), *models.sections(views)]
-        sections += [section(views) for section in SECTIONS]
+        first = summary.section(views)
+        rest = [*models.sections(views), *(section(views) for section in SECTIONS)]
+        if explorer:
+            rest.insert(0, contents.section(views, _cited([first, *rest], views.split)))
     if previous is not None:
-        with opened(workspace, {EARLIER: previous, manifest.name: manifest}) as earlier:
-            blocks = comparison(earlier, [earlier.of(manifest.name)])
-        when = previous.created[:16].replace("T", " ")
-        sections.insert(1, Section(f"What moved since {when} UTC", blocks))
-    return Page(f"Shortcuts in {manifest.name}", _subtitle(manifest), sections)
+        rest.insert(0, _moved(workspace, manifest, previous))
+    sections = [first, *(replace(section, folded=True) for section in rest)]
+    title = f"Shortcuts in {manifest.name}"
+    return Page(title, _subtitle(manifest), sections, "corpus", [manifest.name])
+
+
+def _cited(sections: list[Section], main: str) -> list[Finding]:
+    return [
+        replace(finding, split=finding.split or section.split or main)
+        for section in sections
+        for block in leaves(section.blocks)
+        if isinstance(block, Findings)
+        for finding in block.items
+        if finding.cue or finding.model
+    ]
+
+
+def _moved(workspace: Path, manifest: Manifest, previous: Manifest) -> Section:
+    with opened(workspace, {EARLIER: previous, manifest.name: manifest}) as earlier:
+        blocks = comparison(earlier, [earlier.of(manifest.name)])
+    # No view holds the earlier result, so no query would give these tables' rows.
+    blocks = [replace(block, sql="") if isinstance(block, Grid) else block for block in blocks]
+    return Section(f"What moved since {previous.created[:16].replace('T', ' ')} UTC", blocks)
 
 
 def _subtitle(manifest: Manifest) -> str:

@@ -18,7 +18,7 @@ def overlap_curve(frame: pl.DataFrame, labels: Sequence[str]) -> Drawing:
     """frame: rows of overlap_curve."""
     x_axis = alt.Axis(title="The n pairs of highest overlap", format=",", tickCount=4)
     return (
-        chart(frame)
+        chart(frame.with_columns(top="n"))
         .mark_line(point=alt.OverlayMarkDef(size=18), strokeWidth=2)
         .encode(
             x=alt.X("n:Q", scale=alt.Scale(type="log", nice=False), axis=x_axis),

@@ -1,58 +1,90 @@
-"""Pairs with the words that fired marked in them."""
+"""Pairs with the evidence of a cue marked in them."""
 
-import unicodedata
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 import polars as pl
-import regex
 
+from corpus_stats.cues.spans import evidence_spans
 from corpus_stats.report.blocks import Example, Marked
 from corpus_stats.schema import SIDES
+from corpus_stats.text.offsets import Span
+from corpus_stats.workspace.views import Views
 
-_LONGEST = 600
-# Only where letters of a spaced script meet: Chinese has no word boundaries to respect.
-_LETTER = r"(?:(?![\u0e00-\u0eff\u2e80-\u9fff])[\p{L}\p{M}\p{N}])"
+#: In characters: how much of a long text an example keeps.
+_ROOM = 700
+_MOST_PARTS = 4
+_GAP = " … "
 
 
-def mark(text: str, words: Mapping[str, str]) -> Marked:
-    """The text in pieces, with each of `words` given its highlight class, in any letter case."""
-    ordered = sorted((word for word in words if word.strip()), key=len, reverse=True)
-    if not ordered:
-        return [(text, None)]
-    text = unicodedata.normalize("NFC", text)
-    pattern = regex.compile("|".join(f"({_pattern(word)})" for word in ordered), regex.IGNORECASE)
+def side_captions(views: Views) -> dict[str, str]:
+    """What the corpus calls each of its texts. A side that it lacks is left out."""
+    return {side: side.title() for side in SIDES}
+
+
+def spans_of(views: Views, hits: pl.DataFrame) -> list[tuple[list[Span], list[Span]]]:
+    """Each side's spans, for each row of cue, premise, hypothesis and evidence."""
+    if hits.is_empty():
+        return []
+    ((language,),) = views.frame("SELECT language FROM splits WHERE $here").rows()
+    return evidence_spans(hits, views.manifest.settings, language)
+
+
+def examples(frame: pl.DataFrame, views: Views | None = None) -> list[Example]:
+    """An example for each row of cue, premise, hypothesis, evidence and tags."""
+    captions = side_captions(views) if views else {side: side.title() for side in SIDES}
+    found = []
+    every = spans_of(views, frame) if views else [([], [])] * len(frame)
+    for row, spans in zip(frame.iter_rows(named=True), every, strict=True):
+        sides = [
+            (captions[side], marked(row[side] or "", own))
+            for side, own in zip(SIDES, spans, strict=True)
+            if side in captions
+        ]
+        found.append(Example(row["tags"], sides))
+    return found
+
+
+def marked(text: str, spans: Sequence[Span], kinds: Sequence[str] | None = None) -> Marked:
+    """The text in pieces, cut around its spans if it is long. Spans are in order, and apart."""
+    text, moved = cut(text, spans, _ROOM)
     pieces: list[tuple[str, str | None]] = []
     end = 0
-    for found in pattern.finditer(text):
-        word = ordered[(found.lastindex or 1) - 1]
-        pieces += [(text[end : found.start()], None), (found[0], words[word])]
-        end = found.end()
+    for span, kind in zip(moved, kinds or "a" * len(spans), strict=True):
+        if span:
+            pieces += [(text[end : span[0]], None), (text[slice(*span)], kind)]
+            end = span[1]
     return [piece for piece in (*pieces, (text[end:], None)) if piece[0]]
 
 
-def _pattern(word: str) -> str:
-    body = r"\s*".join(map(regex.escape, word.split())).replace("'", "['’]")
-    # The tokeniser splits "isn't" into "is" and "n't", and "cannot" into "can" and "not".
-    starts = regex.match(_LETTER, word) and not word.lower().startswith("n't")
-    before = rf"(?:(?<!{_LETTER})|(?<=\bcan)(?=not\b))" if starts else ""
-    after = rf"(?:(?!{_LETTER})|(?=n['’]t))" if regex.match(_LETTER, word[-1]) else ""
-    return before + body + after
+def cut(text: str, spans: Sequence[Span], room: int) -> tuple[str, list[Span | None]]:
+    """About `room` characters around the first few spans, and where each span went, if anywhere."""
+    if len(text) <= room:
+        return text, list(spans)
+    parts = _parts(text, spans, room)
+    kept = ""
+    moved: list[Span | None] = [None] * len(spans)
+    for low, high in parts:
+        kept += _GAP * (low > 0)
+        for i, (start, end) in enumerate(spans):
+            if low <= start < high:
+                moved[i] = (len(kept) + start - low, len(kept) + min(end, high) - low)
+        kept += text[low:high]
+    return kept + _GAP.rstrip() * (parts[-1][1] < len(text)), moved
 
 
-def examples(frame: pl.DataFrame) -> list[Example]:
-    """An example for each row of premise, hypothesis, evidence and tags."""
-    return [
-        Example(row["tags"], [(side.title(), _side(row, side)) for side in SIDES])
-        for row in frame.iter_rows(named=True)
-    ]
+def _parts(text: str, spans: Sequence[Span], room: int) -> list[Span]:
+    def space(at: int) -> int:
+        return min(len(text), max(at, text.find(" ", at, at + 20))) if at > 0 else 0
 
-
-def _side(row: Mapping[str, str], side: str) -> Marked:
-    words = {}
-    for item in (row["evidence"] or "").split(", "):
-        left, slash, right = item.partition("/")
-        words[item] = "a"
-        if slash:
-            words[left if side == "premise" else right] = "a"
-    text = row[side]
-    return mark(text if len(text) <= _LONGEST else text[:_LONGEST] + " …", words)
+    chosen: list[Span] = []
+    for start, end in spans:
+        if len(chosen) < _MOST_PARTS and not any(abs(start - at) < 50 for at, _ in chosen):
+            chosen.append((start, min(end, start + room)))
+    margin = room // (2 * max(len(chosen), 1))
+    parts: list[Span] = []
+    for start, end in sorted(chosen) or [(0, margin)]:
+        low, high = space(start - margin), space(end + margin)
+        if parts and low <= parts[-1][1]:
+            low, high = parts[-1][0], max(high, parts.pop()[1])
+        parts.append((low, high))
+    return parts

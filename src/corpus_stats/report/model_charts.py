@@ -30,9 +30,10 @@ def confusion(frame: pl.DataFrame, labels: Sequence[str]) -> Drawing:
     cells = base.mark_rect(stroke="white").encode(
         color=alt.Color("share:Q", scale=shade, legend=None)
     )
+    # Not INK, which the dark theme turns light: the cells keep their shades.
     numbers = base.mark_text(fontSize=12).encode(
         text=alt.Text("share:Q", format=".1%"),
-        color=alt.condition("datum.share > 0.55", alt.value("white"), alt.value(INK)),
+        color=alt.condition("datum.share > 0.55", alt.value("white"), alt.value("#102a43")),
     )
     models = frame["model"].unique(maintain_order=True).to_list()
     return (

@@ -1,21 +1,31 @@
 """Blocks to one HTML file that opens with no network."""
 
 import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.report.blocks import Block, Columns, Figure, Grid, Page, Stack
+from corpus_stats.report.blocks import Block, Columns, Figure, Finding, Grid, Page, Section, Stack
 from corpus_stats.report.index import Heading, headed, refresh_index, require_ours
 from corpus_stats.report.markup import fill
-from corpus_stats.report.plain_tables import FORMATS, PlainTable
+from corpus_stats.report.plain_tables import PlainTable, in_parts, is_p_value, p_text
 from corpus_stats.workspace.files import write_text
 
 _BUNDLE_END = "\n// end of bundle\n"
+#: The scripts that each kind of block needs, in the order in which they must run.
+_SCRIPTS = {
+    "tables.js": ("Grid", "Explorer", "Passages"),
+    "charts.js": ("Figure",),
+    "filters.js": ("Explorer",),
+    "links.js": ("Explorer",),
+    "explorer.js": ("Explorer",),
+    "review.js": ("Passages",),
+}
 
 
 def write_page(page: Page, path: Path) -> None:
@@ -26,26 +36,64 @@ def write_page(page: Page, path: Path) -> None:
 
 
 def render(page: Page) -> str:
-    sections = [(section.title, _filled(section.blocks)) for section in page.sections]
-    has_charts = any(_has_chart(block) for _, blocks in sections for block in blocks)
+    sections = filled(page)
+    kinds = {type(block).__name__ for section in sections for block in leaves(section.blocks)}
     return fill(
         "page.html",
         heading=_heading(page),
-        sections=[(title, blocks) for title, blocks in sections if blocks],
-        vega=_vega_bundle() if has_charts else "",
+        sections=sections,
+        vega=_vega_bundle() if "Figure" in kinds else "",
+        scripts=[name for name, needed_by in _SCRIPTS.items() if kinds.intersection(needed_by)],
         plain_table=plain,
         specification=_specification,
-        copies=lambda cells: {name: write(cells) for name, write in FORMATS.items()},
-        slug=lambda title: re.sub(r"\W+", "-", title.lower()).strip("-"),
+        in_parts=in_parts,
+        pairs_behind=_pairs_behind,
+        slug=slug,
     )
+
+
+def slug(title: str) -> str:
+    return re.sub(r"\W+", "-", title.lower().replace("'", "")).strip("-")
+
+
+def filled(page: Page) -> list[Section]:
+    """The sections, and their blocks, that have something to show."""
+    sections = (replace(section, blocks=_filled(section.blocks)) for section in page.sections)
+    return [section for section in sections if section.blocks]
+
+
+def leaves(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Blocks in reading order, without the columns that they stand in."""
+    for block in blocks:
+        yield from leaves(block.items) if isinstance(block, Columns | Stack) else [block]
+
+
+def plain(table: Grid) -> PlainTable:
+    """A table's cells as they are shown, on a page or in a paper."""
+    frame = table.frame
+    p_values = set(filter(is_p_value, frame.columns))
+
+    def cell(value: object, column: str) -> str:
+        if value is None:
+            return table.missing
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, float) and column in p_values:
+            return p_text(value)
+        if isinstance(value, int | float):
+            usual = "," if isinstance(value, int) else ".2f"
+            return format(value, table.formats.get(column, usual))
+        return str(value)
+
+    rows = [list(map(cell, row, frame.columns)) for row in frame.iter_rows()]
+    return PlainTable(frame.columns, rows, [dtype.is_numeric() for dtype in frame.dtypes])
 
 
 def _heading(page: Page) -> Heading:
     return headed(page.title, page.subtitle, page.kind, page.corpora)
 
 
-def _filled(blocks: Any) -> list[Block]:
-    """The blocks that have something to show."""
+def _filled(blocks: Iterable[Block]) -> list[Block]:
     kept: list[Block] = []
     for block in blocks:
         if isinstance(block, Columns | Stack):
@@ -59,35 +107,18 @@ def _no_items(block: Block) -> bool:
     return hasattr(block, "items") and not block.items
 
 
-def _has_chart(block: Block) -> bool:
-    if isinstance(block, Columns | Stack):
-        return any(map(_has_chart, block.items))
-    return isinstance(block, Figure)
+def _pairs_behind(finding: Finding) -> dict[str, str]:
+    """What picks a finding's pairs. Advice has none, and a probe's are in a corpus of their own."""
+    if finding.kind in ("next", "probe") or not (finding.cue or finding.model):
+        return {}
+    names = ("split", "cue", "model", "gold", "predicted")
+    return {name: value for name in names if (value := getattr(finding, name)) is not None}
 
 
-def plain(table: Grid) -> PlainTable:
-    def cell(value: object, column: str) -> str:
-        if value is None:
-            return table.missing
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        if isinstance(value, int | float):
-            return format(
-                value, table.formats.get(column, "," if isinstance(value, int) else ".2f")
-            )
-        return str(value)
+def _specification(figure: Figure) -> dict[str, object]:
+    from corpus_stats.report.charts import specification
 
-    frame = table.frame
-    rows = [list(map(cell, row, frame.columns)) for row in frame.iter_rows()]
-    return PlainTable(frame.columns, rows, [dtype.is_numeric() for dtype in frame.dtypes])
-
-
-def _specification(figure: Figure) -> dict[str, Any]:
-    from corpus_stats.report.style import CONFIG
-
-    # Validation takes longer than the analysis. The tests validate every chart instead.
-    specification: dict[str, Any] = figure.chart.to_dict(validate=False)
-    return specification | {"config": CONFIG}
+    return specification(figure)
 
 
 def _vega_bundle() -> str:

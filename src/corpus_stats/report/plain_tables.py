@@ -1,28 +1,21 @@
-"""Tables as CSV, Markdown and LaTeX, for `sql --format` and for the copy buttons of a page."""
+"""Tables as CSV, Markdown and LaTeX: for `sql --format`, `figures` and a page's copy buttons."""
 
 import csv
 import io
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from corpus_stats.report import latex
 
 _NUMBER = re.compile(r"[+-]?[0-9][0-9,]*\.?[0-9]*(e[+-]?[0-9]+)?%?")
-_LATEX = str.maketrans(
-    {
-        **{char: "\\" + char for char in "&%$#_{}"},
-        # Brackets and stars are braced: after a row's \\ they would be read as its arguments.
-        **{char: "{" + char + "}" for char in "[]*"},
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "–": "--",
-        "−": "$-$",
-        "×": r"$\times$",
-    }
-)
+_DECIMAL = re.compile(r"[+-]?[0-9,]+\.([0-9]+)")
+_P_VALUE = re.compile(r"(adjusted )?p([ _-]value)?(,? adjusted|_adjusted)?( \(.*\))?", re.I)
+#: A p below this is shown as "< 0.001".
+_TINY_P = 0.001
+#: In characters: a longer cell wraps, in a LaTeX table that is fitted to a page.
+_LONG_CELL = 40
+_ROWS_ON_A_PAGE = 36
 
 
 @dataclass(frozen=True)
@@ -34,50 +27,110 @@ class PlainTable:
     numeric: Sequence[bool]
 
 
+def is_p_value(heading: str) -> bool:
+    return bool(_P_VALUE.fullmatch(heading))
+
+
+def p_text(p: float) -> str:
+    return f"< {_TINY_P}" if p < _TINY_P else f"{p:.3f}"
+
+
 def starts_formula(cell: str) -> bool:
     risky = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
     return risky and not _NUMBER.fullmatch(cell)
 
 
-def as_csv(table: PlainTable) -> str:
-    """A cell that a spreadsheet would run as a formula gets an apostrophe in front."""
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        ["'" + cell if starts_formula(cell) else cell for cell in row]
-        for row in (table.header, *table.rows)
-    )
-    return text.getvalue()
-
-
 def markdown_text(text: str) -> str:
     # An underscore inside a word is not emphasis, and column names are full of them.
     special = r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])"
-    return re.sub(special, r"\\\g<0>", _one_line(text))
+    return re.sub(special, r"\\\g<0>", " ".join(text.splitlines()))
 
 
-def as_markdown(table: PlainTable) -> str:
+def _csv_parts(table: PlainTable) -> list[str]:
+    def line(cells: Sequence[str]) -> str:
+        text = io.StringIO()
+        csv.writer(text).writerow("'" + cell if starts_formula(cell) else cell for cell in cells)
+        return text.getvalue()
+
+    return [*map(line, (table.header, *table.rows)), ""]
+
+
+def _markdown_parts(table: PlainTable) -> list[str]:
     def line(cells: Sequence[str]) -> str:
         return "| " + " | ".join(map(markdown_text, cells)) + " |\n"
 
     rule = "|" + "|".join("---:" if right else "---" for right in table.numeric) + "|\n"
-    return line(table.header) + rule + "".join(map(line, table.rows))
+    return [line(table.header) + rule, *map(line, table.rows), ""]
+
+
+def _latex_parts(table: PlainTable, columns: str | None = None) -> list[str]:
+    def line(cells: Sequence[str]) -> str:
+        return " & ".join(cells) + " \\\\\n"
+
+    cells = [
+        _latex_numbers(name, [row[i] for row in table.rows])
+        if table.numeric[i]
+        else [latex.escaped(row[i]) for row in table.rows]
+        for i, name in enumerate(table.header)
+    ]
+    rows = list(map(line, zip(*cells, strict=True)))
+    columns = columns or "".join("r" if right else "l" for right in table.numeric)
+    header = line([*map(latex.escaped, table.header)])
+    head = f"\\begin{{tabular}}{{{columns}}}\n\\toprule\n{header}\\midrule\n"
+    need = latex.needs_xelatex(header + "".join(rows))
+    return [f"% This table {need}\n" * bool(need) + head, *rows, "\\bottomrule\n\\end{tabular}\n"]
+
+
+def _latex_numbers(heading: str, cells: list[str]) -> list[str]:
+    """A column with as many decimals in every cell, true minus signs, and powers of ten."""
+    if is_p_value(heading):
+        number = re.compile(r"[0-9]\.[0-9]+(e-[0-9]+)?")
+        cells = [p_text(float(cell)) if number.fullmatch(cell) else cell for cell in cells]
+    decimals = [len(found[1]) if (found := _DECIMAL.fullmatch(cell)) else 0 for cell in cells]
+    most = max(decimals, default=0)
+
+    def shown(cell: str, own: int) -> str:
+        if power := re.fullmatch(r"([+-]?[0-9.]+)e([+-][0-9]+)", cell):
+            return rf"${power[1]} \times 10^{{{int(power[2])}}}$"
+        padded = cell + "0" * (most - own) if own else cell
+        return latex.escaped(re.sub(r"^-(?=[0-9])", "−", padded))
+
+    return list(map(shown, cells, decimals))
+
+
+def as_csv(table: PlainTable) -> str:
+    """A cell that a spreadsheet would run as a formula gets an apostrophe in front."""
+    return "".join(_csv_parts(table))
+
+
+def as_markdown(table: PlainTable) -> str:
+    return "".join(_markdown_parts(table))
 
 
 def as_latex(table: PlainTable) -> str:
     """A tabular with the rules of the booktabs package."""
+    return "".join(_latex_parts(table))
 
-    def line(cells: Sequence[str]) -> str:
-        return " & ".join(_one_line(cell).translate(_LATEX) for cell in cells) + " \\\\\n"
 
-    columns = "".join("r" if right else "l" for right in table.numeric)
-    return (
-        f"\\begin{{tabular}}{{{columns}}}\n\\toprule\n{line(table.header)}\\midrule\n"
-        f"{''.join(map(line, table.rows))}\\bottomrule\n\\end{{tabular}}\n"
+def as_fitted_latex(table: PlainTable) -> str:
+    """Tabulars that fit a page: long cells wrap, wide tables shrink and long ones are divided."""
+    long = [any(len(row[i]) > _LONG_CELL for row in table.rows) for i in range(len(table.header))]
+    columns = "".join(
+        "p{20em}" if wraps else "r" if right else "l"
+        for wraps, right in zip(long, table.numeric, strict=True)
+    )
+    step = _ROWS_ON_A_PAGE // (3 if any(long) else 1)
+    parts = (replace(table, rows=table.rows[i : i + step]) for i in range(0, len(table.rows), step))
+    fit = "\\noindent\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
+    return "\\par\\medskip\n".join(
+        fit + "".join(_latex_parts(part, columns)).rstrip() + "}\n" for part in parts
     )
 
 
-def _one_line(cell: str) -> str:
-    return " ".join(cell.splitlines())
+def in_parts(table: PlainTable) -> dict[str, list[str]]:
+    """Each format's head, a line for each row, and its foot: a page copies the rows it shows."""
+    parts = (_csv_parts(table), _markdown_parts(table), _latex_parts(table))
+    return dict(zip(FORMATS, parts, strict=True))
 
 
 FORMATS: dict[str, Callable[[PlainTable], str]] = {

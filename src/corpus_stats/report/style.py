@@ -20,7 +20,9 @@ _FIXED = {
 _SERIES = ("#332288", "#44AA99", "#CC6677", "#DDCC77", "#AA4499", "#88CCEE", "#117733", "#882255")
 #: Any Altair chart. Its own annotations seldom say which kind a call gives.
 Drawing = alt.TopLevelMixin
+#: The dark theme of page.css knows this colour, and a few others, by their values.
 INK = "#1f2933"
+PRINT_FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
 CONFIG: dict[str, Any] = {
     "font": "system-ui, -apple-system, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif",
@@ -34,9 +36,11 @@ CONFIG: dict[str, Any] = {
         "gridColor": "#e9ecef",
         "domainColor": "#9aa5b1",
         "tickColor": "#9aa5b1",
-        "labelLimit": 170,
+        "labelLimit": 0,
+        "titleLimit": 0,
     },
-    "legend": {"orient": "top", "labelFontSize": 12, "titleFontSize": 12, "labelLimit": 200},
+    "legend": {"orient": "top", "labelFontSize": 12, "titleFontSize": 12, "labelLimit": 0},
+    "title": {"anchor": "start", "fontSize": 14, "color": INK, "subtitleFontSize": 12, "offset": 8},
     "header": {"labelFontSize": 12, "labelFontWeight": 600, "labelColor": INK, "title": None},
 }
 

@@ -1,6 +1,6 @@
 """The review page: a translation's passages, the most suspect first."""
 
-import re
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,40 +8,34 @@ import polars as pl
 
 from corpus_stats.corpora import protocol
 from corpus_stats.corpora.protocol import LANGUAGE_PAIR, REFERENCE_SOURCE, TRANSLATION_SOURCE
-from corpus_stats.report.blocks import Block, Columns, Example, Examples, Grid, Page, Section, Text
-from corpus_stats.report.examples import mark
-from corpus_stats.schema import CONTRADICTION
-from corpus_stats.shared_task.evidence import ANTONYM, DIFFERS, NEGATION, Evidence, find_evidence
+from corpus_stats.report.blocks import Block, Columns, Example, Grid, Page, Passages, Section, Text
+from corpus_stats.report.examples import marked
+from corpus_stats.report.packing import packed
+from corpus_stats.schema import CONTRADICTION, SIDES
+from corpus_stats.shared_task.evidence import Evidence, find_evidence
+from corpus_stats.shared_task.references import one_name_each, reference
 
 #: Below this a score rounds to 3, where the rubric says that a detail that matters is lost.
 _SOUND_SCORE = 3.5
 _MOST_DIFFERING = 0.75
-_VERSE = re.compile(r"((?:\d\.?\s*)?[^\W\d][^\d:;,]*?)[\s.]*(?<!-)(\d{1,3})\s?[:.：]\s?\d")
-_KEY = [("differing word", DIFFERS), (" ", None), ("negation", NEGATION), (" ", None)]
-
-
-def book_and_chapter(*sources: str | None) -> tuple[str | None, int | None]:
-    """From the first source that starts with a reference, such as "1 John 2:3 KJV"."""
-    for source in sources:
-        if found := _VERSE.match(source or ""):
-            return " ".join(found[1].split()), int(found[2])
-    return None, None
 
 
 def ranked(passages: pl.DataFrame, evidence: list[Evidence]) -> pl.DataFrame:
-    """Passages with `suspect`, `book` and `chapter`, the most suspect first.
+    """Passages with `suspect`, `book`, `chapter` and `verse`, the most suspect first.
 
     Scores decide where a row has any. Its words decide otherwise, and break ties.
     """
     sources = passages.select(REFERENCE_SOURCE, TRANSLATION_SOURCE).iter_rows()
     extra = pl.DataFrame(
         [
-            (len(found.signs), found.differing, *book_and_chapter(*pair))
+            (len(found.signs), found.differing, *reference(*pair))
             for found, pair in zip(evidence, sources, strict=True)
         ],
-        {"signs": pl.Int64, "differing": pl.Float64, "book": pl.String, "chapter": pl.Int64},
+        {"signs": pl.Int64, "differing": pl.Float64, "book": pl.String}
+        | {"chapter": pl.Int64, "verse": pl.Int64},
         orient="row",
     )
+    extra = extra.with_columns(pl.col("book").replace(one_name_each(extra["book"].drop_nulls())))
     entailment, semantics = pl.col("entailment"), pl.col("semantics")
     by_scores = (entailment < 1).fill_null(False) | (semantics < _SOUND_SCORE).fill_null(False)
     by_words = (pl.col("signs") > 0) | (pl.col("differing") > _MOST_DIFFERING)
@@ -62,7 +56,7 @@ def ranked(passages: pl.DataFrame, evidence: list[Evidence]) -> pl.DataFrame:
 
 
 def review_page(
-    passages: pl.DataFrame, predictions: pl.DataFrame | None, title: str, language: str, top: int
+    passages: pl.DataFrame, predictions: pl.DataFrame | None, title: str, language: str, limit: int
 ) -> Page:
     """Ranked by `predictions`, or else by the file's own scores."""
     passages = passages.with_columns(protocol.with_default(passages[LANGUAGE_PAIR], language))
@@ -77,17 +71,15 @@ def review_page(
         )
     evidence = find_evidence(passages)
     rows = ranked(passages.hstack(predictions), evidence)
-    shown = [_example(row, evidence[row["pair"]]) for row in rows.head(top).iter_rows(named=True)]
-    key = Example([], [("Highlights", [*_KEY, ("antonym", ANTONYM)])])
-    rest = f"The first {top:,} of {rows.height:,}; --top shows more." if rows.height > top else ""
     return Page(
         f"Review of {title}",
         f"{rows['suspect'].sum():,} of {rows.height:,} passages are suspect.",
         [
             Section("How passages are ranked", _explanation(rows, origin)),
             Section("By book and chapter", _roll_ups(rows)),
-            Section("Passages", [Examples("Most suspect first", [key, *shown], rest)]),
+            Section("Passages", [_passages(rows, evidence, limit)]),
         ],
+        "review",
     )
 
 
@@ -128,7 +120,10 @@ def roll_up(rows: pl.DataFrame, *keys: str) -> pl.DataFrame:
         .agg(
             pl.len().alias("Passages"),
             pl.col("suspect").sum().alias("Suspect"),
-            pl.col("suspect").mean().alias("Share"),
+            pl.when(pl.col("suspect").count() > 0)
+            .then(pl.col("suspect").sum() / pl.len())
+            .alias("Share"),
+            pl.col("suspect").null_count().alias("Not judged"),
             (pl.col("entailment") == protocol.ENTAILMENT_SCORES[CONTRADICTION])
             .sum()
             .alias("Contradictions"),
@@ -138,6 +133,8 @@ def roll_up(rows: pl.DataFrame, *keys: str) -> pl.DataFrame:
     )
     lacking = {"Contradictions": "entailment", "Mean score": "semantics"}
     table = table.drop(name for name, column in lacking.items() if not rows[column].count())
+    if not table["Not judged"].sum():
+        table = table.drop("Not judged")
     return table.rename({key: key.title() for key in keys})
 
 
@@ -146,15 +143,31 @@ def _roll_ups(rows: pl.DataFrame) -> list[Block]:
     if lacking == rows.height:
         return []
     frames = {"Books": roll_up(rows, "book"), "Chapters": roll_up(rows, "book", "chapter")}
+    caption = "Share is Suspect over Passages. Choose a {} to see its {}."
+    captions = caption.format("book", "chapters"), caption.format("chapter", "verses")
     tables = [
-        Grid(title, frame, formats={"Share": ".0%"}, searchable=frame.height > 12)
-        for title, frame in frames.items()
+        Grid(title, frame, said, formats={"Share": ".0%"}, missing="–", searchable=len(frame) > 12)
+        for (title, frame), said in zip(frames.items(), captions, strict=True)
     ]
     note = Text(f"Left out, as their sources name no chapter and verse: {lacking:,}.", "note")
     return [Columns(tables), *([note] if lacking else [])]
 
 
-def _example(row: Mapping[str, Any], evidence: Evidence) -> Example:
+def _passages(rows: pl.DataFrame, evidence: list[Evidence], limit: int) -> Passages:
+    found = [evidence[pair] for pair in rows["pair"]]
+    tags = list(map(_tags, rows.iter_rows(named=True), found))
+    first = list(map(_example, rows.head(limit).select(SIDES).iter_rows(), found, tags))
+    frame = rows.select("pair", "book", "chapter", "verse", "suspect", *SIDES).with_columns(
+        pl.Series("tags", tags, pl.List(pl.String)),
+        *(
+            pl.Series(f"{side}_spans", [json.dumps(own.marks[i]) for own in found], pl.String)
+            for i, side in enumerate(SIDES)
+        ),
+    )
+    return Passages(first, packed({"passages": frame}), limit)
+
+
+def _tags(row: Mapping[str, Any], evidence: Evidence) -> list[str]:
     tags = [
         {True: "suspect", False: None, None: "not judged"}[row["suspect"]],
         row[REFERENCE_SOURCE],
@@ -164,8 +177,13 @@ def _example(row: Mapping[str, Any], evidence: Evidence) -> Example:
         *evidence.signs,
         f"{row[LANGUAGE_PAIR]}, row {row['pair'] + 1:,}",
     ]
+    return [tag for tag in tags if tag]
+
+
+def _example(texts: tuple[str, ...], evidence: Evidence, tags: list[str]) -> Example:
+    captions = protocol.REFERENCE, protocol.TRANSLATION
     sides = [
-        (protocol.REFERENCE, mark(row["premise"], evidence.marks[0])),
-        (protocol.TRANSLATION, mark(row["hypothesis"], evidence.marks[1])),
+        (caption, marked(text, [mark[:2] for mark in marks], [mark[2] for mark in marks]))
+        for caption, text, marks in zip(captions, texts, evidence.marks, strict=True)
     ]
-    return Example([tag for tag in tags if tag], sides)
+    return Example(tags, sides)

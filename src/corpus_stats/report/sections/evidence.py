@@ -4,7 +4,7 @@ import polars as pl
 
 from corpus_stats.report.blocks import Block, Columns, Examples, Section
 from corpus_stats.report.examples import examples
-from corpus_stats.report.selection import PAPER_CUES, leading_cues
+from corpus_stats.stages.findings.selection import PAPER_CUES, leading_cues
 from corpus_stats.workspace.views import Views
 
 _FIRST = """
@@ -32,10 +32,10 @@ def section(views: Views) -> Section:
     for cue in sorted(cues, key=lambda name: name not in PAPER_CUES):
         own, folded = found.filter(cue=cue), cue not in PAPER_CUES
         holds = Examples(
-            f"{cue}: where its claim holds", examples(own.filter("holds")), folded=folded
+            f"{cue}: where its claim holds", examples(own.filter("holds"), views), folded=folded
         )
         fails = Examples(
-            f"{cue}: counterexamples", examples(own.filter(~pl.col("holds"))), folded=folded
+            f"{cue}: counterexamples", examples(own.filter(~pl.col("holds")), views), folded=folded
         )
         blocks.append(Columns([holds, fails]))
     return Section("Examples", blocks)

@@ -2,15 +2,12 @@
 
 import re
 
-import polars as pl
-
-from corpus_stats.report.blocks import Block, Grid, Section, Text
-from corpus_stats.schema import ALL, CONTRADICTION, ENTAILMENT, FEW_PAIRS, NEUTRAL
+from corpus_stats.report.blocks import Block, Section, Text
+from corpus_stats.report.grids import grid
+from corpus_stats.schema import CONTRADICTION, ENTAILMENT, NEUTRAL
 from corpus_stats.workspace.views import Views
 
 _ROWS, _LABELLED = 550_152, 549_367
-#: A subset smaller than this is not worth setting beside the paper's.
-_SMALLEST_SUBSET = 100
 #: Table 4, by last rank: entailment, neutral and contradiction, in percent.
 _SHARES = {None: (33.4, 33.3, 33.3), 10_000: (39.5, 35.7, 24.8), 1_000: (50.8, 40.7, 8.5)}
 #: Grid, cue and last rank; then P(cue | C), P(cue | E), P(C | cue) and P(E | cue).
@@ -28,10 +25,45 @@ _MISPRINTS = (
     "The text beside Table 8 calls 60.0 and 58.4 P(negation | contradiction). In the tables they "
     "are P(contradiction | negation).",
 )
+#: It counts from the ranking, so that it needs no subset to have been asked for with --top.
 _SQL = """
-    SELECT subset, cue, label, n_cue, base_rate, p_label_given_cue, p_cue_given_label
-    FROM cue_stats
-    WHERE $here AND cue IN ('antonym', 'negation')"""
+    WITH paper (place, paper_table, top, cue, label, given, figure) AS (VALUES
+        {values}),
+    tops AS (
+        SELECT top, greatest(round(top * labelled / {labelled}), 1)::BIGINT AS our_top
+        FROM ledger, (SELECT DISTINCT top FROM paper) WHERE $here AND top > 0
+    ),
+    ranked AS (SELECT pair, label, rank FROM overlap_ranking WHERE $here),
+    with_cues AS (
+        SELECT '' AS cue, label, rank FROM ranked
+        UNION ALL
+        SELECT cue, label, rank FROM cue_hits JOIN ranked USING (pair)
+        WHERE $here AND cue IN ('antonym', 'negation')
+    ),
+    counts AS (
+        SELECT 0 AS top, cue, label, count(*) AS n FROM with_cues GROUP BY ALL
+        UNION ALL
+        SELECT top, cue, label, count(*) FROM with_cues JOIN tops ON rank <= our_top GROUP BY ALL
+    ),
+    ours AS (
+        SELECT place,
+            coalesce(sum(n) FILTER (c.cue = p.cue AND c.label = p.label), 0)::BIGINT AS k,
+            coalesce(sum(n) FILTER (
+                CASE given WHEN 'cue' THEN c.cue = p.cue ELSE c.cue = '' AND c.label = p.label END
+            ), 0)::BIGINT AS n
+        FROM paper AS p LEFT JOIN counts AS c USING (top) GROUP BY place
+    )
+    SELECT paper_table AS "Table",
+        CASE WHEN cue = '' THEN printf('P(%s)', label)
+            WHEN given = 'cue' THEN printf('P(%s | %s)', label, cue)
+            ELSE printf('P(%s | %s)', cue, label) END AS "Measure",
+        coalesce(format('top {{:,}}', nullif(top, 0)), 'all') AS "Paper's subset",
+        figure::DOUBLE / 100 AS "Paper %",
+        coalesce(format('top {{:,}}', our_top), 'all') AS "Our subset",
+        ratio(k, n) AS "Ours %", k AS "Count", n AS "Out of",
+        CASE WHEN n < few_pairs() THEN 'too few to rely on' ELSE '' END AS "Remark"
+    FROM paper JOIN ours USING (place) LEFT JOIN tops USING (top)
+    ORDER BY place"""
 
 
 def is_snli(views: Views) -> bool:
@@ -42,48 +74,23 @@ def is_snli(views: Views) -> bool:
     return three_way and not changed and bool(re.search(r"(?<![a-z])snli", names))
 
 
-def _our_subset(views: Views, top: int | None) -> tuple[str | None, str]:
-    """The subset that is the same share of its split as the paper's, or why there is none."""
-    if top is None:
-        return ALL, ""
-    wanted = top * views.info.labelled / _LABELLED
-    sizes = views.frame("SELECT subset, n FROM subsets WHERE $here AND subset <> 'all'").rows()
-    nearest = min(sizes, key=lambda size: (abs(size[1] - wanted), size[0]), default=None)
-    if nearest and abs(nearest[1] - wanted) <= 0.1 * wanted:
-        return nearest[0], ""
-    return None, "too few pairs" if wanted < _SMALLEST_SUBSET else f"needs --top {round(wanted)}"
-
-
-def _comparison(views: Views) -> pl.DataFrame:
-    stats = {(row["subset"], row["cue"], row["label"]): row for row in views.rows(_SQL)}
-    subsets = {top: _our_subset(views, top) for top in _SHARES}
-    rows = []
-
-    def add(table: str, top: int | None, measure: str, theirs: float, *cell: str) -> None:
-        (subset, why_not), (cue, label, column) = subsets[top], cell
-        ours = stats.get((subset, cue, label))
-        if (
-            ours
-            and ours[column] is not None
-            and (column == "base_rate" or ours["n_cue"] >= FEW_PAIRS)
-        ):
-            shown = f"{ours[column]:.1%}"
-        else:
-            shown = why_not or "too few pairs"
-        name = "all" if top is None else f"top {top:,}"
-        rows.append((table, measure, name, f"{theirs}%", subset or "–", shown))
-
-    for top, shares in _SHARES.items():
-        for label, share in zip(views.labels, shares, strict=True):
-            add("4", top, f"P({label})", share, "antonym", label, "base_rate")
-    for table, cue, top, figures in _CONDITIONALS:
-        labels = (CONTRADICTION, ENTAILMENT)
-        measures = [(f"P({cue} | {x})", x, "p_cue_given_label") for x in labels]
-        measures += [(f"P({x} | {cue})", x, "p_label_given_cue") for x in labels]
-        for (measure, label, column), figure in zip(measures, figures, strict=True):
-            add(table, top, measure, figure, cue, label, column)
-    header = ["Table", "Measure", "Paper's subset", "Paper", "Our subset", "Ours"]
-    return pl.DataFrame(rows, schema=header, orient="row")
+def _query() -> str:
+    """The comparison's SQL, with the paper's figures in it. A top of 0 is the whole split."""
+    rows = [
+        ("4", top or 0, "", label, "cue", share)
+        for top, shares in _SHARES.items()
+        for label, share in zip((ENTAILMENT, NEUTRAL, CONTRADICTION), shares, strict=True)
+    ]
+    measures = [
+        (label, given) for given in ("label", "cue") for label in (CONTRADICTION, ENTAILMENT)
+    ]
+    rows += [
+        (table, top or 0, cue, *measure, figure)
+        for table, cue, top, figures in _CONDITIONALS
+        for measure, figure in zip(measures, figures, strict=True)
+    ]
+    values = ",\n        ".join(repr((place, *row)) for place, row in enumerate(rows, 1))
+    return _SQL.format(values=values, labelled=_LABELLED)
 
 
 def section(views: Views) -> Section:
@@ -98,6 +105,6 @@ def section(views: Views) -> Section:
             "differences. Each subset is matched to the paper's by its share of the split.",
             "warning",
         )
-    table = Grid("Dasgupta et al. (2019), Tables 4 to 8", _comparison(views), sql=views.shown(_SQL))
+    table = grid(views, "Dasgupta et al. (2019), Tables 4 to 8", _query(), missing="no pairs")
     misprints: list[Block] = [Text(f"Misprint: {text}", "note") for text in _MISPRINTS]
     return Section("Beside the paper", [scope, table, *misprints])

@@ -1,4 +1,4 @@
-"""The first screen: which shortcuts the corpus teaches, and which models follow them."""
+"""The first screen: what the corpus teaches, which models learned it, and what to do next."""
 
 import polars as pl
 
@@ -14,7 +14,7 @@ from corpus_stats.report.blocks import (
 )
 from corpus_stats.schema import FEW_PAIRS
 from corpus_stats.stages.findings.decide import stored
-from corpus_stats.stages.findings.finding import TEACHES, by_question
+from corpus_stats.stages.findings.finding import LEARNED, NEXT, by_question
 from corpus_stats.stages.findings.selection import (
     PAPER_CUES,
     claims,
@@ -30,7 +30,7 @@ def headline(views: Views, split: str, models: list[str], others: int | None) ->
     """
     tested = views.on(split)
     rows = tested.frame(
-        """SELECT model, cue, n, k, expected, reliance, follows, compares_sides
+        """SELECT split, model, cue, n, k, expected, reliance, follows, compares_sides
         FROM model_shortcuts JOIN cues USING (corpus, split, cue)
         WHERE $here AND n >= few_pairs() AND reliance IS NOT NULL
         ORDER BY model, cue"""
@@ -68,11 +68,12 @@ def section(views: Views) -> Section:
     )
     found = by_question(stored(views.workspace, views.manifest))
     lists = {question: Findings(question, items) for question, items in found.items()}
-    right: list[Block] = [lists[question] for question in lists if question != TEACHES]
-    for split, models in list(model_splits(views).items())[:1]:
-        right += headline(views, split, models, others=3)
-    left: list[Block] = [lists[TEACHES]] if TEACHES in lists else []
+    # Each question has a column. What moved stands under what the corpus teaches.
+    teaches = [lists[question] for question in lists if question not in (LEARNED, NEXT)]
+    others = [Stack([lists[question]]) for question in (LEARNED, NEXT) if question in lists]
+    blocks.append(Columns([Stack(teaches), *others]))
     if views.info.labelled:
-        left.append(terms)
-    blocks.append(Columns([Stack(left), Stack(right)]))
+        blocks.append(terms)
+    for split, models in list(model_splits(views).items())[:1]:
+        blocks += headline(views, split, models, others=3)
     return Section("Findings", blocks)

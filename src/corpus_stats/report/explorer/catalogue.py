@@ -1,0 +1,95 @@
+"""What the explorer can filter by, and how many pairs of the whole corpus each filter has."""
+
+from typing import Any
+
+import polars as pl
+
+from corpus_stats.report.examples import side_captions
+from corpus_stats.schema import ALL
+from corpus_stats.workspace.views import Views
+
+_MOST_MODELS = 12
+#: Past this many counts, as with hundreds of labels, the later splits go without.
+_MOST_CELLS = 30_000
+_CUES = """
+    SELECT split, cue, target_label, direction, definition FROM cues
+    WHERE corpus = $corpus AND available
+    ORDER BY list_position(['paper', 'user', 'built-in', 'discovered'], origin), cue"""
+_SUBSETS = "SELECT split, subset, n FROM subsets WHERE corpus = $corpus ORDER BY n DESC, subset"
+_RANKED = "SELECT split, max(rank) FROM overlap_ranking WHERE corpus = $corpus GROUP BY split"
+_CELLS = """
+    SELECT split, subset, NULL AS cue, label AS gold, NULL AS model, NULL AS answer, n_label AS n
+    FROM label_shares WHERE corpus = $corpus AND n_label > 0
+    UNION ALL
+    SELECT split, subset, cue, label, NULL, NULL, n_both
+    FROM cue_stats WHERE corpus = $corpus AND n_both > 0
+    UNION ALL
+    SELECT split, 'all', NULL, gold, model, predicted, n
+    FROM model_confusion WHERE corpus = $corpus AND n > 0
+    UNION ALL
+    SELECT split, 'all', cue, gold, model, predicted, k_with
+    FROM model_reliance WHERE corpus = $corpus AND k_with > 0
+    ORDER BY ALL"""
+
+
+def splits_in_order(views: Views) -> list[str]:
+    """The splits of the user's models, then the main one, then the rest from the smallest."""
+    tested = {model.split for model in views.manifest.models if model.origin != "baseline"}
+    splits = sorted(
+        views.manifest.splits,
+        key=lambda split: (split.name not in tested, split.name != views.split, split.rows),
+    )
+    return [split.name for split in splits]
+
+
+def models_of(views: Views, split: str) -> dict[str, bool]:
+    """A split's models, the user's first, and whether each is the user's."""
+    models = [model for model in views.manifest.models if model.split == split]
+    models.sort(key=lambda model: model.origin == "baseline")
+    return {model.name: model.origin != "baseline" for model in models[:_MOST_MODELS]}
+
+
+def catalogue(views: Views, held: dict[str, int]) -> dict[str, Any]:
+    """`held` is the number of each split's pairs that the page holds."""
+    cues, subsets, cells = (views.frame(sql) for sql in (_CUES, _SUBSETS, _CELLS))
+    ranked = dict(views.frame(_RANKED).rows())
+    splits, room = [], _MOST_CELLS
+    for name in splits_in_order(views):
+        own, models = views.on(name), models_of(views, name)
+        counts = cells.filter(
+            pl.col("model").is_null() | pl.col("model").is_in(list(models)), split=name
+        )
+        room -= len(counts)
+        splits.append(
+            {
+                "name": name,
+                "rows": own.info.rows,
+                "labelled": own.info.labelled,
+                "scored": own.info.scored,
+                "ranked": ranked.get(name) or 0,
+                "held": held.get(name, 0),
+                "cues": cues.filter(split=name).select("cue", "target_label", "direction").rows(),
+                "subsets": subsets.filter(pl.col("subset") != ALL, split=name).drop("split").rows(),
+                "models": [
+                    {"name": model, "shown": own.model_name(model), "own": is_own}
+                    for model, is_own in models.items()
+                ],
+                "cells": _nested(counts) if room >= 0 else None,
+            }
+        )
+    return {
+        "corpus": views.corpus,
+        "main": views.split,
+        "labels": views.labels,
+        "captions": side_captions(views),
+        "definitions": dict(cues.select("cue", "definition").rows()),
+        "splits": splits,
+    }
+
+
+def _nested(counts: pl.DataFrame) -> list[tuple[object, ...]]:
+    """(subset, cue, model, cells), where a cell is gold, answer and n."""
+    groups: dict[tuple[object, ...], list[object]] = {}
+    for _, subset, cue, gold, model, answer, n in counts.iter_rows():
+        groups.setdefault((subset, cue, model), []).append((gold, answer, n))
+    return [(*key, cells) for key, cells in groups.items()]

@@ -1,1 +1,0 @@
-from corpus_stats.stages.findings.selection import *  # noqa: F403

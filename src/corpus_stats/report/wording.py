@@ -1,1 +1,0 @@
-from corpus_stats.stages.findings.wording import *  # noqa: F403

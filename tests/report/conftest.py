@@ -1,0 +1,44 @@
+import json
+
+import pytest
+
+import corpus_stats
+from corpus_stats.pipeline.compare import compare_corpora
+
+HOSTILE = "</script><img src=x onerror=alert(1)><!-- {{7*7}} '\"&"
+
+
+@pytest.fixture(scope="session")
+def hostile():
+    return HOSTILE
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, demo_rows):
+    """Reports of a corpus with markup in its texts, labels, metadata and model's name."""
+    folder = tmp_path_factory.mktemp("site")
+    labels = {"neutral": HOSTILE.replace(" ", "")}
+    rows = [
+        {
+            "premise": f"😀 {p} {HOSTILE}",
+            "hypothesis": h,
+            "label": labels.get(x, x) if i % 50 else None,
+            "score": len(h) % 5,
+            HOSTILE: i % 2,
+        }
+        for i, (p, h, x) in enumerate(demo_rows * 3)
+    ]
+    rows[1] |= {"premise": "Rain fell. " * 200 + "It did not stop. " + "Rain fell. " * 200}
+    rows[1] |= {"hypothesis": "=It rained."}
+    (folder / "train.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    places = {"workspace": folder / "w", "reports": folder}
+    result = corpus_stats.audit(folder / "train.jsonl", name="odd", **places)
+    # A model that calls every negation a contradiction, and is right otherwise.
+    guesses = result.sql(
+        """SELECT if(cue IS NULL, coalesce(label, 'entailment'), 'contradiction') AS guess
+        FROM pairs LEFT JOIN (FROM cue_hits WHERE cue = 'negation') USING (pair) ORDER BY pair"""
+    )
+    result.join(guesses["guess"], HOSTILE)
+    corpus_stats.audit(name="snli-demo", quick=True, **places)
+    compare_corpora(["snli-demo", "odd"], folder / "w", folder, "both")
+    return folder
