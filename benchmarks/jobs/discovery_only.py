@@ -19,8 +19,13 @@ for stage in (read, labels, groups, tokenise, discover):
 
 totals = {}
 ngrams = pl.read_parquet([file.path for file in audit.tables.files("ngrams", audit.training)])
-for i, label in enumerate(audit.labels):
-    n = pl.col("by_label").list.get(i)
-    sums = ngrams.group_by("side").agg(kinds=(n > 0).sum(), total=n.sum(), squares=(n * n).sum())
+cells = ngrams.explode("positions", "counts")
+for position, label in enumerate(audit.labels, 1):
+    n = pl.col("counts")
+    sums = (
+        cells.filter(positions=position)
+        .group_by("side")
+        .agg(kinds=(n > 0).sum(), total=n.sum(), squares=(n * n).sum())
+    )
     totals |= {f"{side} {label}": values for side, *values in sums.iter_rows()}
 print(json.dumps(totals))

@@ -1,5 +1,6 @@
 -- One row per n-gram, side and label. The test is exact and one-sided: is the label more common
--- with the n-gram than its base rate? p_adjusted is Bonferroni's, over all the split's rows.
+-- with the n-gram than its base rate? Its pairs count as n_effective independent ones, and
+-- p_adjusted is Bonferroni's, over all the split's rows.
 WITH labels AS (
     SELECT
         corpus, split, label, l.position, s.share AS base_rate, p.smoothing,
@@ -10,12 +11,30 @@ WITH labels AS (
     WHERE s.subset = 'all'
 ),
 
-cells AS (
+ngrams AS NOT MATERIALIZED (
     SELECT
-        corpus, split, g.side, g.ngram, l.label, g.n_cue, g.by_label[l.position] AS n_both,
-        l.base_rate, l.smoothing, l.n_labels
-    FROM stored.ngrams AS g
-    JOIN labels AS l USING (corpus, split)
+        corpus, split, side, ngram, n_cue, coalesce(n_squared, n_cue) AS n_squared,
+        coalesce(positions, range(1, len(by_label) + 1)) AS positions,
+        coalesce(counts, by_label) AS counts
+    FROM stored.ngrams
+),
+
+tests AS (
+    SELECT t.* REPLACE (coalesce(n_squared, n_cue) AS n_squared), l.* EXCLUDE (corpus, split, label)
+    FROM stored.ngram_tests AS t
+    JOIN labels AS l USING (corpus, split, label)
+),
+
+-- In two parts, so that a query for significant rows never lists the many that count 0.
+cells AS (
+    SELECT g.side, g.ngram, t.*, t.p_adjusted <= alpha() AS significant
+    FROM (SELECT *, unnest(positions) AS position, unnest(counts) AS n_both FROM ngrams) AS g
+    JOIN tests AS t USING (corpus, split, position, n_cue, n_squared, n_both)
+    UNION ALL
+    SELECT g.side, g.ngram, t.*, false
+    FROM ngrams AS g
+    JOIN tests AS t USING (corpus, split, n_cue, n_squared)
+    WHERE t.n_both = 0 AND t.position NOT IN g.positions
 )
 
 SELECT
@@ -28,7 +47,6 @@ SELECT
         ratio(n_both + smoothing * n_labels * base_rate, (n_cue + smoothing * n_labels) * base_rate),
         0
     )) AS pmi,
-    t.z, t.p_value, t.p_adjusted,
-    t.p_adjusted <= alpha() AS significant
+    z, p_value, p_adjusted, significant,
+    n_cue / coalesce(design_effect, 1) AS n_effective
 FROM cells
-JOIN stored.ngram_tests AS t USING (corpus, split, label, n_cue, n_both)

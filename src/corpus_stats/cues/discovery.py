@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
 
 import polars as pl
 
@@ -18,25 +17,10 @@ _NEARLY_AS_STRONG = 0.8
 _CONSIDERED = 1000
 
 
-def candidates(
-    ngrams: pl.LazyFrame, counts: Mapping[str, pl.Expr], totals: Mapping[str, int]
-) -> pl.DataFrame:
-    """The significant (side, ngram, label) rows of highest z. `counts` are the labels' n_both."""
-    n_cue = pl.sum_horizontal(counts.values()).cast(pl.Int64)
-    n_tests = ngrams.select((n_cue > 0).sum()).collect().item() * len(counts)
-    common = ngrams.filter(n_cue >= FEW_PAIRS).collect()
-    n = max(sum(totals.values()), 1)
-    cells = pl.concat(
-        common.select(
-            "side",
-            "ngram",
-            label=pl.lit(label),
-            n_cue=n_cue,
-            n_both=count.cast(pl.Int64),
-            base_rate=pl.lit(totals[label] / n),
-        ).filter(pl.col("n_both") > pl.col("n_cue") * pl.col("base_rate"))
-        for label, count in counts.items()
-    )
+def candidates(cells: pl.DataFrame, n_tests: int) -> pl.DataFrame:
+    """The significant rows of highest z. `cells` has side, ngram, label and what `tested` needs."""
+    above = pl.col("n_both") > pl.col("n_cue") * pl.col("base_rate")
+    cells = cells.filter(pl.col("n_cue") >= FEW_PAIRS, above)
     return (
         tested(cells, n_tests)
         .filter(pl.col("p_adjusted") <= ALPHA)
@@ -77,7 +61,7 @@ def ngram_cue(side: str, ngram: str, label: str) -> Cue:
         f"{side}:{ngram}",
         side_has(side, f"“{ngram}”"),
         phrases_on,
-        {"phrases": [ngram.split(" ")], "side": side, "form": "lower"},
+        {"phrases": [ngram.split(" ")], "side": side, "form": "word"},
         origin="discovered",
         label=label,
         compares_sides=side == "hypothesis_new",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from corpus_stats.cues.shard import Shard, among
+from corpus_stats.cues.shard import Form, Shard, among
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.schema import Side
 
@@ -22,31 +22,52 @@ class Ngrams:
     row: np.ndarray
     first: np.ndarray
     second: np.ndarray
+    form: Form
 
     def texts(self, shard: Shard) -> pl.Series:
         second = pl.Series(self.second).replace(-1, None)
         words = {"first": pl.Series(self.first), "second": second}
-        frame = pl.DataFrame({name: shard.texts(ids, "lower") for name, ids in words.items()})
+        frame = pl.DataFrame({name: shard.texts(ids, self.form) for name, ids in words.items()})
         return frame.select(ngram=pl.concat_str(pl.all(), separator=" ", ignore_nulls=True))[
             "ngram"
         ]
 
-    def hashes(self, shard: Shard) -> np.ndarray:
-        """A number for each n-gram that is the same in every shard, on every machine."""
-        words = stable_hashes(shard.vocabulary["lower_text"])
+    def keys(self, words: np.ndarray) -> np.ndarray:
+        """64 bits for each n-gram, from its words' `stable_ids`: the same in every shard."""
+        return mixed(mixed(words)[self.first] + np.append(words, 0).astype(np.uint64)[self.second])
+
+    def hashes(self, words: np.ndarray) -> np.ndarray:
+        """A linear model's feature for each n-gram, from its words' `stable_hashes`."""
         second = np.where(self.second < 0, 0, words[self.second] * 2 + 1)
-        mixed: np.ndarray = (words[self.first] * 1_000_003 + second) % 2_147_483_647
-        return mixed
+        return np.asarray((words[self.first] * 1_000_003 + second) % 2_147_483_647)
 
 
 def stable_hashes(texts: pl.Series) -> np.ndarray:
     """Polars' own hash may change between its releases, and a result must not."""
-    return np.fromiter(map(zlib.crc32, texts.cast(pl.Binary).to_list()), np.int64, len(texts))
+    return _checksums(texts.cast(pl.Binary).to_list())
 
 
-def _keys(shard: Shard, side: Side) -> np.ndarray:
+def stable_ids(texts: pl.Series) -> np.ndarray:
+    """63 bits for each text, so that two all but never share them. The top 32 are its hash."""
+    data = texts.cast(pl.Binary).to_list()
+    return _checksums(data) << 31 | _checksums([text[::-1] for text in data]) >> 1
+
+
+def mixed(numbers: np.ndarray) -> np.ndarray:
+    """SplitMix64's scrambling: numbers that are alike in any way come out unalike."""
+    x = numbers.astype(np.uint64)
+    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9
+    x = (x ^ x >> 27) * 0x94D049BB133111EB
+    return np.asarray(x ^ x >> 31)
+
+
+def _checksums(texts: list[bytes]) -> np.ndarray:
+    return np.fromiter(map(zlib.crc32, texts), np.int64, len(texts))
+
+
+def _keys(shard: Shard, side: Side, form: Form) -> np.ndarray:
     """Each distinct (n-gram, row) as one integer, in order."""
-    tokens, size, rows = shard.side(side, "lower"), len(shard.vocabulary), len(shard.features)
+    tokens, size, rows = shard.side(side, form), len(shard.vocabulary), len(shard.features)
     if (size + 1) ** 2 * rows >= 2**63:
         raise CorpusStatsError("A shard has too many distinct words. Lower shard_rows in a study.")
     row = tokens["pair"].to_numpy().astype(np.int64) - shard.features["pair"][0]
@@ -64,21 +85,21 @@ def _starts(ordered: np.ndarray) -> np.ndarray:
     return starts
 
 
-def _unpacked(shard: Shard, keys: np.ndarray) -> Ngrams:
+def _unpacked(shard: Shard, keys: np.ndarray, form: Form) -> Ngrams:
     rows, size = len(shard.features), len(shard.vocabulary)
     code = keys // rows
     starts = _starts(code)
     first, second = np.divmod(code[starts], size + 1)
-    return Ngrams(np.cumsum(starts) - 1, keys - code * rows, first, second - 1)
+    return Ngrams(np.cumsum(starts) - 1, keys - code * rows, first, second - 1, form)
 
 
 def hypothesis_ngrams(shard: Shard) -> Ngrams:
-    return _unpacked(shard, _keys(shard, "hypothesis"))
+    return _unpacked(shard, _keys(shard, "hypothesis", "lower"), "lower")
 
 
-def ngrams_by_side(shard: Shard, compare_sides: bool) -> dict[str, Ngrams]:
-    premise, hypothesis = _keys(shard, "premise"), _keys(shard, "hypothesis")
+def ngrams_by_side(shard: Shard, compare_sides: bool, form: Form = "word") -> dict[str, Ngrams]:
+    premise, hypothesis = _keys(shard, "premise", form), _keys(shard, "hypothesis", form)
     keys = {"premise": premise, "hypothesis": hypothesis}
     if compare_sides:
         keys["hypothesis_new"] = hypothesis[~among(hypothesis, premise)]
-    return {side: _unpacked(shard, found) for side, found in keys.items()}
+    return {side: _unpacked(shard, found, form) for side, found in keys.items()}

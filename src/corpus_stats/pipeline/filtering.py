@@ -9,10 +9,10 @@ from scipy import sparse
 from corpus_stats.cues.ngrams import ngrams_by_side
 from corpus_stats.cues.shard import Shard
 from corpus_stats.messages import log, progress
+from corpus_stats.schema import FOLDS
 from corpus_stats.stages import groups
-from corpus_stats.stages.baselines import hashed_ngrams
-from corpus_stats.stages.discover import FOLDS, folds_and_labels
 from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.features import Features, prepared
 from corpus_stats.stats import linear
 from corpus_stats.stats.filtering import filter_pairs
 from corpus_stats.workspace.manifest import Manifest
@@ -39,12 +39,9 @@ class _Labelled:
         return self.table["label"].to_numpy()
 
 
-def _labelled(tables: Tables, split: str, labels: list[str]) -> _Labelled:
-    label_map, shards = tables.file("label_map", split), tables.shards(split, "groups")
-    table = pl.concat(folds_and_labels(shard, label_map, labels) for shard in shards)
-    has_label = (table["label"] >= 0).to_numpy()
-    matrix = sparse.vstack([hashed_ngrams(Shard(paths(shard), "")) for shard in shards], "csr")
-    return _Labelled(table.with_row_index("pair").filter(has_label), matrix[has_label])
+def _labelled(split: Features) -> _Labelled:
+    has_label = pl.col("label") >= 0
+    return _Labelled(split.table(has_label), split.matrix("hypothesis", has_label))
 
 
 def _ngram_matrix(tables: Tables, split: str, least: int) -> sparse.csr_array:
@@ -79,8 +76,8 @@ def _accuracy(train: _Labelled, keep: np.ndarray, test: _Labelled | None, n_labe
     for rows, tested, held_out in rounds:
         if len(np.unique(train.labels[rows])) < 2:
             return "undefined"
-        model = linear.fit_ngrams(train.hypotheses[rows], train.labels[rows], n_labels)
-        guesses = model.scores(tested.hypotheses[held_out]).argmax(axis=1)
+        model = linear.fit(train.hypotheses[rows], train.labels[rows], n_labels)
+        guesses = model.log_probabilities(tested.hypotheses[held_out]).argmax(axis=1)
         right.append(guesses == tested.labels[held_out])
     return f"{np.concatenate(right).mean():.1%}"
 
@@ -90,8 +87,8 @@ def filtered(
 ) -> Filtered:
     audit = Draft.reopened(manifest, Runner(tables.workspace))
     groups.add(audit)  # A result of version 0.1 has none.
-    tables = audit.tables
-    train, n_labels = _labelled(tables, split, manifest.labels), len(manifest.labels)
+    features = prepared(audit)
+    train, n_labels = _labelled(features[split]), len(manifest.labels)
     # Rarer n-grams cannot reach max_z, even if the rarest label's share falls to a quarter.
     rarest = np.bincount(train.labels)[np.unique(train.labels)].min() / len(train.labels) / 4
     least = int(max_z**2 * rarest / (1 - rarest))
@@ -114,7 +111,7 @@ def filtered(
 
     others = [s.name for s in manifest.splits if s.labelled and s.name != split]
     held_out = "test" if "test" in others else next(iter(others), None)
-    test = _labelled(tables, held_out, manifest.labels) if held_out else None
+    test = _labelled(features[held_out]) if held_out else None
     at_random = np.random.default_rng(0).permutation(keep)
     whole, kept, control = (
         _accuracy(train, rows, test, n_labels) for rows in (np.ones_like(keep), keep, at_random)

@@ -12,6 +12,7 @@ from corpus_stats.stages import (
     find_cues,
     group_cells,
     groups,
+    information,
     labels,
     ledger,
     measure,
@@ -48,6 +49,7 @@ CORPUS: tuple[Step, ...] = (
     count.add,
     group_cells.add,
     in_full(baselines.add),
+    in_full(information.add),
 )
 #: What follows, and is done again whenever the models change.
 MODELS: tuple[Step, ...] = (

@@ -1,4 +1,8 @@
-"""Discovery's stages: count n-grams by shard, add the counts up in parts, and test them."""
+"""Discovery: count n-grams by shard, add the counts up in parts, and test them.
+
+Counts are kept only where they are not zero, so that many labels cost little. A cell is one label
+in one fold: baselines are scored by fold, and need the cues that would be found without each.
+"""
 
 import math
 from pathlib import Path
@@ -7,124 +11,211 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.cues import discovery
-from corpus_stats.cues.ngrams import ngrams_by_side, stable_hashes
+from corpus_stats.cues.ngrams import Ngrams, ngrams_by_side, stable_ids
 from corpus_stats.cues.shard import Shard
-from corpus_stats.schema import FOLDS
+from corpus_stats.schema import FEW_PAIRS, FOLDS
 from corpus_stats.stages.draft import Draft
-from corpus_stats.stats import ngram_tests
+from corpus_stats.stages.groups import folds_and_labels, grouped_labels
+from corpus_stats.stats import groups, ngram_tests
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
-from corpus_stats.workspace.tables import ShardFiles, paths, read, with_labels, write
+from corpus_stats.workspace.tables import ShardFiles, by_name, paths, read, write
 
-_BUCKETS = 64
-_SHARDS_PER_PART = 2
-
-
-def folds_and_labels(files: ShardFiles, label_map: File, labels: list[str]) -> pl.DataFrame:
-    """Each pair's fold, and its label's position (-1 for none)."""
-    position = pl.col("label").cast(pl.Enum(labels)).to_physical().cast(pl.Int64).fill_null(-1)
-    label = with_labels(files["pairs"], label_map).select(position).collect()
-    return read(files["groups"]).select("fold").collect().hstack(label)
-
-
-def _cell(fold: int, label: int) -> str:
-    return f"n_{fold}_{label}"
-
-
-def _n_both(label: int, without: int | None = None) -> pl.Expr:
-    return pl.sum_horizontal(_cell(fold, label) for fold in range(FOLDS) if fold != without)
+_SIDES = ("premise", "hypothesis", "hypothesis_new")
+#: An n-gram's key starts with its bucket, and each part adds up a range of buckets.
+_BUCKET_BITS = 8
+#: About as many counts as one part holds in memory.
+_COUNTS_IN_A_PART = 4_000_000
+#: Groups are counted only if they can raise some n-gram's variance by this share.
+_WORTH_COUNTING = 0.02
 
 
 @stage(version=1)
-def count_ngrams(
-    out: Path, files: ShardFiles, label_map: File, labels: list[str], comparable: bool
-) -> Facts:
-    """One shard's count of each n-gram, by fold and label."""
-    shard = Shard(paths(files), "")
-    pairs = folds_and_labels(files, label_map, labels)
-    fold, label = pairs["fold"].to_numpy(), pairs["label"].to_numpy()
-    names = [_cell(f, i) for f in range(FOLDS) for i in range(len(labels))]
-    width = len(names) + 1  # Unlabelled pairs fall into a last cell, which is dropped.
-    cell = np.where(label < 0, len(names), fold * len(labels) + label)
-    buckets = (stable_hashes(shard.vocabulary["lower_text"]) % _BUCKETS).astype(np.uint8)
-    frames = []
-    for side, found in ngrams_by_side(shard, comparable).items():
-        size = len(found.first) * width
-        flat = np.bincount(found.ngram * width + cell[found.row], minlength=size)
-        counts = flat.astype(np.uint32).reshape(-1, width)[:, :-1]
-        frames.append(
-            pl.DataFrame(dict(zip(names, counts.T, strict=True)))
-            .with_columns(found.texts(shard), bucket=buckets[found.first], side=pl.lit(side))
-            .filter(pl.any_horizontal(pl.col(names) > 0))
-        )
-    # In bucket order and small row groups, so that each part reads only its own share.
-    ordered = pl.concat(frames).sort("bucket", maintain_order=True)
-    ordered.write_parquet(out / "counts.parquet", compression="lz4", row_group_size=20_000)
-    return {"totals": np.bincount(cell, minlength=width)[:-1].tolist()}
+def correlate_labels(out: Path, group_files: list[File], ranking: File, labels: list[str]) -> Facts:
+    rows = grouped_labels(group_files, ranking, labels)
+    group = rows["group"].to_numpy()
+    correlation = groups.label_correlation(rows["label"].to_numpy(), group)
+    matters = correlation * (np.bincount(group).max() - 1) >= _WORTH_COUNTING
+    return {"correlation": round(correlation, 9) if matters else 0.0}
 
 
-@stage(version=1)
-def add_ngrams(out: Path, counts: list[File], n_labels: int, part: int, parts: int) -> None:
-    """The totals of one part of the n-grams, over all shards."""
-    first, last = part * _BUCKETS // parts, (part + 1) * _BUCKETS // parts - 1
-    by_label = [_n_both(label).cast(pl.Int64) for label in range(n_labels)]
-    totals = (
-        read(counts)
-        .filter(pl.col("bucket").is_between(first, last))
-        .group_by("side", "ngram", maintain_order=True)
-        .agg(pl.col(r"^n_\d+_\d+$").sum())
-        .with_columns(n_cue=pl.sum_horizontal(by_label), by_label=pl.concat_list(by_label))
-        .collect()
-    )
-    write(totals, out, "ngrams")
+def _tallied(found: Ngrams, of_row: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each n-gram, each value of `of_row` that it occurs with, and how often. -1 is left out."""
+    bits, value = int(of_row.max()).bit_length(), of_row[found.row]
+    codes = (found.ngram << bits | value)[value >= 0]
+    codes.sort()
+    starts = np.flatnonzero(np.diff(codes, prepend=-1))
+    counts = np.diff(starts, append=len(codes)).astype(np.uint32)
+    return codes[starts] >> bits, codes[starts] & (1 << bits) - 1, counts
 
 
 @stage(version=2)
-def judge_ngrams(
-    out: Path, ngrams: list[File], totals: list[int], labels: list[str], choose: bool
+def count_ngrams(
+    out: Path,
+    files: ShardFiles,
+    label_map: File,
+    labels: list[str],
+    comparable: bool,
+    by_group: bool,
 ) -> Facts:
-    """Test each distinct pair of counts once, and choose the cues, with and without each fold."""
-    by_fold = np.array(totals).reshape(FOLDS, len(labels))
-    base_rates = by_fold.sum(axis=0) / by_fold.sum()
-    cells = pl.concat(
-        read(ngrams)
-        .select("n_cue", n_both=_n_both(i).cast(pl.Int64))
-        .unique()
-        .with_columns(label=pl.lit(label), base_rate=pl.lit(float(base_rates[i])))
-        .collect()
-        for i, label in enumerate(labels)
+    """One shard's n-grams: their texts, their counts by cell and, if asked, by group."""
+    shard, pairs = Shard(paths(files), ""), folds_and_labels(files, label_map, labels)
+    fold, label = pairs["fold"].to_numpy(), pairs["label"].to_numpy()
+    cell = np.where(label < 0, -1, fold * len(labels) + label)
+    group_ids, group = np.unique(pairs["group_id"].to_numpy(), return_inverse=True)
+    words = stable_ids(shard.vocabulary["word_text"])
+    tables: dict[str, list[pl.DataFrame]] = {"texts": [], "cells": [], "members": []}
+    for side, found in ngrams_by_side(shard, comparable).items():
+        keys = found.keys(words) >> 2 << 2 | _SIDES.index(side)
+        tables["texts"].append(pl.DataFrame({"key": keys, "ngram": found.texts(shard)}))
+        ngram, where, n = _tallied(found, cell)
+        tables["cells"].append(
+            pl.DataFrame({"key": keys[ngram], "cell": where.astype("u2"), "n": n})
+        )
+        if by_group:
+            ngram, where, n = _tallied(found, np.where(label < 0, -1, group))
+            members = {"key": keys[ngram], "group_id": group_ids[where], "n": n}
+            tables["members"].append(pl.DataFrame(members))
+    size = 0
+    for name, frames in tables.items():
+        if frames:
+            # In bucket order and small row groups, so that each part reads only its own share.
+            frame = pl.concat(frames, rechunk=True)
+            bucket = (frame["key"].to_numpy() >> 64 - _BUCKET_BITS).astype(np.uint8)
+            ordered = frame[np.argsort(bucket, kind="stable")]
+            ordered.write_parquet(out / f"{name}.parquet", compression="lz4", row_group_size=50_000)
+            size += len(frame)
+    totals = np.bincount(cell[cell >= 0], minlength=FOLDS * len(labels))
+    return {"totals": totals.tolist(), "size": size}
+
+
+@stage(version=2)
+def add_ngrams(
+    out: Path, counted: dict[str, list[File]], n_labels: int, part: int, parts: int
+) -> Facts:
+    """The totals of one part of the n-grams, over all shards; and the common ones' cells."""
+    import pyarrow as pa
+    from scipy.sparse import csr_array
+
+    first, end = ((p << _BUCKET_BITS) // parts << 64 - _BUCKET_BITS for p in (part, part + 1))
+    own = pl.col("key").is_between(pl.lit(first, pl.UInt64), pl.lit(end - 1, pl.UInt64))
+    cells = read(counted["cells"]).filter(own).collect().sort("key")
+    key, cell, n = (cells[name].to_numpy() for name in ("key", "cell", "n"))
+    starts = np.flatnonzero(np.append(True, key[1:] != key[:-1])[: len(key)])
+
+    def summed(columns: np.ndarray, width: int) -> "csr_array":
+        parts = (n.astype(np.int64), columns.astype(np.int32), np.append(starts, len(key)))
+        matrix = csr_array(parts, shape=(len(starts), width))
+        matrix.sum_duplicates()
+        return matrix
+
+    by_label, by_fold = summed(cell % n_labels, n_labels), summed(cell // n_labels, FOLDS).toarray()
+    offsets = pa.array(by_label.indptr, pa.int64())
+    lists = {"positions": by_label.indices.astype(np.int64) + 1, "counts": by_label.data}
+    texts = read(counted["texts"]).filter(own).unique("key")
+    ngrams = (
+        pl.DataFrame({"key": key[starts], "n_cue": by_fold.sum(axis=1)})
+        .with_columns(
+            pl.Series(k, pa.LargeListArray.from_arrays(offsets, v)) for k, v in lists.items()
+        )
+        .lazy()
+        .join(texts, on="key", maintain_order="left")
+        .with_columns(side=pl.lit(pl.Series(_SIDES)).gather(pl.col("key") & 3), n_squared="n_cue")
     )
-    n_tests = read(ngrams).select(pl.len()).collect().item() * len(labels)
-    tests = ngram_tests.tested(cells.sort("label", "n_cue", "n_both"), n_tests)
+    if "members" in counted:
+        in_group = read(counted["members"]).filter(own).group_by("key", "group_id").agg(pl.sum("n"))
+        squares = in_group.group_by("key").agg(n_squared=pl.col("n").cast(pl.Int64).pow(2).sum())
+        ngrams = ngrams.drop("n_squared").join(squares, on="key", maintain_order="left")
+    table = ngrams.select("side", "ngram", "n_cue", "n_squared", *lists).collect()
+    write(table, out, "ngrams")
+
+    n_cue = table["n_cue"].to_numpy()
+    common = summed(cell, FOLDS * n_labels)[n_cue >= FEW_PAIRS].tocoo()
+    about = table.filter(n_cue >= FEW_PAIRS).drop(*lists)[common.row]
+    fold, label = np.divmod(common.col.astype(np.int64), n_labels)
+    write(about.with_columns(fold=fold, label=label, n=common.data), out, "common")
+    return {"seen": [len(table), *(by_fold < n_cue[:, None]).sum(axis=0).tolist()]}
+
+
+@stage(version=3)
+def judge_ngrams(
+    out: Path,
+    added: dict[str, list[File]],
+    totals: list[int],
+    seen: list[int],
+    labels: list[str],
+    correlation: float,
+) -> Facts:
+    """Test each distinct set of counts once. With the common n-grams' cells, choose the cues.
+
+    `seen` is how many n-grams there are: in all, and then without each fold.
+    """
+    by_fold = np.array(totals).reshape(FOLDS, len(labels))
+    effect = groups.design_effect(pl.col("n_cue"), pl.col("n_squared"), correlation)
+
+    def with_rates(cells: pl.LazyFrame, counts: np.ndarray) -> pl.DataFrame:
+        rates, names = pl.Series(counts / max(counts.sum(), 1)), pl.Series(labels)
+        found = cells.collect()
+        return found.with_columns(base_rate=rates[found["label"]], label=names[found["label"]])
+
+    sizes = ("n_cue", "n_squared")
+    listed = read(added["ngrams"]).select(*sizes, label="positions", n_both="counts")
+    listed = (
+        listed.explode("label", "n_both")
+        .unique()
+        .with_columns(pl.col("label") - 1)
+        .collect()
+        .lazy()
+    )
+    absent = (
+        listed.select(sizes).unique().join(pl.LazyFrame({"label": range(len(labels))}), how="cross")
+    )
+    cells = pl.concat([listed, absent.with_columns(n_both=pl.lit(0, pl.Int64))])
+    cells = cells.with_columns(design_effect=effect).sort("label", *sizes, "n_both")
+    tests = ngram_tests.tested(with_rates(cells, by_fold.sum(axis=0)), seen[0] * len(labels))
     write(tests.drop("base_rate"), out, "ngram_tests")
 
-    def chosen(without: int | None) -> list[tuple[str, str, str]]:
-        kept = by_fold[[fold != without for fold in range(FOLDS)]].sum(axis=0).tolist()
-        counts = {label: _n_both(i, without) for i, label in enumerate(labels)}
-        source = read(ngrams).drop("by_label", "n_cue")
-        significant = discovery.candidates(source, counts, dict(zip(labels, kept, strict=True)))
+    def chosen(without: int) -> list[tuple[str, str, str]]:
+        cells = (
+            read(added["common"])
+            .filter(pl.col("fold") != without)
+            .group_by("side", "ngram", "label")
+            .agg(n_both=pl.sum("n"), design_effect=effect.first())
+            .with_columns(n_cue=pl.sum("n_both").over("side", "ngram"))
+        )
+        kept = by_fold[np.arange(FOLDS) != without].sum(axis=0)
+        significant = discovery.candidates(with_rates(cells, kept), seen[without + 1] * len(labels))
         return discovery.strongest(significant, len(labels))
 
-    return {"chosen": [chosen(without) if choose else [] for without in (None, *range(FOLDS))]}
+    return {
+        "chosen": [chosen(without) for without in range(-1, FOLDS)] if "common" in added else []
+    }
 
 
 def add(audit: Draft) -> None:
     """Fill each split's n-gram tables, and turn the training split's strongest into cues."""
     tables, labels = audit.tables, audit.labels
     for split in audit.labelled:
+        job = correlate_labels(tables.files("groups", split), tables.file("ranking", split), labels)
+        correlation = audit.run(f"Weighing the groups of {split}", [job])[0].facts["correlation"]
         label_map, comparable = tables.file("label_map", split), audit.languages[split].comparable
         jobs = (
-            count_ngrams(s, label_map, labels, comparable) for s in tables.shards(split, "groups")
+            count_ngrams(shard, label_map, labels, comparable, correlation > 0)
+            for shard in tables.shards(split, "groups")
         )
         counted = audit.run(f"Counting n-grams in {split}", jobs)
-        counts = [output["counts"] for output in counted]
-        parts = min(math.ceil(len(counts) / _SHARDS_PER_PART), _BUCKETS)
-        jobs = (add_ngrams(counts, len(labels), part, parts) for part in range(parts))
-        audit.store(f"Adding up n-grams in {split}", split, jobs)
+        size = sum(output.facts["size"] for output in counted)
+        parts = min(math.ceil(size / _COUNTS_IN_A_PART), 2**_BUCKET_BITS) or 1
+        jobs = (add_ngrams(by_name(counted), len(labels), part, parts) for part in range(parts))
+        added = audit.run(f"Adding up n-grams in {split}", jobs)
+        files = by_name(added)
+        tables.add("ngrams", split, files["ngrams"])
+        if split != audit.training:
+            del files["common"]
         totals = np.sum([output.facts["totals"] for output in counted], axis=0).tolist()
-        job = judge_ngrams(tables.files("ngrams", split), totals, labels, split == audit.training)
+        seen = np.sum([output.facts["seen"] for output in added], axis=0).tolist()
+        job = judge_ngrams(files, totals, seen, labels, correlation)
         (judged,) = audit.store(f"Testing n-grams in {split}", split, [job])
-        if split == audit.training:
-            cues = [[discovery.ngram_cue(*n) for n in found] for found in judged.facts["chosen"]]
+        if cues := [[discovery.ngram_cue(*n) for n in found] for found in judged.facts["chosen"]]:
             audit.cues.append(cues[0])
             audit.cues_without_fold = cues[1:]

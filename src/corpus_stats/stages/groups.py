@@ -1,18 +1,18 @@
 """Which rows belong together, and which fold they are in. Every interval and test asks here."""
 
-import zlib
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from corpus_stats.cues.ngrams import stable_ids
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.schema import FOLDS
 from corpus_stats.stages import fields
 from corpus_stats.stages.draft import Draft
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
-from corpus_stats.workspace.tables import read, write
+from corpus_stats.workspace.tables import ShardFiles, read, with_labels, write
 
 
 def _keys(pairs: File, role: str | None, field: str | None) -> pl.Series:
@@ -28,25 +28,15 @@ def _keys(pairs: File, role: str | None, field: str | None) -> pl.Series:
     return rows.select(key).to_series()
 
 
-def _checksums(texts: list[bytes]) -> np.ndarray:
-    return np.fromiter(map(zlib.crc32, texts), np.uint64, len(texts))
-
-
 @stage(version=1)
 def group_pairs(out: Path, pairs: File, role: str | None, field: str | None) -> None:
     """A group's id and fold come from its text alone, so they are the same in every split."""
     keys = _keys(pairs, role, field)
     distinct = keys.unique()
-    texts = distinct.cast(pl.Binary).to_list()
-    forwards, backwards = _checksums(texts), _checksums([text[::-1] for text in texts])
-    groups = pl.DataFrame(
-        {
-            "key": distinct,
-            "group_id": (forwards << 31 | backwards >> 1).astype(np.int64),
-            # CRC is linear, so the low bits of similar texts go together: use well-mixed high ones.
-            "fold": ((forwards * 0x9E3779B97F4A7C15 >> 40) % FOLDS).astype(np.int64),
-        }
-    )
+    ids = stable_ids(distinct)
+    # CRC is linear, so the low bits of similar texts go together: use the well-mixed high ones.
+    folds = ((ids >> 31).astype(np.uint64) * 0x9E3779B97F4A7C15 >> 40) % FOLDS
+    groups = pl.DataFrame({"key": distinct, "group_id": ids, "fold": folds.astype(np.int64)})
     rows = read(pairs).select("pair").collect().with_columns(key=keys)
     write(rows.join(groups, on="key", maintain_order="left").drop("key"), out, "groups")
 
@@ -80,3 +70,10 @@ def grouped_labels(groups: list[File], ranking: File, labels: list[str]) -> pl.D
     found = read(groups).select("group_id", "fold").collect()[rows["pair"]]
     group = (found["group_id"].rank("dense") - 1).cast(pl.Int32)
     return rows.with_columns(group=group, fold=found["fold"].cast(pl.Int8))
+
+
+def folds_and_labels(files: ShardFiles, label_map: File, labels: list[str]) -> pl.DataFrame:
+    """pair, group_id, fold and label (its position, or -1 for none), for all of one shard."""
+    position = pl.col("label").cast(pl.Enum(labels)).to_physical().cast(pl.Int64).fill_null(-1)
+    label = with_labels(files["pairs"], label_map).select(position).collect()
+    return read(files["groups"]).collect().hstack(label)

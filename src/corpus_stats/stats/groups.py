@@ -5,6 +5,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -78,7 +79,9 @@ def label_correlation(labels: np.ndarray, groups: np.ndarray) -> float:
     return float(np.clip((between - within) / (between + (usual_size - 1) * within), 0, 1))
 
 
-def design_effect(n: np.ndarray, squares: np.ndarray, correlation: float) -> np.ndarray:
-    """Kish's factor, for `n` rows whose counts in each group have these sums of squares."""
-    effect: np.ndarray = 1 + (squares / n - 1) * correlation
-    return effect
+def design_effect(n: Any, squares: Any, correlation: float) -> Any:
+    """Kish's factor, for `n` rows whose counts in each group have these sums of squares.
+
+    It takes NumPy arrays or Polars expressions.
+    """
+    return 1 + (squares / n - 1) * correlation

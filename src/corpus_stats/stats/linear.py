@@ -1,85 +1,159 @@
 """The linear models that measure how much the shortcuts give away."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import polars as pl
 
+from corpus_stats.schema import MANY_LABELS
+
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-#: N-grams are hashed, not listed, so that no vocabulary carries over from held-out pairs.
+#: Words are hashed, not listed, so that no vocabulary carries over from held-out pairs.
 HASHED_FEATURES = 2**21
-#: Stands in for minus infinity: the weight of a label that training never saw.
+#: Stands in for minus infinity: the score of a label that training never saw.
 _NEVER = -1e4
+#: Naive Bayes adds this many pairs to each feature, spread as the labels are.
+_SMOOTHING = 10.0
 
 
 @dataclass(frozen=True)
 class Linear:
-    """Weights have a column for each label, and the intercepts in their last row."""
+    #: The features that it knows. `weights` has a row for each, and a column for each label.
+    columns: np.ndarray
+    weights: "csr_array"
+    intercepts: np.ndarray
+    #: Each label's share of the rows that it was fitted on. One that they lack has half a row.
+    shares: np.ndarray
+    #: Whether each label was fitted against the rest, and so has a logistic probability of its own.
+    against_rest: bool = False
 
-    weights: np.ndarray
+    def log_probabilities(self, features: "np.ndarray | csr_array") -> np.ndarray:
+        """A row for each row of `features`, and a column for each label."""
+        known = features[:, self.columns]
+        product = known @ (
+            self.weights if len(self.shares) > MANY_LABELS else self.weights.toarray()
+        )
+        scores = (
+            product if isinstance(product, np.ndarray) else product.toarray()
+        ) + self.intercepts
+        return log_softmax(-np.logaddexp(0, -scores.astype(float)) if self.against_rest else scores)
 
-    def scores(self, features: "np.ndarray | csr_array") -> np.ndarray:
-        scores: np.ndarray = features @ self.weights[:-1] + self.weights[-1]
-        return scores
+    def save(self, path: Path) -> None:
+        parts = {name: getattr(self.weights, name) for name in ("data", "indices", "indptr")}
+        np.savez(path, **parts, **{k: v for k, v in vars(self).items() if k != "weights"})
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        from scipy.sparse import csr_array
+
+        with np.load(path) as file:
+            saved = dict(file)
+        parts = tuple(saved.pop(name) for name in ("data", "indices", "indptr"))
+        shape = len(saved["columns"]), len(saved["shares"])
+        return cls(weights=csr_array(parts, shape=shape), **saved)
 
 
-def softmax(scores: np.ndarray) -> np.ndarray:
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    probabilities: np.ndarray = odds / odds.sum(axis=1, keepdims=True)
-    return probabilities
+def log_softmax(scores: np.ndarray) -> np.ndarray:
+    # NumPy is slow along short rows, so the labels come first.
+    by_label = np.array(scores.T, dtype=float, order="C")
+    by_label -= by_label.max(axis=0)
+    by_label -= np.log(np.exp(by_label).sum(axis=0))
+    return by_label.T
 
 
-def one_against_rest(scores: np.ndarray) -> np.ndarray:
-    """Each label's own logistic probability, scaled so that they add up to 1."""
-    return softmax(-np.logaddexp(0, -scores.astype(np.float64)))
+def fit(
+    features: "np.ndarray | csr_array",
+    labels: np.ndarray,
+    n_labels: int,
+    weights: np.ndarray | None = None,
+    *,
+    least: int = 1,
+    steps: int = 500_000,
+) -> Linear:
+    """A model of two or more labels, from a few true-or-false columns or many sparse ones.
+
+    Sparse features on fewer than `least` rows are ignored, and about `steps` rows are visited.
+    """
+    from scipy.sparse import csr_array
+
+    weights = np.ones(len(labels)) if weights is None else weights
+    counts = np.bincount(labels, weights, n_labels)
+    shares, seen = counts.clip(0.5) / counts.clip(0.5).sum(), np.unique(labels)
+    dense = isinstance(features, np.ndarray)
+    columns = np.arange(features.shape[1])
+    if not isinstance(features, np.ndarray):
+        columns = np.flatnonzero(np.bincount(features.indices, minlength=1) >= least)
+        features = features[:, columns]
+    if n_labels > MANY_LABELS:
+        return _naive_bayes(columns, csr_array(features), labels, weights, shares, seen)
+    if dense or not len(columns):
+        fitted = _multinomial(features if dense else features.toarray(), labels, weights)
+    else:
+        fitted = _against_rest(features, labels, weights, steps)
+    table = np.zeros((len(fitted), n_labels), fitted.dtype)
+    table[-1] = _NEVER
+    table[:, seen] = fitted
+    return Linear(columns, csr_array(table[:-1]), table[-1], shares, not dense and len(columns) > 0)
 
 
-def _over_all_labels(fitted: np.ndarray, seen: np.ndarray, n_labels: int) -> Linear:
-    weights = np.zeros((len(fitted), n_labels), fitted.dtype)
-    weights[-1] = _NEVER
-    weights[:, seen] = fitted
-    return Linear(weights)
-
-
-def fit_ngrams(features: "csr_array", labels: np.ndarray, n_labels: int) -> Linear:
-    """Logistic regression by averaged SGD, one label against the rest. It needs two labels."""
+def _against_rest(
+    features: "csr_array", labels: np.ndarray, weights: np.ndarray, steps: int
+) -> np.ndarray:
+    """Logistic regression by averaged SGD. The last row is the intercepts."""
     from sklearn.linear_model import SGDClassifier
 
-    n = len(labels)
     model = SGDClassifier(
         loss="log_loss",
-        alpha=2 / n,
+        alpha=2 / len(labels),
         learning_rate="constant",
         eta0=0.05,
         average=True,
         # A large corpus converges in few passes.
-        max_iter=int(np.clip(500_000 // n, 2, 20)),
+        max_iter=int(np.clip(steps // len(labels), 2, 20)),
         tol=None,
         random_state=0,
-    ).fit(features, labels)
+    ).fit(features, labels, sample_weight=weights)
     fitted = np.vstack([model.coef_.T, model.intercept_]).astype(np.float32)
-    if len(model.classes_) == 2:
-        fitted = np.hstack([-fitted, fitted])
-    return _over_all_labels(fitted, model.classes_, n_labels)
+    return np.hstack([-fitted, fitted]) if len(model.classes_) == 2 else fitted
 
 
-def fit_cues(fired: np.ndarray, labels: np.ndarray, n_labels: int) -> Linear:
-    """Multinomial logistic regression on which cues fire, with equal rows fitted as one."""
+def _multinomial(fired: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Logistic regression with equal rows fitted as one. The last row is the intercepts."""
     from sklearn.linear_model import LogisticRegression
 
-    # A column of zeros lets the intercepts be fitted where no cue is available.
+    # A column of zeros lets the intercepts be fitted where there is no other.
     frame = pl.DataFrame(np.column_stack([fired, np.zeros(len(labels), bool)]), orient="row")
     cues = frame.columns
-    grouped = frame.with_columns(label=labels).group_by(pl.all()).len().sort(*cues, "label")
+    rows = frame.with_columns(label=labels, weight=weights).group_by(*cues, "label")
+    grouped = rows.agg(pl.sum("weight").round(6)).sort(*cues, "label")
     model = LogisticRegression(max_iter=1000).fit(
         grouped.select(cues).to_numpy().astype(float),
         grouped["label"].to_numpy(),
-        sample_weight=grouped["len"].to_numpy(),
+        sample_weight=grouped["weight"].to_numpy(),
     )
     fitted = np.vstack([model.coef_.T[:-1], model.intercept_])
-    if len(model.classes_) == 2:
-        fitted = np.hstack([np.zeros_like(fitted), fitted])
-    return _over_all_labels(fitted, model.classes_, n_labels)
+    return np.hstack([np.zeros_like(fitted), fitted]) if len(model.classes_) == 2 else fitted
+
+
+def _naive_bayes(
+    columns: np.ndarray,
+    features: "csr_array",
+    labels: np.ndarray,
+    weights: np.ndarray,
+    shares: np.ndarray,
+    seen: np.ndarray,
+) -> Linear:
+    """With many labels, dense weights would fill memory. These are as sparse as the counts."""
+    from scipy.sparse import csr_array
+
+    one_hot = csr_array((weights, (np.arange(len(labels)), labels)), (len(labels), len(shares)))
+    counts = (features.T.astype(np.float32) @ one_hot).tocsr()
+    counts.sort_indices()
+    counts.data = np.log1p(counts.data / (_SMOOTHING * shares[counts.indices])).astype(np.float32)
+    intercepts = np.full(len(shares), _NEVER)
+    intercepts[seen] = np.log(shares[seen])
+    return Linear(columns, counts, intercepts, shares)

@@ -53,11 +53,7 @@ class Tables:
 
     def add_outputs(self, split: str, outputs: Iterable[Output], model: str | None = None) -> None:
         """Add each file to the table that it is named after."""
-        by_table: dict[str, list[File]] = {}
-        for output in outputs:
-            for table, file in output.files.items():
-                by_table.setdefault(table, []).append(file)
-        for table, files in by_table.items():
+        for table, files in by_name(outputs).items():
             self.add(table, split, files, model)
 
     def drop(self, *tables: str) -> None:
@@ -85,6 +81,15 @@ class Tables:
             if (entry.table, entry.split) == ("cue_hits", split):
                 found[entry.shard].append(store.file_of(self.workspace, entry))
         return found
+
+
+def by_name(outputs: Iterable[Output]) -> dict[str, list[File]]:
+    """The files of several jobs, in their order, under the names that they share."""
+    found: dict[str, list[File]] = {}
+    for output in outputs:
+        for name, file in output.files.items():
+            found.setdefault(name, []).append(file)
+    return found
 
 
 def paths(files: ShardFiles) -> dict[str, Path]:

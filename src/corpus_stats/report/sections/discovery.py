@@ -53,7 +53,9 @@ _BASELINES = """
 def ngrams(views: Views) -> Section:
     if not views.manifest.entries("ngrams", views.split):
         return Section("Discovered cues", [])
-    ((n_tests,),) = views.frame("SELECT count(*) FROM discovered_cues WHERE $here").rows()
+    ((n_tests,),) = views.frame(
+        "SELECT count(*) * $n FROM stored.ngrams WHERE $here", n=len(views.labels)
+    ).rows()
     ((found,),) = views.frame(
         "SELECT count(*) FROM discovered_cues WHERE $here AND significant"
     ).rows()
@@ -89,7 +91,10 @@ def _panels(views: Views, n_tests: int) -> list[Block]:
         line = pl.DataFrame({"n_cue": n_cue, "p": np.where(needed <= 1, needed, np.nan)})
         line = line.fill_nan(None).with_columns(base_rate=base_rates[label])
         drawn = cue_charts.ngram_scatter(own, line, label, views.labels)
-        caption = "The strongest, and a sample. Significant above the line. Dashes: base rate."
+        caption = (
+            "The strongest, and a sample; faint if not significant. "
+            "Independent pairs would have to pass the line. Dashes: base rate."
+        )
         panels.append(Figure(f"N-grams and {label}", drawn, caption))
     return panels
 

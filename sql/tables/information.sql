@@ -1,0 +1,6 @@
+-- One row per labelled pair: its pointwise information from each source, in bits; and the likeliest
+-- label and the gold label's probability, under the calibrated model of the whole pair.
+CREATE TABLE blank.information (
+    pair BIGINT, from_hypothesis DOUBLE, from_premise DOUBLE, from_overlap DOUBLE, from_cues DOUBLE,
+    from_pair DOUBLE, suggested VARCHAR, p_label DOUBLE
+);

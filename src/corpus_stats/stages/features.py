@@ -1,0 +1,205 @@
+"""What the linear models see of each pair. The baselines, the bits and the repairs all share it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from corpus_stats.cues.cue import Cue
+from corpus_stats.cues.ngrams import hypothesis_ngrams, mixed, stable_hashes
+from corpus_stats.cues.shard import Shard, among
+from corpus_stats.schema import FOLDS, SIDES
+from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.groups import folds_and_labels
+from corpus_stats.stages.judged import fired_matrix
+from corpus_stats.stats.linear import HASHED_FEATURES
+from corpus_stats.workspace.cache import Facts, Output, stage
+from corpus_stats.workspace.files import File
+from corpus_stats.workspace.tables import ShardFiles, paths, read, write
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+FEWEST_TRAINING_PAIRS = 30
+_BITS = HASHED_FEATURES.bit_length() - 1
+_OVERLAP_BINS = 20
+#: At most this many of the words that only the premise has are paired with as many of the
+#: hypothesis's, and a premise is known by at most _MOST_WORDS. So long texts cost no more.
+_MOST_PAIRED, _MOST_WORDS = (10, 6), 100
+#: A source of words is named by a string, and a set of cues by their names.
+Input = str | list[str]
+
+
+def _first(keys: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """The row and the word of ordered keys, up to `most` of each row."""
+    row = keys >> _BITS
+    counts = np.bincount(row)
+    kept = np.arange(len(row)) - (np.cumsum(counts) - counts)[row] < most
+    return row[kept], keys[kept] & HASHED_FEATURES - 1
+
+
+def _matrix(n: int, parts: Iterable[tuple[np.ndarray, np.ndarray]]) -> "csr_array":
+    from scipy.sparse import csr_array
+
+    keys = np.concatenate([row.astype(np.int64) << _BITS | column for row, column in parts])
+    keys.sort()
+    starts = np.searchsorted(keys, np.arange(n + 1) << _BITS).astype(np.int32)
+    columns = (keys & HASHED_FEATURES - 1).astype(np.int32)
+    matrix = csr_array((np.ones(len(keys), np.int8), columns, starts), (n, HASHED_FEATURES))
+    matrix.sum_duplicates()
+    return matrix
+
+
+def _hashed(numbers: np.ndarray, kind: int) -> np.ndarray:
+    return (mixed(numbers + (kind << 2 * _BITS)) >> 64 - _BITS).astype(np.int64)
+
+
+def _word_features(shard: Shard, bins: np.ndarray, fired: np.ndarray) -> dict[str, "csr_array"]:
+    """`contrast` is what the whole pair has beyond its hypothesis."""
+    n, words = len(shard.features), stable_hashes(shard.vocabulary["lower_text"])
+    ngrams = hypothesis_ngrams(shard)
+    hypothesis = ngrams.row, (ngrams.hashes(words) % HASHED_FEATURES)[ngrams.ngram]
+    sides = []
+    for side in SIDES:
+        tokens = shard.side(side, "lower")
+        row = tokens["pair"].to_numpy().astype(np.int64) - shard.features["pair"][0]
+        keys = np.sort(row << _BITS | (words % HASHED_FEATURES)[tokens["id"].to_numpy()])
+        sides.append(keys[np.diff(keys, prepend=-1) > 0])
+    lost, new = (one[~among(one, other)] for one, other in (sides, sides[::-1]))
+    (row, word), (new_row, new_word) = map(_first, (lost, new), _MOST_PAIRED)
+    counts = np.bincount(new_row, minlength=n)
+    times = counts[row]
+    other = np.repeat(np.cumsum(counts)[row] - np.cumsum(times), times) + np.arange(times.sum())
+    crossed = np.repeat(word, times) << _BITS | new_word[other]
+    all_new_row, all_new = _first(new, _MOST_WORDS)
+    cue, cue_row = np.nonzero(fired)
+    contrast = (
+        (np.repeat(row, times), _hashed(crossed, 1)),
+        (all_new_row, _hashed(all_new, 2)),
+        (row, _hashed(word, 3)),
+        (np.arange(n), _hashed(bins, 4)),
+        (np.arange(n), _hashed(counts, 5)),
+        (cue_row, _hashed(cue, 6)),
+    )
+    return {
+        "hypothesis": _matrix(n, [hypothesis]),
+        "premise": _matrix(n, [_first(sides[0], _MOST_WORDS)]),
+        "contrast": _matrix(n, contrast),
+    }
+
+
+@stage(version=2)
+def prepare_baselines(
+    out: Path,
+    files: ShardFiles,
+    label_map: File,
+    labels: list[str],
+    hits: list[File],
+    named: list[str],
+    discovered: list[str],
+    fold_cues: list[Cue],
+) -> Facts:
+    """One shard's features. `fold_cues` are the discovered cues that only some fold has."""
+    from scipy.sparse import save_npz
+
+    shard, table = Shard(paths(files), ""), folds_and_labels(files, label_map, labels)
+    fired = fired_matrix(hits, [*named, *discovered], table["pair"][0], len(table))
+    columns = dict(zip([*named, *discovered], fired, strict=True))
+    for cue in fold_cues:
+        columns[cue.name] = np.isin(table["pair"], cue.hits(shard)["pair"])
+    rate = shard.features["overlap"] * _OVERLAP_BINS
+    bins = (
+        rate.floor().clip(0, _OVERLAP_BINS - 1).fill_null(_OVERLAP_BINS).cast(pl.Int64).to_numpy()
+    )
+    table = table.with_columns(pl.Series(f"cue {name}", column) for name, column in columns.items())
+    write(table.with_columns(overlap=bins), out, "table")
+    matrices = _word_features(shard, bins, fired[: len(named)])
+    for name, matrix in matrices.items():
+        save_npz(out / f"{name}.npz", matrix, compressed=False)
+    cells = table.filter(pl.col("label") >= 0).group_by("fold", "label").len()
+    return {"cells": sorted(cells.rows()), "size": int(matrices["hypothesis"].nnz)}
+
+
+@dataclass(frozen=True)
+class Features:
+    """A split's prepared shards, or some of them."""
+
+    shards: list[Output]
+
+    @property
+    def cells(self) -> list[tuple[int, int, int]]:
+        """fold, label and how many labelled pairs have them. Rows of equal keys add up."""
+        return [cell for shard in self.shards for cell in shard.facts["cells"]]
+
+    @property
+    def can_be_fitted(self) -> bool:
+        cells = self.cells
+        outside = ({label for fold, label, _ in cells if fold != held} for held in range(FOLDS))
+        enough = sum(n for _, _, n in cells) >= FEWEST_TRAINING_PAIRS
+        return enough and all(len(labels) > 1 for labels in outside)
+
+    def table(self, keep: pl.Expr) -> pl.DataFrame:
+        """pair, group_id, fold and label (a position, or -1) of the rows that `keep` picks."""
+        rows = read(shard["table"] for shard in self.shards).filter(keep)
+        return rows.select("pair", "group_id", "fold", "label").collect()
+
+    def matrix(self, what: Input, keep: pl.Expr) -> "np.ndarray | csr_array":
+        """Those rows of hypothesis, premise, pair or overlap, or of a list of cues."""
+        from scipy.sparse import load_npz, vstack
+
+        rows = read(shard["table"] for shard in self.shards).filter(keep)
+        if what == "overlap":
+            bins = rows.select("overlap").collect().to_numpy()
+            return np.asarray(bins == np.arange(_OVERLAP_BINS))
+        if not isinstance(what, str):
+            found = rows.select(pl.col("pair") < 0, *(f"cue {name}" for name in what)).collect()
+            return found.to_numpy()[:, 1:]
+        blocks = []
+        for shard in self.shards:
+            kept = read(shard["table"]).select(keep.alias("keep")).collect()["keep"].to_numpy()
+            names = ("hypothesis", "contrast") if what == "pair" else (what,)
+            first, *more = (load_npz(shard[name].path) for name in names)
+            blocks.append(sum((m[kept] for m in more), first[kept]))
+        return vstack(blocks, format="csr", dtype=np.float32)
+
+
+def sampled(every: int) -> pl.Expr:
+    """About one pair in `every`, by a hash of its position: corpora often cycle through labels."""
+    return (pl.col("pair") * 2_654_435_761 % 2**32 // 2**16) % every == 0
+
+
+def cue_names(audit: Draft, *origins: str) -> list[str]:
+    """The cues of these origins that the training split has."""
+    cues = read(audit.tables.file("cues", str(audit.training)))
+    wanted = cues.filter(pl.col("unavailable_because").is_null(), pl.col("origin").is_in(origins))
+    return wanted.collect()["cue"].to_list()
+
+
+def named_cues(audit: Draft) -> list[str]:
+    return cue_names(audit, "paper", "built-in", "user")
+
+
+def prepared(audit: Draft) -> dict[str, Features]:
+    """The features of each labelled split. They are cached, so any stage or command may ask."""
+    tables, found = audit.tables, {}
+    named, discovered = named_cues(audit), cue_names(audit, "discovered")
+    by_fold = {c.name: c for f in audit.cues_without_fold for c in f if c.name not in discovered}
+    for split in audit.labelled:
+        label_map, more = tables.file("label_map", split), [*by_fold.values()]
+        jobs = (
+            prepare_baselines(
+                shard,
+                label_map,
+                audit.labels,
+                hits,
+                named,
+                discovered,
+                more * (split == audit.training),
+            )
+            for shard, hits in zip(tables.shards(split, "groups"), tables.hits(split), strict=True)
+        )
+        found[split] = Features(audit.run(f"Preparing the features of {split}", jobs))
+    return found

@@ -1,0 +1,98 @@
+"""Linear models of the training split: one without each fold, and one of the whole.
+
+A pair is always scored by a model that saw nothing of its group.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from corpus_stats.schema import FOLDS
+from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.features import Features, Input, sampled
+from corpus_stats.stats import linear
+from corpus_stats.stats.information import in_blocks
+from corpus_stats.workspace.cache import stage
+from corpus_stats.workspace.files import File
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+@dataclass(frozen=True)
+class Budget:
+    """A larger training split is thinned evenly to `pairs`, which bounds time and memory."""
+
+    pairs: int = 600_000
+    #: A feature must be on this many pairs, and fitting visits about `steps` of them.
+    least: int = 1
+    steps: int = 500_000
+
+
+BUDGETS = {"premise": Budget(50_000, 2, 100_000), "pair": Budget(100_000, 2, 300_000)}
+#: Long hypotheses are thinned further, to this many n-grams in all.
+_MOST_NGRAMS = 20_000_000
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """What each model reads, and its weights: for each fold, or else one for all pairs."""
+
+    inputs: list[Input]
+    models: list[File]
+
+    def blocks(
+        self, features: Features, keep: pl.Expr
+    ) -> Iterator[tuple[pl.DataFrame, linear.Linear, "np.ndarray | csr_array"]]:
+        """The rows that `keep` picks, a block at a time, with their model and what it reads."""
+        rows, matrix, loaded = features.table(keep), np.empty(0), None
+        for fold, (what, file) in enumerate(zip(self.inputs, self.models, strict=True)):
+            if what != loaded:
+                matrix, loaded = features.matrix(what, keep), what
+            model = linear.Linear.load(file.path)
+            own = np.flatnonzero((rows["fold"].to_numpy() == fold) | (len(self.models) == 1))
+            for block in in_blocks(own, len(model.shares)):
+                yield rows[block], model, matrix[block]
+
+
+@stage(version=2)
+def fit_baselines(
+    out: Path, features: Features, what: Input, n_labels: int, without_fold: int, budget: Budget
+) -> None:
+    """Fit on the labelled pairs outside one fold (-1 for none)."""
+    n, size = sum(n for _, _, n in features.cells), sum(s.facts["size"] for s in features.shards)
+    every = math.ceil(max(n / budget.pairs, size / _MOST_NGRAMS * (what in ("hypothesis", "pair"))))
+    keep = (pl.col("label") >= 0) & (pl.col("fold") != without_fold)
+    # A very rare label may vanish from a sample, and a model needs two.
+    if features.table(keep & sampled(every))["label"].n_unique() > 1:
+        keep &= sampled(every)
+    labels, matrix = features.table(keep)["label"].to_numpy(), features.matrix(what, keep)
+    model = linear.fit(matrix, labels, n_labels, least=budget.least, steps=budget.steps)
+    model.save(out / "weights.npz")
+
+
+def fitted(
+    audit: Draft, features: Features, models: dict[str, Sequence[Input]]
+) -> dict[str, dict[str, Fitted]]:
+    """By name and then by split. A model has an input for each fold, and one for the whole."""
+    folds = [*range(FOLDS), *[-1] * (len(audit.labelled) > 1)]
+    jobs = (
+        fit_baselines(features, inputs[fold], len(audit.labels), fold, BUDGETS.get(name, Budget()))
+        for name, inputs in models.items()
+        for fold in folds
+    )
+    weights = iter(output["weights"] for output in audit.run("Fitting linear models", jobs))
+    found = {}
+    for name, inputs in models.items():
+        files = [next(weights) for _ in folds]
+        by_fold, whole = (
+            Fitted([*inputs[:FOLDS]], files[:FOLDS]),
+            Fitted([inputs[-1]], files[FOLDS:]),
+        )
+        found[name] = {s: by_fold if s == audit.training else whole for s in audit.labelled}
+    return found

@@ -1,0 +1,71 @@
+"""Usable information, after Ethayarajh, Choi and Swayamdipta (2022).
+
+A pair's pointwise information is log2 p(label | source) - log2 p(label), from a model that never
+saw its group. The model is first calibrated: overconfidence would count as negative information.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from corpus_stats.stats.linear import Linear, log_softmax
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+#: The most that a calibration may sharpen a model.
+_MOST_TRUST = 4.0
+#: Rows times labels that are scored at once, which bounds memory.
+MOST_SCORES = 2_000_000
+#: A label that the model never saw has a far lower score than this, and is left at its share.
+_UNSEEN = -5e3
+
+
+@dataclass(frozen=True)
+class Beliefs:
+    """A row for each pair: the labels' log shares, and how far a model departs from them."""
+
+    prior: np.ndarray
+    departure: np.ndarray
+
+    def calibrated(self, trust: float) -> np.ndarray:
+        """Log probabilities. A trust of 0 gives the shares, and 1 the model's own."""
+        return log_softmax(self.prior + trust * self.departure)
+
+    def bits(self, labels: np.ndarray, trust: float) -> np.ndarray:
+        if not trust:
+            return np.zeros(len(labels))
+        gained = self.calibrated(trust) - self.prior
+        return np.asarray(gained[np.arange(len(labels)), labels] / math.log(2))
+
+
+def beliefs(model: Linear, features: "np.ndarray | csr_array") -> Beliefs:
+    found, prior = model.log_probabilities(features), np.log(model.shares)
+    return Beliefs(np.broadcast_to(prior, found.shape), np.where(found < _UNSEEN, 0, found - prior))
+
+
+def best_trust(held_out: list[tuple[Beliefs, np.ndarray]]) -> float:
+    """The one inverse temperature under which held-out labels are likeliest."""
+    from scipy.optimize import minimize_scalar
+
+    def loss(trust: float) -> float:
+        return -sum(float(found.bits(labels, trust).sum()) for found, labels in held_out)
+
+    options = {"xatol": 1e-3}
+    best = minimize_scalar(loss, bounds=(0, _MOST_TRUST), method="bounded", options=options)
+    return round(float(best.x), 3) if best.fun < loss(0) else 0.0
+
+
+def in_blocks(rows: np.ndarray, n_labels: int) -> Iterator[np.ndarray]:
+    """The rows, in runs whose scores fit in memory."""
+    size = max(MOST_SCORES // n_labels, 1)
+    return (rows[start : start + size] for start in range(0, len(rows), size))
+
+
+def entropy(labels: np.ndarray) -> float:
+    """In bits: the most that any source could hold."""
+    shares = np.bincount(labels) / len(labels)
+    return abs(float(shares[shares > 0] @ np.log2(shares[shares > 0])))
