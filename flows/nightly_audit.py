@@ -10,7 +10,7 @@ Copy it, and add your own steps: fetch the data first, or send the findings on a
 import argparse
 
 import corpus_stats
-from corpus_stats.flows import flow
+from corpus_stats.flows import flow, prefect_api
 
 
 @flow(name="nightly-audit", log_prints=True)
@@ -30,4 +30,5 @@ if __name__ == "__main__":
     if given.serve:
         nightly_audit.serve(cron="0 2 * * *", parameters={"source": given.source}, global_limit=1)
     else:
-        nightly_audit(given.source)
+        with prefect_api():
+            nightly_audit(given.source)

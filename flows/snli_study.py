@@ -10,7 +10,7 @@ Copy it and edit it. Inside a flow, `audit` and `join` run each stage and shard 
 import argparse
 
 import corpus_stats
-from corpus_stats.flows import flow
+from corpus_stats.flows import flow, prefect_api
 
 
 @flow(name="snli-study", log_prints=True)
@@ -34,4 +34,5 @@ if __name__ == "__main__":
     if not all("=" in item for item in given.predictions):
         parser.error("--predictions takes MODEL=FILE")
     files = dict(item.split("=", 1) for item in given.predictions)
-    snli_study(given.source, files, given.label_names)
+    with prefect_api():
+        snli_study(given.source, files, given.label_names)

@@ -11,14 +11,17 @@ import polars as pl
 
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.formats.frames import frames_of
+from corpus_stats.models.function import Function
 from corpus_stats.pipeline.audit import audit_corpus
 from corpus_stats.pipeline.join import join_model
+from corpus_stats.pipeline.probe import predict_and_join, probe_model
 from corpus_stats.pipeline.publish import Outcome
 from corpus_stats.predictions.memory import predictions_frame
 from corpus_stats.settings.base import checked
 from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.settings.folders import reports_folder, workspace_folder
 from corpus_stats.settings.model import ModelSettings
+from corpus_stats.settings.probe import ProbeSettings
 from corpus_stats.stages.read import default_name
 from corpus_stats.workspace import database
 from corpus_stats.workspace.runner import Runner
@@ -65,8 +68,23 @@ class Audit:
         file = predictions if from_file else None
         settings = checked(ModelSettings, options | {"name": model, "file": file})
         table = None if from_file else predictions_frame(predictions)
-        runner, crossed = _runner(self._workspace), self._outcome.crossed
-        self._outcome = _announced(join_model(self.name, settings, runner, self._reports, table))
+        runner = _runner(self._workspace)
+        return self._now(join_model(self.name, settings, runner, self._reports, table))
+
+    def predict(self, function: Function, model: str, **options: Any) -> "Audit":
+        """Ask `function(premises, hypotheses)` about a split, and join its answers as `model`."""
+        settings = checked(ModelSettings, options | {"name": model})
+        runner = _runner(self._workspace)
+        return self._now(predict_and_join(self.name, function, settings, runner, self._reports))
+
+    def probe(self, function: Function, model: str, **options: Any) -> "Audit":
+        """Test which cues a function uses. `options` are those of a study's probe."""
+        settings = checked(ProbeSettings, options | {"model": model})
+        runner = _runner(self._workspace)
+        return self._now(probe_model(self.name, settings, runner, self._reports, function))
+
+    def _now(self, outcome: Outcome) -> "Audit":
+        crossed, self._outcome = self._outcome.crossed, _announced(outcome)
         self._outcome.crossed.extend(crossed)
         return self
 

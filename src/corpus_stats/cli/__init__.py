@@ -28,6 +28,7 @@ COMMANDS = (
     "generate",
     "train",
     "predict",
+    "probe",
     "experiment",
     "score",
     "task",

@@ -27,6 +27,10 @@ _VALUES = {
         SELECT split, cue || ' for ' || label AS subject,
             CASE WHEN significant THEN z ELSE 0 END AS value
         FROM discovered_cues""",
+    "max_probe_effect": """
+        SELECT split, model || ' under ' || edit AS subject,
+            CASE WHEN uses THEN effect WHEN NOT uses THEN 0 END AS value
+        FROM probe_effects WHERE cue IS NOT NULL""",
 }
 
 

@@ -23,6 +23,7 @@ from corpus_stats.stages import (
     tokenise,
 )
 from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.probes import probe
 
 Step = Callable[[Draft], None]
 
@@ -50,6 +51,7 @@ CORPUS: tuple[Step, ...] = (
     group_cells.add,
     in_full(baselines.add),
     in_full(information.add),
+    probe.add,
 )
 #: What follows, and is done again whenever the models change.
 MODELS: tuple[Step, ...] = (

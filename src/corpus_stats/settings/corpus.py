@@ -25,6 +25,7 @@ from corpus_stats.settings.base import (
 )
 from corpus_stats.settings.cues import CueFile
 from corpus_stats.settings.model import ModelSettings
+from corpus_stats.settings.probe import ProbeSettings
 from corpus_stats.settings.reading import Frame, Reading
 
 
@@ -52,6 +53,7 @@ class Gate(Settings):
     max_cues_gain: Annotated[float, Field(ge=-1, le=1)] | None = None
     max_lift: Annotated[float, Field(gt=0)] | None = None
     max_z: Annotated[float, Field(gt=0)] | None = None
+    max_probe_effect: Annotated[float, Field(ge=0, le=1)] | None = None
 
 
 class CorpusSettings(Reading, CueFile):
@@ -74,6 +76,7 @@ class CorpusSettings(Reading, CueFile):
     quick: bool = False
     shard_rows: Annotated[int, Field(gt=0)] = SHARD_ROWS
     model: tuple[ModelSettings, ...] = ()
+    probe: tuple[ProbeSettings, ...] = ()
     gate: Gate = Gate()
 
     @model_validator(mode="after")
@@ -82,7 +85,10 @@ class CorpusSettings(Reading, CueFile):
             raise ValueError(
                 "quick runs the paper's measures only: drop it, or the cues and measures"
             )
-        if self.quick and self.gate.model_dump(exclude_none=True).keys() - {"max_lift"}:
+        gates = self.gate.model_dump(exclude_none=True).keys()
+        if "max_probe_effect" in gates and not self.probe:
+            raise ValueError("max_probe_effect needs a [[corpus.probe]] table")
+        if self.quick and gates - {"max_lift", "max_probe_effect"}:
             raise ValueError("quick skips the stages that this gate tests; only max_lift remains")
         if missing := [model.name for model in self.model if model.file is None]:
             raise ValueError(f"model {listing(missing)} needs a file")

@@ -75,5 +75,6 @@ def with_cue_file(settings: CorpusSettings) -> CorpusSettings:
         "cue": (*settings.cue, *file.cue),
         "negation_words": settings.negation_words or file.negation_words,
         "antonym_pairs": settings.antonym_pairs or file.antonym_pairs,
+        "edits": (file.edits or {}) | (settings.edits or {}) or None,
     }
     return checked(CorpusSettings, dict(settings) | merged)

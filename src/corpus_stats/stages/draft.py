@@ -13,7 +13,7 @@ from corpus_stats.workspace.manifest import Input, Manifest, ModelInfo, SplitInf
 from corpus_stats.workspace.runner import Runner
 from corpus_stats.workspace.tables import Result, Tables
 
-_UNRECORDED = {"name", "sources", "cues", "model", "gate", "shard_rows"}
+_UNRECORDED = {"name", "sources", "cues", "model", "probe", "gate", "shard_rows"}
 
 
 @dataclass(frozen=True)

@@ -123,7 +123,12 @@ def connect(
         manifests = [store.read(workspace, name) for name in corpora]
     for manifest in manifests:
         warn_if_outdated(manifest)
-    return connect_to(workspace, {manifest.name: manifest for manifest in manifests}, views)
+    connection = connect_to(workspace, {manifest.name: manifest for manifest in manifests}, views)
+    if views is None:  # A user's, which may stay open while a corpus is removed.
+        from corpus_stats.workspace.cleaning import keep_for
+
+        keep_for(connection, workspace, manifests)
+    return connection
 
 
 def connect_to(
@@ -193,12 +198,18 @@ def _attach(
         "FROM (SELECT unnest($2) AS r)",
         [table, rows],
     )
-    paths = [glob.escape(str(workspace / entry.path)) for _, entry in found]
+    paths = [_pattern(workspace / entry.path) for _, entry in found]
     connection.execute("USE internal")
     relation = connection.read_parquet(paths, hive_partitioning=False, union_by_name=True)
     relation.select("file_index, *").create_view(f"{table}_files")
     connection.execute("USE main")
     return f"internal.{table}_files"
+
+
+def _pattern(path: Path) -> str:
+    """What DuckDB takes to mean just this file."""
+    # It splits a pattern at a backslash, finds nothing, and then tries the name as it stands.
+    return str(path) if "\\" in path.as_posix() else glob.escape(str(path))
 
 
 def setup_script(workspace: Path) -> str:
@@ -233,7 +244,9 @@ def query(connection: Connection, sql: str, **parameters: object) -> "pl.DataFra
 
 
 def mistake(error: duckdb.Error, what: str) -> CorpusStatsError:
-    """A fault in a user's own SQL."""
+    """A fault in a user's own SQL, or in the disk, which is not the query's."""
+    if isinstance(error, duckdb.IOException):
+        what = "Cannot read or write a file"
     return CorpusStatsError(f"{what}: {str(error).strip()}")
 
 

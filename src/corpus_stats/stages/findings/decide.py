@@ -23,9 +23,9 @@ _STORED_AS = {"split": "about", "model": "of_model"}
 
 def findings_of(views: "Views") -> list[Finding]:
     """Each kind is a module with a function `findings`, and they stand in this order."""
-    from corpus_stats.stages.findings import cues, information, models, scores
+    from corpus_stats.stages.findings import cues, information, models, probes, scores
 
-    kinds = (cues, scores, information, models)
+    kinds = (cues, scores, information, models, probes)
     return [finding for kind in kinds for finding in kind.findings(views)]
 
 

@@ -21,6 +21,7 @@ def _finding(views: Views, model: str, say_split: bool = False) -> Finding:
     parts = []
     if score["accuracy"] is not None:
         parts.append(f"{score['n_correct']:,} of {score['n']:,} right ({score['accuracy']:.1%}).")
+        parts += _unparsed(views, model, score["n_correct"], score["n"])
     if score["pearson"] is not None:
         parts.append(f"Pearson {score['pearson']:.3f}, Spearman {score['spearman']:.3f}.")
     elif score["undefined_because"]:
@@ -36,6 +37,19 @@ def _finding(views: Views, model: str, say_split: bool = False) -> Finding:
         badge = _followed(cues)
     subject = views.model_name(model) + (f" on {views.split}" if say_split else "")
     return Finding(badge, subject, " ".join(parts), bool(cues), "model", views.split, model=model)
+
+
+def _unparsed(views: Views, model: str, right: int, n: int) -> list[str]:
+    """Accuracy the other way too, since leaving out what a model would not answer flatters it."""
+    (info,) = (m for m in views.manifest.models if (m.name, m.split) == (model, views.split))
+    if not info.unparsed:
+        return []
+    answers = wording.count(info.unparsed, "unparsed answer")
+    if info.settings.get("unparsed") != "wrong":
+        total = n + info.unparsed
+        return [f"That leaves out {answers}; counted as wrong, {right / total:.1%} of {total:,}."]
+    rest = n - info.unparsed
+    return [f"That counts {answers} as wrong; left out, {right / max(rest, 1):.1%} of {rest:,}."]
 
 
 def _followed(cues: list[str]) -> str:
