@@ -1,19 +1,14 @@
--- One row per subset, cue, label and other split, of any corpus: P(label | cue) here minus there.
--- The Newcombe interval treats the two as independent, so it is wide where they share pairs.
--- A name that the two define differently has no row.
+-- One row per subset, cue, label and other split, of any corpus: P(label | cue) here minus there, and
+-- the odds ratio of cue and label here over that there. Only the second is free of a change in the
+-- labels' shares. The 95% intervals respect groups, and treat the two splits as independent, so they
+-- are wide where the two share pairs. A name that the two define differently has no row.
 WITH rates AS (
     SELECT
-        corpus, split, subset, cue, label, n_cue, n_both, p_label_given_cue, base_rate,
-        CASE c.origin WHEN 'discovered' THEN '' ELSE c.definition END AS definition
-    FROM cue_stats
-    JOIN stored.cues AS c USING (corpus, split, cue)
-    UNION ALL
-    -- An n-gram that became a cue in one corpus is looked up in the others.
-    SELECT corpus, split, 'all', cue, label, n_cue, n_both, p_label_given_cue, base_rate, ''
-    FROM discovered_cues
-    SEMI JOIN (SELECT split_part(cue, ':', 1) AS side, cue[strpos(cue, ':') + 1:] AS ngram
-        FROM stored.cues WHERE origin = 'discovered') USING (side, ngram)
-    ANTI JOIN stored.cues USING (corpus, split, cue)
+        *,
+        p_label_given_cue * n_effective AS k_effective,
+        log_odds_ratio(n, n_cue, n_label, n_both) AS log_odds,
+        design_effect * log_odds_variance(n, n_cue, n_label, n_both) AS variance
+    FROM internal.comparable_rates
 )
 
 SELECT
@@ -24,8 +19,13 @@ SELECT
     b.p_label_given_cue AS other_p_label_given_cue,
     b.base_rate AS other_base_rate,
     a.p_label_given_cue - b.p_label_given_cue AS difference,
-    newcombe_low(a.n_both, a.n_cue, b.n_both, b.n_cue) AS difference_low,
-    newcombe_high(a.n_both, a.n_cue, b.n_both, b.n_cue) AS difference_high
+    newcombe_low(a.k_effective, a.n_effective, b.k_effective, b.n_effective) AS difference_low,
+    newcombe_high(a.k_effective, a.n_effective, b.k_effective, b.n_effective) AS difference_high,
+    exp(a.log_odds) AS odds_ratio,
+    exp(b.log_odds) AS other_odds_ratio,
+    exp(a.log_odds - b.log_odds) AS odds_change,
+    odds_change / exp(z_95() * sqrt(a.variance + b.variance)) AS odds_change_low,
+    odds_change * exp(z_95() * sqrt(a.variance + b.variance)) AS odds_change_high
 FROM rates AS a
 JOIN rates AS b USING (subset, cue, label, definition)
 WHERE a.corpus <> b.corpus OR a.split <> b.split

@@ -12,15 +12,30 @@ FROM model_scores AS m
 JOIN model_scores AS majority USING (corpus, split)
 WHERE m.model = '{}' AND majority.model = 'majority'
 """
+_BITS = """
+SELECT split, 'the source ' || source AS subject, bits AS value
+FROM usable_information WHERE source = '{}'
+"""
+_LEAKS = """
+SELECT split, 'the share that leaks from training' AS subject, coalesce(k / n, 0) AS value
+FROM splits
+LEFT JOIN (FROM internal.leaks_from_training WHERE kind = '{}') USING (corpus, split)
+WHERE NOT is_training AND corpus IN (SELECT corpus FROM splits WHERE is_training)
+"""
 
 #: For each threshold, the values that it limits: split, subject and value.
 _VALUES = {
     "max_hypothesis_only_gain": _GAIN.format("hypothesis_only"),
     "max_cues_gain": _GAIN.format("all_cues"),
+    "max_hypothesis_bits": _BITS.format("hypothesis"),
+    "max_cues_bits": _BITS.format("cues"),
+    "max_leakage": _LEAKS.format("pair"),
+    "max_shared_sentences": _LEAKS.format("sentence"),
     # Only lifts that chance does not explain: a cue on a dozen pairs can have any lift.
     "max_lift": """
         SELECT split, cue || ' for ' || label AS subject,
-            CASE WHEN n_cue >= few_pairs() AND wilson_bound(n_both, n_cue, -z_99_9()) > base_rate
+            CASE WHEN n_cue >= few_pairs()
+                AND share_bound(n_both, n_cue, n_effective, -z_99_9()) > base_rate
                 THEN lift ELSE 0 END AS value
         FROM cue_stats WHERE subset = 'all' AND n_cue IS NOT NULL AND n > 0""",
     "max_z": """
@@ -39,17 +54,17 @@ def crossed(workspace: Path, manifest: Manifest, gate: Gate) -> list[str]:
     limits = gate.model_dump(exclude_none=True)
     if not limits:
         return []
-    from corpus_stats.workspace.database import connect_to, query
+    from corpus_stats.workspace.views import opened
 
     sentences = []
-    with connect_to(workspace, {manifest.name: manifest}) as connection:
+    with opened(workspace, {manifest.name: manifest}) as views:
         for name, limit in limits.items():
             worst = "WHERE value IS NOT NULL ORDER BY value DESC, split, subject LIMIT 1"
-            found = query(connection, f"FROM ({_VALUES[name]}) {worst}")
+            found = views.frame(f"FROM ({_VALUES[name]}) {worst}")
             if found.is_empty():
                 raise CorpusStatsError(
                     f"The gate's {name} cannot be checked: {manifest.name!r} has too few labelled "
-                    "pairs to measure it."
+                    "pairs or splits to measure it."
                 )
             split, subject, value = found.row(0)
             if value > limit:

@@ -7,7 +7,7 @@ import polars as pl
 
 from corpus_stats.report import cue_charts
 from corpus_stats.report.blocks import Block, Figure, Findings, Page, Section, Text
-from corpus_stats.report.grids import grid
+from corpus_stats.report.grids import MOST_ROWS, grid
 from corpus_stats.report.style import series_colour
 from corpus_stats.schema import ALPHA, FEW_PAIRS
 from corpus_stats.stages.findings import moved, wording
@@ -19,11 +19,13 @@ _DIFFERENCES = f"""
     SELECT cue AS "Cue", label AS "Label", other_n_cue AS "Pairs before", n_cue AS "Pairs",
         other_p_label_given_cue AS "P(label | cue) before %",
         p_label_given_cue AS "P(label | cue) %",
-        100 * difference AS "Difference, points",
-        printf('%+.1f to %+.1f', 100 * difference_low, 100 * difference_high) AS "95% interval"
+        other_odds_ratio AS "Odds ratio before", odds_ratio AS "Odds ratio",
+        odds_change AS "Times",
+        printf('%.2f to %.2f', odds_change_low, odds_change_high) AS "95% interval"
     FROM ({moved.MOVED}
     )
-    ORDER BY abs(difference) DESC NULLS LAST, cue"""
+    ORDER BY abs(ln(odds_change)) / ln(odds_change_high / odds_change) DESC NULLS LAST, cue, label
+    LIMIT {MOST_ROWS}"""
 _SIZES = """
     SELECT corpus AS "Corpus", split AS "Split", kept AS "Rows", labelled AS "Labelled",
         (SELECT string_agg(printf('%s %.1f%%', label, 100 * share), ', ' ORDER BY label)
@@ -31,36 +33,30 @@ _SIZES = """
             WHERE (s.corpus, s.split, s.subset) = (l.corpus, l.split, 'all')) AS "Labels",
         (SELECT accuracy FROM model_scores AS m
             WHERE (m.corpus, m.split, m.model) = (l.corpus, l.split, 'hypothesis_only'))
-            AS "Hypothesis-only accuracy %"
+            AS "Hypothesis-only accuracy %",
+        (SELECT accuracy FROM model_scores AS m
+            WHERE (m.corpus, m.split, m.model) = (l.corpus, l.split, 'majority')) AS "Majority %",
+        (SELECT bits FROM usable_information AS u
+            WHERE (u.corpus, u.split, u.source) = (l.corpus, l.split, 'hypothesis'))
+            AS "Hypothesis bits"
     FROM ledger AS l
     WHERE corpus IN $corpora
     ORDER BY split, list_position($corpora, corpus)"""
 
 
-def _moved(views: Views, base: Views) -> pl.DataFrame:
-    return views.frame(moved.MOVED, **moved.values(base))
-
-
 def _chart(base: Views, others: list[Views]) -> list[Block]:
     own = claims(base).filter(pl.col("n_cue") >= FEW_PAIRS).select("cue", label="target_label")
-    frames = []
-    for views in (base, *others):
-        rows = claims(base) if views is base else _moved(views, base)
-        frames.append(
-            rows.select("cue", "n_cue", "n_both", "base_rate", corpus=pl.lit(views.corpus))
-        )
-    frame = own.join(pl.concat(frames), on="cue", maintain_order="left_right").filter(
-        pl.col("n_cue") > 0
-    )
+    rates = """
+        SELECT cue, label, corpus, n_both AS k, n_cue AS n, p_label_given_cue AS p,
+            share_bound(n_both, n_cue, n_effective, -z_95()) AS low,
+            share_bound(n_both, n_cue, n_effective, z_95()) AS high, base_rate AS reference
+        FROM internal.comparable_rates WHERE $here AND subset = 'all' AND n_cue > 0
+            AND (cue, definition) IN (
+                SELECT (cue, definition) FROM internal.comparable_rates WHERE corpus = $base)"""
+    found = pl.concat(views.frame(rates, base=base.corpus) for views in (base, *others))
+    frame = own.join(found, on=["cue", "label"], maintain_order="left_right").rename({"cue": "row"})
     if frame.is_empty():
         return []
-    frame = base.frame(
-        """SELECT cue AS row, label, corpus, n_both AS k, n_cue AS n, n_both / n_cue AS p,
-            wilson_low(n_both, n_cue) AS low, wilson_high(n_both, n_cue) AS high,
-            base_rate AS reference
-        FROM (SELECT unnest($rows, recursive := true))""",
-        rows=frame.to_dicts(),
-    )
     colour = series_colour([views.corpus for views in (base, *others)], "corpus")
     drawn = cue_charts.intervals(frame, "P(label | cue)", colour, "corpus", step=9)
     caption = f"For each cue's label in {base.corpus}, with 95% intervals. Tick: the base rate."
@@ -75,17 +71,19 @@ def comparison(base: Views, others: list[Views]) -> list[Block]:
     blocks += [
         grid(
             other,
-            f"Differences: {other.corpus} minus {base.corpus}",
+            f"Differences: {other.corpus} against {base.corpus}",
             _DIFFERENCES,
             moved.values(base),
-            formats={"Difference, points": "+.1f"},
+            searchable=True,
             folded=len(others) > 1,
         )
         for other in others
     ]
     note = (
-        f"Intervals are Newcombe's, at 95%; a sentence needs {ALPHA}, corrected over the cues. "
-        "Both treat the two as independent samples, which is cautious where pairs are shared."
+        "An odds ratio is the odds of a label with the cue over its odds without. A sentence needs "
+        f"it to change at {ALPHA}, corrected over the cues and labels, and by more than a change "
+        "in the labels' shares explains. The two are treated as independent samples, which is "
+        "cautious where pairs are shared."
     )
     return [*blocks, Text(note, "note")]
 

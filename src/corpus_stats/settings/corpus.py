@@ -53,6 +53,10 @@ class Gate(Settings):
     max_cues_gain: Annotated[float, Field(ge=-1, le=1)] | None = None
     max_lift: Annotated[float, Field(gt=0)] | None = None
     max_z: Annotated[float, Field(gt=0)] | None = None
+    max_hypothesis_bits: Annotated[float, Field(ge=0)] | None = None
+    max_cues_bits: Annotated[float, Field(ge=0)] | None = None
+    max_leakage: Annotated[float, Field(ge=0, le=1)] | None = None
+    max_shared_sentences: Annotated[float, Field(ge=0, le=1)] | None = None
     max_probe_effect: Annotated[float, Field(ge=0, le=1)] | None = None
 
 
@@ -81,9 +85,9 @@ class CorpusSettings(Reading, CueFile):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.quick and (self.cue or self.measure):
+        if self.quick and (self.cue or self.measure or self.votes_column):
             raise ValueError(
-                "quick runs the paper's measures only: drop it, or the cues and measures"
+                "quick runs the paper's measures only: drop it, or the cues, measures and votes"
             )
         gates = self.gate.model_dump(exclude_none=True).keys()
         if "max_probe_effect" in gates and not self.probe:

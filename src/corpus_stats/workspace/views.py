@@ -19,6 +19,7 @@ _HERE = "corpus = $corpus AND split = $split"
 _COMPUTED_ONCE = (
     "internal.conditionals",
     "internal.cue_rates",
+    "internal.comparable_rates",
     "cues",
     "cue_claims",
     "label_shares",

@@ -23,23 +23,33 @@ _STORED_AS = {"split": "about", "model": "of_model"}
 
 def findings_of(views: "Views") -> list[Finding]:
     """Each kind is a module with a function `findings`, and they stand in this order."""
-    from corpus_stats.stages.findings import cues, information, models, probes, scores
+    from corpus_stats.stages.findings import (
+        cues,
+        information,
+        leakage,
+        metadata,
+        models,
+        probes,
+        scores,
+    )
 
-    kinds = (cues, scores, information, models, probes)
+    kinds = (cues, scores, information, leakage, metadata, models, probes)
     return [finding for kind in kinds for finding in kind.findings(views)]
 
 
 @stage(version=1)
 def decide_findings(out: Path, now: Result, earlier: Result | None, code: str) -> None:
-    from corpus_stats.stages.findings import moved
+    from corpus_stats.stages.findings import moved, next_steps
     from corpus_stats.workspace.views import opened
 
     workspace, name = out.parents[1], now.manifest.name
     with opened(workspace, {name: now.manifest}) as views:
-        found = [replace(f, split=f.split or views.split) for f in findings_of(views)]
+        found = findings_of(views)
+        steps, split = next_steps.findings(views, found), views.split
     if earlier:
         with opened(workspace, {EARLIER: earlier.manifest, name: now.manifest}) as before:
             found += moved.findings(before.of(name), before)
+    found = [replace(finding, split=finding.split or split) for finding in found + steps]
     rows = [asdict(f) | {"rank": rank, "text": f.text} for rank, f in enumerate(found, 1)]
     texts = dict.fromkeys(("text", *(field.name for field in fields(Finding))), pl.String)
     frame = pl.DataFrame(rows, schema={**texts, "strong": pl.Boolean, "rank": pl.Int64})

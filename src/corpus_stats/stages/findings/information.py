@@ -1,27 +1,38 @@
 """Whether the hypothesis alone gives the label away."""
 
 from corpus_stats.stages.findings.finding import Finding
+from corpus_stats.stages.findings.wording import Row, bits, count, joined, of_split, phrase, points
+from corpus_stats.schema import FEW_PAIRS
 from corpus_stats.workspace.views import Views
 
 
+#: Below this share of the labels' entropy, bits that are surely there are still negligible.
+_NEGLIGIBLE = 0.005
+_HYPOTHESIS = """
+    SELECT split, m.accuracy, b.accuracy AS majority, u.bits, u.bits_low, u.label_entropy
+    FROM model_scores AS m
+    JOIN model_scores AS b USING (corpus, split)
+    JOIN splits USING (corpus, split)
+    JOIN usable_information AS u USING (corpus, split)
+    WHERE corpus = $corpus AND m.model = 'hypothesis_only' AND b.model = 'majority'
+        AND u.source = 'hypothesis'
+    ORDER BY split = 'test' DESC, is_training, split LIMIT 1"""
+
+
 def findings(views: Views) -> list[Finding]:
-    sql = """
-        SELECT split, m.accuracy, m.accuracy_low > b.accuracy_high AS beats, b.accuracy AS majority
-        FROM model_scores AS m
-        JOIN model_scores AS b USING (corpus, split)
-        JOIN splits USING (corpus, split)
-        WHERE corpus = $corpus AND m.model = 'hypothesis_only' AND b.model = 'majority'
-        ORDER BY split = 'test' DESC, is_training, split LIMIT 1"""
-    return [
-        Finding(
-            "gives labels away" if row["beats"] else "no clear effect",
-            "the hypothesis alone",
+    found = []
+    for row in views.rows(_HYPOTHESIS):
+        badge = "no clear effect"
+        if (row["bits_low"] or 0) > 0:
+            large = row["bits"] >= _NEGLIGIBLE * row["label_entropy"]
+            badge = "gives labels away" if large else "negligible"
+        sentence = (
             f"A model that never sees the premise gets {row['accuracy']:.1%} of held-out "
-            f"{'' if row['split'] == 'data' else row['split'] + ' '}pairs right, against "
-            f"{row['majority']:.1%} for the commonest label.",
-            strong=row["beats"],
-            kind="information",
-            split=row["split"],
+            f"{of_split(row['split'])}pairs right, against {row['majority']:.1%} for the commonest "
+            f"label. It finds {bits(row['bits'])} of the label's {row['label_entropy']:.2f}."
         )
-        for row in views.rows(sql)
-    ]
+        strong = badge == "gives labels away"
+        found.append(
+            Finding(badge, "the hypothesis alone", sentence, strong, "information", row["split"])
+        )
+    return found

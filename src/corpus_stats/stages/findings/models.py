@@ -1,22 +1,39 @@
-"""Which cues each model follows."""
+"""Which cues each model follows. A family of models is one finding."""
 
-from corpus_stats.stages.findings import wording
+from dataclasses import replace
+
 from corpus_stats.stages.findings.finding import Finding
-from corpus_stats.stages.findings.selection import PAPER_CUES, error_patterns, model_splits
-from corpus_stats.stages.findings.wording import Row, phrase, points
+from corpus_stats.stages.findings.wording import Row, bits, count, joined, of_split, phrase, points
+from corpus_stats.schema import FEW_PAIRS
 from corpus_stats.workspace.views import Views
+
+from corpus_stats.stages.findings.selection import PAPER_CUES, error_patterns, model_splits
+
+_MOST_NAMED = 3
+#: Cues with enough counterexamples, but next to no pairs without the cue to set them against.
+_UNTESTABLE = """
+    SELECT a.*, c.origin FROM model_cue_accuracy AS a
+    JOIN model_shortcuts AS s USING (corpus, split, model, cue)
+    JOIN cues AS c USING (corpus, split, cue)
+    WHERE $here AND model = $model AND s.follows IS NULL AND n_counter >= few_pairs()
+    ORDER BY n_counter DESC, accuracy_counter, cue LIMIT 1"""
+_SEEN = """
+    SELECT cue, n, detectable FROM model_shortcuts
+    WHERE $here AND model = $model AND NOT follows ORDER BY detectable NULLS LAST, cue"""
 
 
 def findings(views: Views) -> list[Finding]:
-    several = len(views.manifest.splits) > 1
-    return [
-        _finding(views.on(split), model, say_split=several)
-        for split, models in model_splits(views).items()
-        for model in models
-    ]
+    families = {(m.split, m.name): m.family for m in views.manifest.models}
+    found = []
+    for split, models in model_splits(views).items():
+        here, where = views.on(split), f" on {split}" * (len(views.manifest.splits) > 1)
+        own = [_model(here, model) for model in models if not families[split, model]]
+        own += [_family(here, row) for row in here.rows("FROM family_scores WHERE $here")]
+        found += [replace(f, subject=f.subject + where, split=split) for f in own]
+    return found
 
 
-def _finding(views: Views, model: str, say_split: bool = False) -> Finding:
+def _model(views: Views, model: str) -> Finding:
     (score,) = views.rows("FROM model_scores WHERE $here AND model = $model", model=model)
     parts = []
     if score["accuracy"] is not None:
@@ -26,17 +43,110 @@ def _finding(views: Views, model: str, say_split: bool = False) -> Finding:
         parts.append(f"Pearson {score['pearson']:.3f}, Spearman {score['spearman']:.3f}.")
     elif score["undefined_because"]:
         parts.append(f"Its correlation is undefined: {score['undefined_because']}.")
-    cells = error_patterns(views, model)
-    beyond = [cell for cell in cells if not within_control(cell)]
-    cues = list(dict.fromkeys(cell["cue"] for cell in beyond))
+    badge = "scores only" if parts else "nothing to judge it by"
+    finding = Finding(badge, views.model_name(model), "", kind="model", model=model)
+    if score["accuracy"] is not None:
+        finding = _with_cues(views, model, finding)
+    return replace(finding, sentence=" ".join([*parts, finding.sentence]).strip())
+
+
+def _with_cues(views: Views, model: str, finding: Finding) -> Finding:
+    cells, untestable = error_patterns(views, model), views.rows(_UNTESTABLE, model=model)
+    said = " ".join([*map(error_pattern, cells[:1]), *map(_untestable, untestable)])
     if cells:
-        parts.append(error_pattern((beyond or cells)[0]))
-    if score["accuracy"] is None:
-        badge = "scores only" if parts else "nothing to judge it by"
-    else:
-        badge = _followed(cues)
-    subject = views.model_name(model) + (f" on {views.split}" if say_split else "")
-    return Finding(badge, subject, " ".join(parts), bool(cues), "model", views.split, model=model)
+        twins = {cell["cue"]: cell["twins"] or [] for cell in cells}
+        picks = {name: cells[0][name] for name in ("cue", "gold", "predicted")}
+        return replace(
+            finding, badge=f"errs with {_named(twins)}", sentence=said, strong=True, **picks
+        )
+    if untestable:
+        return replace(finding, badge="cannot be tested", sentence=said, cue=untestable[0]["cue"])
+    tested = views.rows(_SEEN, model=model)
+    if not tested:
+        said = (
+            f"No cue has {FEW_PAIRS} counterexamples here, and as many pairs to set them against."
+        )
+        return replace(finding, badge="too few pairs", sentence=said)
+    said = (
+        f"With {count(len(tested), 'cue')} tested, no effect could have been seen on so few pairs."
+    )
+    if (least := tested[0]["detectable"]) is not None:
+        said = (
+            f"Of {count(len(tested), 'cue')} tested, the smallest rise in errors that would "
+            f"probably have been seen is {100 * least:.1f} points, with {tested[0]['cue']}."
+        )
+    return replace(finding, badge="no clear pattern", sentence=said)
+
+
+def _named(twins: dict[str, list[str]]) -> str:
+    """Followed cues, each with those that the data cannot tell from it."""
+    names, seen = [], set[str]()
+    for cue, own in twins.items():
+        if cue not in seen:
+            names.append(cue + (f" (or {', '.join(own[:2])})" if own else ""))
+            seen.update(own)
+    more = [count(len(names) - _MOST_NAMED, "other cue")] * (len(names) > _MOST_NAMED)
+    return joined(names[:_MOST_NAMED] + more)
+
+
+def _untestable(row: Row) -> str:
+    holds = f"{row['accuracy_holds']:.1%} of {row['n_holds']:,}" if row["n_holds"] else "no pairs"
+    return (
+        f"Whether it follows {row['cue']} cannot be tested, since nearly every pair has that cue. "
+        f"It gets {holds} right where the cue is right, and {row['accuracy_counter']:.1%} of "
+        f"{row['n_counter']:,} where the cue is wrong."
+    )
+
+
+def _family(views: Views, score: Row) -> Finding:
+    family, n = score["family"], score["n_models"]
+    measure, form = ("pearson", ".3f") if score["accuracy"] is None else ("accuracy", ".1%")
+    parts = []
+    if score[measure] is not None:
+        spread = f", with a standard deviation of {score[measure + '_sd']:{form}}" if n > 1 else ""
+        parts.append(f"Mean {measure} over {count(n, 'seed')} is {score[measure]:{form}}{spread}.")
+    members = (m for m in views.manifest.models if (m.family, m.split) == (family, views.split))
+    if unparsed := sum(model.unparsed for model in members):
+        parts.append(
+            f"They gave {count(unparsed, 'unparsed answer')}; each seed's notes have more."
+        )
+    followed = views.rows(
+        """FROM family_shortcuts WHERE $here AND family = $family AND n_following > 0
+        ORDER BY n_following DESC, cue NOT IN $paper, reliance DESC, cue""",
+        family=family,
+        paper=PAPER_CUES,
+    )
+    seeds = [
+        f"{r['cue']} in {r['n_following']} of {count(r['n_models'], 'seed')}" for r in followed
+    ]
+    badge = "scores only" if score["accuracy"] is None else "no clear pattern"
+    if followed:
+        parts.append(f"It follows {joined(seeds, _MOST_NAMED)}.")
+        badge = f"errs with {_named({row['cue']: [] for row in followed})}"
+    cue = followed[0]["cue"] if followed else None
+    return Finding(badge, family, " ".join(parts), bool(followed), "family", cue=cue, model=family)
+
+
+def error_pattern(cell: Row) -> str:
+    """A row of `error_patterns`, as a sentence with what the control and the votes add to it."""
+    text = (
+        f"On true {cell['gold']} pairs it says {cell['predicted']} for {cell['k_with']:,} of "
+        f"{cell['n_with']:,} with {phrase(cell['cue'], cell['origin'])} "
+        f"({cell['k_with'] / cell['n_with']:.1%}), and for {cell['k_without']:,} of "
+        f"{cell['n_without']:,} without ({cell['k_without'] / cell['n_without']:.1%})."
+    )
+    if cell["control"] is not None and cell["difference_low"] <= cell["control"]:
+        text += (
+            " That is not clearly more than the hypothesis-only control "
+            f"({points(cell['control'])}), which cannot see the premise."
+        )
+    if cell["n_unanimous"] is not None:
+        verdicts = {True: "still stands", False: "does not stand", None: "cannot be tested"}
+        text += (
+            f" On unanimous pairs this {verdicts[cell['on_unanimous']]}: they have "
+            f"{cell['k_unanimous']:,} of its {cell['k_all']:,} errors with the cue."
+        )
+    return text
 
 
 def _unparsed(views: Views, model: str, right: int, n: int) -> list[str]:
@@ -44,37 +154,9 @@ def _unparsed(views: Views, model: str, right: int, n: int) -> list[str]:
     (info,) = (m for m in views.manifest.models if (m.name, m.split) == (model, views.split))
     if not info.unparsed:
         return []
-    answers = wording.count(info.unparsed, "unparsed answer")
+    answers = count(info.unparsed, "unparsed answer")
     if info.settings.get("unparsed") != "wrong":
         total = n + info.unparsed
         return [f"That leaves out {answers}; counted as wrong, {right / total:.1%} of {total:,}."]
     rest = n - info.unparsed
     return [f"That counts {answers} as wrong; left out, {right / max(rest, 1):.1%} of {rest:,}."]
-
-
-def _followed(cues: list[str]) -> str:
-    papers = [cue for cue in cues if cue in PAPER_CUES]
-    others = [wording.count(len(cues) - len(papers), "other cue")] * (len(cues) > len(papers))
-    if papers:
-        return f"errs with {wording.joined(papers + others)}"
-    return f"errs with none of the paper's cues, but {others[0]}" if cues else "no clear pattern"
-
-
-def error_pattern(cell: Row) -> str:
-    """A row of model_reliance, with the control's difference where the cue has a control."""
-    text = (
-        f"On true {cell['gold']} pairs it says {cell['predicted']} for {cell['k_with']:,} of "
-        f"{cell['n_with']:,} with {phrase(cell['cue'])} ({cell['k_with'] / cell['n_with']:.1%}), "
-        f"and for {cell['k_without']:,} of {cell['n_without']:,} without "
-        f"({cell['k_without'] / cell['n_without']:.1%})."
-    )
-    if within_control(cell):
-        text += (
-            " That is not clearly more than the hypothesis-only control "
-            f"({points(cell['control'])}), which cannot see the premise."
-        )
-    return text
-
-
-def within_control(cell: Row) -> bool:
-    return cell["control"] is not None and bool(cell["difference_low"] <= cell["control"])

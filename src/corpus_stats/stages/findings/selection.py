@@ -9,8 +9,8 @@ from corpus_stats.workspace.views import Views
 
 PAPER_CUES = [cue.name for cue in PAPER]
 
-#: A cue is strong if it moves the label far, on many pairs.
-STRENGTH = "verdict = 'valid' DESC, validity * sqrt(n_cue) DESC NULLS LAST, cue"
+#: A cue is as strong as the bits of the label that it holds.
+STRENGTH = "verdict IN ('valid', 'reversed') DESC, bits DESC NULLS LAST, cue"
 
 
 def claims(views: Views) -> pl.DataFrame:
@@ -47,14 +47,18 @@ def model_splits(views: Views) -> dict[str, list[str]]:
 
 
 def error_patterns(views: Views, model: str) -> list[dict[str, Any]]:
-    """A model's errors in a cue's own direction that survive correction, the paper's cues first."""
+    """The significant errors of a model with each cue that it follows, the paper's cues first."""
     return views.rows(
-        """SELECT r.*, CASE WHEN c.compares_sides THEN control.difference END AS control
+        """SELECT r.*, c.origin, s.twins, u.follows AS on_unanimous, u.n AS n_unanimous,
+            u.k AS k_unanimous, s.k AS k_all,
+            CASE WHEN c.compares_sides THEN control.difference END AS control
         FROM model_cue_errors AS r
+        JOIN model_shortcuts AS s USING (corpus, split, model, cue)
         JOIN cues AS c USING (corpus, split, cue)
+        LEFT JOIN model_unanimous_shortcuts AS u USING (corpus, split, model, cue)
         LEFT JOIN (FROM model_reliance WHERE model = 'hypothesis_only') AS control
             USING (corpus, split, cue, gold, predicted)
-        WHERE $here AND r.model = $model AND r.significant
+        WHERE $here AND r.model = $model AND r.significant AND s.follows
         ORDER BY c.origin = 'paper' DESC, r.difference DESC, cue, gold, predicted""",
         model=model,
     )

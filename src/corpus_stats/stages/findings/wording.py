@@ -16,6 +16,12 @@ _PHRASES = {
     "same_words": "the same words on both sides",
     "short_hypothesis": "a short hypothesis",
     "long_hypothesis": "a long hypothesis",
+    "high_coverage": "most of the hypothesis's words in the premise",
+    "low_coverage": "few of the hypothesis's words in the premise",
+    "sentence_overlap": "a premise sentence close to the hypothesis",
+    "sentence_negation": "a negation mismatch with the closest premise sentence",
+    "new_number": "a number that the premise lacks",
+    "new_name": "a name that the premise lacks",
 }
 _PLACES = {
     "premise": "in the premise",
@@ -24,10 +30,21 @@ _PLACES = {
 }
 
 
-def phrase(cue: str) -> str:
-    """What follows "pairs with"."""
+def phrase(cue: str, origin: str | None = None) -> str:
+    """What follows "pairs with". A user's cue may bear the name of a built-in one."""
     side, colon, ngram = cue.partition(":")
-    return f"“{ngram}” {_PLACES[side]}" if colon else _PHRASES.get(cue, f"the cue “{cue}”")
+    if colon:
+        return f"“{ngram}” {_PLACES[side]}"
+    return _PHRASES[cue] if cue in _PHRASES and origin != "user" else f"the cue “{cue}”"
+
+
+def bits(amount: float) -> str:
+    return f"{amount:.3f} bits" if amount >= 0.0005 else "under 0.001 bits"
+
+
+def of_split(split: str) -> str:
+    """What stands before "pairs". A corpus of one nameless file has nothing."""
+    return "" if split == "data" else f"{split} "
 
 
 def count(n: int, noun: str) -> str:
