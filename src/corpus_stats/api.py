@@ -4,7 +4,7 @@ import html
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 import polars as pl
@@ -25,6 +25,9 @@ from corpus_stats.settings.probe import ProbeSettings
 from corpus_stats.stages.read import default_name
 from corpus_stats.workspace import database
 from corpus_stats.workspace.runner import Runner
+
+if TYPE_CHECKING:
+    import altair as alt
 
 Location = str | Path | None
 
@@ -82,6 +85,12 @@ class Audit:
         settings = checked(ProbeSettings, options | {"model": model})
         runner = _runner(self._workspace)
         return self._now(probe_model(self.name, settings, runner, self._reports, function))
+
+    def chart(self, name: str) -> "alt.TopLevelMixin":
+        """A chart of the report, fit for print, by its title or by its name in `figures`."""
+        from corpus_stats.report.figures import chart
+
+        return chart(self._workspace, self._outcome.manifest, name)
 
     def _now(self, outcome: Outcome) -> "Audit":
         crossed, self._outcome = self._outcome.crossed, _announced(outcome)

@@ -22,6 +22,7 @@ COMMANDS = (
     "compare",
     "sql",
     "export",
+    "figures",
     "list",
     "remove",
     "schedule",

@@ -15,15 +15,15 @@ from corpus_stats.stages import (
     information,
     labels,
     leakage,
-    metadata,
-    votes,
     ledger,
     measure,
+    metadata,
     paired,
     rank,
     read,
     shortcuts,
     tokenise,
+    votes,
 )
 from corpus_stats.stages.draft import Draft
 from corpus_stats.stages.probes import probe

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from corpus_stats.schema import ALPHA
+from corpus_stats.schema import ALPHA, MANY_LABELS
 from corpus_stats.stages.findings import wording
 from corpus_stats.workspace.cache import content_key
 from corpus_stats.workspace.manifest import Input, Manifest
@@ -56,22 +56,37 @@ def _sentences(views: Views) -> list[str]:
     sentences += [
         text for cue, text in paper.items() if cue in cues and cues[cue]["origin"] == "paper"
     ]
-    if info.labelled:
-        sentences.append(
-            "Proportions carry Wilson 95% intervals. A cue is valid if its interval clears the "
-            "base rate, at 99.9% where its label was chosen on the same pairs."
-        )
-    if manifest.entries("ngrams", views.split):
+    return sentences + (_statistics(manifest, views.split) if info.labelled else [])
+
+
+def _statistics(manifest: Manifest, split: str) -> list[str]:
+    shared = manifest.settings.get("group_column", "premise")
+    sentences = [
+        f"Rows that share a {shared} form a group. Proportions carry Wilson 95% intervals on the "
+        "effective sample size from a jackknife over groups. A cue is valid if a score test whose "
+        "variance allows for groups is significant at 5%, or at 0.1% where its label was chosen on "
+        "the same pairs, and its lift is beyond a factor of 1.1."
+    ]
+    if manifest.entries("ngrams", split):
         sentences.append(
             "Unigrams and bigrams were tested against each label's base rate by a one-sided exact "
-            f"binomial test, Bonferroni-corrected at {ALPHA}."
+            f"binomial test, with counts divided by Kish's design effect, at {ALPHA} (Bonferroni)."
         )
-    if any(model.origin == "baseline" for model in manifest.models):
-        sentences.append("Baselines are logistic regressions, scored on held-out pairs.")
-    if manifest.models and info.labelled:
+    if manifest.entries("bits", split):
+        kind = (
+            "naive Bayes models" if len(manifest.labels) > MANY_LABELS else "logistic regressions"
+        )
+        sentences.append(
+            f"Baselines are {kind}, scored on held-out groups. Usable information (Ethayarajh et "
+            "al., 2022) comes from such models, calibrated with one temperature, and is a lower "
+            "bound."
+        )
+    if manifest.models:
         sentences.append(
             "A model's reliance on a cue is the difference in its rate of a prediction between "
-            "pairs with and without the cue, with the gold label held fixed, tested by Fisher's "
-            f"exact test and Holm-corrected at {ALPHA} within each model."
+            "pairs with and without the cue, with the gold label held fixed. It takes the larger "
+            f"p-value of Fisher's exact test and one that allows for groups, at {ALPHA} (Holm), "
+            "and must survive a Mantel-Haenszel test stratified on the other cues that go with "
+            "the errors."
         )
     return sentences

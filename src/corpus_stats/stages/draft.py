@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from corpus_stats.cues.cue import Cue
+from corpus_stats.kinds import Kind
 from corpus_stats.messages import log
 from corpus_stats.schema import TRAIN
 from corpus_stats.settings.corpus import CorpusSettings
@@ -69,6 +70,10 @@ class Draft:
             recorded=before.settings,
             **{name: getattr(before, name).copy() for name in kept},
         )
+
+    @property
+    def kind(self) -> Kind:
+        return self.splits[0].kind
 
     @property
     def labelled(self) -> list[str]:

@@ -13,7 +13,7 @@ from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import ShardFiles, paths, read, write
 
-#: In a near duplicate, each side is at least this similar to the other pair's, by RapidFuzz's ratio.
+#: In a near duplicate, each side is this similar to the other pair's, by RapidFuzz's ratio.
 SIMILARITY = 90
 #: Pairs are compared only if they agree in one of this many bands, each of two MinHashes a side.
 #: That finds 98% of pairs that share three quarters of the words on each side.
@@ -130,7 +130,7 @@ def find_leaks(
     if len(near):
         found["near_duplicate"] = _alike(near, pairs).group_by(ends).agg(pl.min("other_pair"))
     leaks = pl.concat(
-        frame.with_columns(kind=pl.lit(kind, pl.Enum(found))) for kind, frame in found.items()
+        frame.with_columns(kind=pl.lit(kind, pl.Enum(list(found)))) for kind, frame in found.items()
     )
     for i in range(len(names)):
         own = leaks.filter(split=i).sort("pair", "kind", "other_split").cast({"kind": pl.String})

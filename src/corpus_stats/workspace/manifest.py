@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, field_validator
 
+from corpus_stats.kinds import Kind
 from corpus_stats.messages import log
 
 FORMAT = 1
@@ -51,6 +52,11 @@ class SplitInfo(Record):
     language_pairs: list[tuple[str, str]] = []
     #: Rows left out under --skip-bad-rows: file, line and reason.
     skipped: list[tuple[str, int, str]] = []
+    #: The same for every split of a corpus. In items, `rows` and `labelled` count options.
+    kind: Kind = "pairs"
+    items: int = 0
+    #: Whether the layout itself fixes the place of the right option, as chosen and rejected do.
+    fixed_order: bool = False
 
 
 class ModelInfo(Record):
@@ -106,6 +112,10 @@ class Manifest(Record):
                 seen[table] += 1
             numbered.append(entry)
         return numbered
+
+    @property
+    def kind(self) -> Kind:
+        return self.splits[0].kind
 
     @property
     def outdated(self) -> bool:

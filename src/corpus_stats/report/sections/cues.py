@@ -15,8 +15,8 @@ _CLAIMS = f"""
         verdict AS "Verdict", n_cue AS "Pairs",
         CASE WHEN n_cue >= few_pairs() THEN p_label_given_cue END AS "P(label | cue) %",
         base_rate AS "Base rate %",
-        CASE WHEN n_cue >= few_pairs() THEN lift END AS "Lift",
-        p_cue_given_label AS "P(cue | label) %"
+        CASE WHEN n_cue >= few_pairs() THEN lift END AS "Lift", bits AS "Bits",
+        p_cue_given_label AS "P(cue | label) %", round(n_effective)::BIGINT AS "Effective size"
     FROM cue_claims AS c
     WHERE $here AND subset = 'all'
     ORDER BY {STRENGTH}"""
@@ -57,7 +57,8 @@ _ANTONYM_PAIRS = """
     commonest AS (
         SELECT row, sum(n) AS total FROM counts GROUP BY ALL ORDER BY total DESC, row LIMIT 15
     )
-    SELECT row, label, n FROM counts JOIN commonest USING (row) ORDER BY total DESC, row, label"""
+    SELECT 'antonym' AS cue, row AS evidence, row, label, n
+    FROM counts JOIN commonest USING (row) ORDER BY total DESC, row, label"""
 
 
 def all_cues(views: Views) -> Section:
@@ -79,7 +80,9 @@ def all_cues(views: Views) -> Section:
         drawn = cue_charts.intervals(frame, "P(label | cue)", label_colour(views.labels), "label")
         caption = "For the label in the cue's claim, with 95% intervals. Tick: its base rate."
         blocks.append(Figure("How far each cue moves its label", drawn, caption))
-    blocks.append(grid(views, f"Claims in {views.split}", _CLAIMS, missing="–"))
+    blocks.append(
+        grid(views, f"Claims in {views.split}", _CLAIMS, formats={"Bits": ".3f"}, missing="–")
+    )
     if sum(split.labelled > 0 for split in views.manifest.splits) > 1:
         title = "Whether each claim holds on the other splits"
         blocks.append(grid(views, title, _BY_SPLIT, missing="–", searchable=True, folded=True))
@@ -136,6 +139,7 @@ def _both_conditionals(rows: pl.DataFrame, cue: str, labels: list[str]) -> list[
     figures: list[Block] = []
     for column, title, n, reference, tick in views:
         frame = rows.select(
+            "cue",
             "label",
             row="subset",
             k="n_both",

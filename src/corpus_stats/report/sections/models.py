@@ -16,9 +16,10 @@ from corpus_stats.report.blocks import (
 from corpus_stats.report.examples import examples
 from corpus_stats.report.grids import MOST_ROWS, grid
 from corpus_stats.report.sections.summary import headline
-from corpus_stats.schema import FEW_PAIRS
+from corpus_stats.schema import BASELINES, FEW_PAIRS
+from corpus_stats.stages.fields import fields_of
 from corpus_stats.stages.findings import wording
-from corpus_stats.stages.findings.models import error_pattern, within_control
+from corpus_stats.stages.findings.models import error_pattern
 from corpus_stats.stages.findings.selection import (
     PAPER_CUES,
     claims,
@@ -35,10 +36,14 @@ _THIN = "too few pairs"
 _ACCURACY = """
     SELECT model AS "Model", n AS "Pairs", n_correct AS "Right", accuracy AS "Accuracy %",
         percent_range(accuracy_low, accuracy_high) AS "95% interval",
-        macro_f1 AS "Macro F1 %"
+        round(n_effective)::BIGINT AS "Effective size", macro_f1 AS "Macro F1 %"
     FROM model_scores
     WHERE $here AND accuracy IS NOT NULL
     ORDER BY accuracy DESC, model"""
+_CONFUSION = (
+    "SELECT model, gold, predicted, n FROM model_confusion WHERE $here AND model IN $models"
+)
+_CLASSIFIERS = "FROM model_scores WHERE $here AND model IN $models AND accuracy IS NOT NULL"
 _CORRELATION = """
     SELECT model AS "Model", pearson AS "Pearson", spearman AS "Spearman",
         coalesce(undefined_because, '') AS "Undefined because"
@@ -67,7 +72,7 @@ _CONDITIONALS = """
         CASE WHEN m.n_cue >= few_pairs() THEN m.p_label_given_cue END AS "P(predicted | cue) %",
         CASE WHEN g.n_label >= few_pairs() THEN g.p_cue_given_label END AS "P(cue | gold) %",
         CASE WHEN m.n_label >= few_pairs() THEN m.p_cue_given_label END AS "P(cue | predicted) %"
-    FROM model_cue_stats AS m
+    FROM internal.conditionals AS m
     JOIN cue_stats AS g USING (corpus, split, subset, cue, label)
     WHERE $here AND subset = 'all' AND cue IN $cues AND m.model IN $models AND m.n_cue IS NOT NULL
     ORDER BY cue, label, m.model"""
@@ -79,6 +84,33 @@ _BY_METADATA = f"""
     QUALIFY count(*) OVER (PARTITION BY model, field) BETWEEN 2 AND 30
     ORDER BY field, value, model
     LIMIT {MOST_ROWS}"""
+_BY_METADATA_AND_LABEL = f"""
+    SELECT field AS "Column", value AS "Value", other_value AS "Gold label", model AS "Model",
+        n AS "Pairs", CASE WHEN n >= few_pairs() THEN accuracy END AS "Accuracy %"
+    FROM model_slice_accuracy
+    WHERE $here AND model IN $models AND other_field = 'label'
+    QUALIFY count(DISTINCT value) OVER (PARTITION BY model, field) BETWEEN 2 AND 30
+    ORDER BY field, value, other_value, model
+    LIMIT {MOST_ROWS}"""
+_FOLLOWED = f"""
+    SELECT model AS "Model", cue AS "Cue", n AS "Counterexamples", k AS "Errors",
+        expected AS "Expected", follows AS "Follows", array_to_string(twins, ', ') AS "Twins",
+        detectable AS "Smallest rise that could be seen %"
+    FROM model_shortcuts
+    WHERE $here AND model IN $models
+    ORDER BY model, follows DESC NULLS LAST, reliance DESC, cue
+    LIMIT {MOST_ROWS}"""
+_FOLLOWS = (
+    "Errors are those in the cue's own direction. A model follows a cue if the other cues do not "
+    "explain them away, apart from twins, which the data cannot tell from it. A dash means that "
+    f"fewer than {FEW_PAIRS} such pairs have the cue, or that fewer lack it."
+)
+_FAMILIES = """
+    SELECT family AS "Family", n_models AS "Members", accuracy AS "Mean accuracy %",
+        accuracy_sd AS "Standard deviation %", accuracy_min AS "Lowest %",
+        accuracy_max AS "Highest %"
+    FROM family_scores
+    WHERE $here AND accuracy IS NOT NULL"""
 _WORST = """
     WITH worst AS (
         SELECT pair, x.label, p.predicted, p.confidence,
@@ -93,7 +125,7 @@ _WORST = """
         ORDER BY p.confidence DESC, pair
         LIMIT 5
     )
-    SELECT p.premise, p.hypothesis, w.evidence, w.confidence,
+    SELECT w.cue, p.premise, p.hypothesis, w.evidence, w.confidence,
         [w.cue, 'gold: ' || w.label,
             'said: ' || w.predicted
                 || coalesce(printf(' (%.1f%%)', 100 * w.confidence), '')] AS tags
@@ -105,7 +137,7 @@ _WORST = """
 def sections(views: Views) -> list[Section]:
     several = len(views.manifest.splits) > 1
     return [
-        Section(f"Models on {split}" if several else "Models", _blocks(views, split, models))
+        Section(f"Models on {split}" if several else "Models", _blocks(views, split, models), split)
         for split, models in model_splits(views).items()
     ]
 
@@ -115,6 +147,7 @@ def _blocks(main: Views, split: str, models: list[str]) -> list[Block]:
     digits = {"Pearson": ".3f", "Spearman": ".3f"}
     blocks: list[Block] = [
         grid(views, "Accuracy", _ACCURACY),
+        grid(views, "Families of models", _FAMILIES, missing="–"),
         grid(views, "Correlation with the gold scores", _CORRELATION, formats=digits),
     ]
     blocks += [
@@ -122,12 +155,9 @@ def _blocks(main: Views, split: str, models: list[str]) -> list[Block]:
         for model in views.manifest.models
         if model.split == split and model.origin != "baseline"
     ]
-    matrix = views.frame(
-        "SELECT model, gold, predicted, n FROM model_confusion WHERE $here AND model IN $models",
-        models=models,
-    )
-    if not matrix.is_empty():
+    if len(views.frame(_CLASSIFIERS, models=models)):
         if len(views.labels) <= _MOST_LABELS_IN_A_MATRIX:
+            matrix = views.frame(_CONFUSION, models=models)
             drawn = model_charts.confusion(views.named(matrix), views.labels)
             blocks.append(Figure("Confusion matrices", drawn, "Each row adds up to 100%."))
         shown = leading_cues(main, others=4)
@@ -138,6 +168,17 @@ def _blocks(main: Views, split: str, models: list[str]) -> list[Block]:
         blocks += [_worst_errors(views, model, shown) for model in models]
         thin = {"missing": _THIN, "folded": True}
         blocks += [
+            grid(
+                views,
+                "Which cues each model follows",
+                _FOLLOWED,
+                values,
+                caption=_FOLLOWS,
+                formats={"Expected": ".1f"},
+                missing="–",
+                searchable=True,
+                folded=True,
+            ),
             grid(
                 views,
                 "Accuracy where each claim holds and fails",
@@ -154,16 +195,20 @@ def _blocks(main: Views, split: str, models: list[str]) -> list[Block]:
                 **thin,
             ),
         ]
-        if set(views.info.column_order) - set(views.info.columns.values()):
-            blocks.append(
-                grid(views, "Accuracy by metadata", _BY_METADATA, values, searchable=True, **thin)
-            )
+        # Reading every row's metadata is slow, and the baselines' accuracy by it is of little use.
+        if fields_of(views.info) and not set(models) <= set(BASELINES):
+            sliced = {"metadata": _BY_METADATA, "metadata and gold label": _BY_METADATA_AND_LABEL}
+            blocks += [
+                grid(views, f"Accuracy by {what}", sql, values, searchable=True, **thin)
+                for what, sql in sliced.items()
+            ]
     paired = grid(
         views,
         "Paired tests between models",
         _PAIRED,
         values,
-        caption="McNemar's exact test for accuracy, and Williams's t for correlation; uncorrected.",
+        caption="McNemar's exact test for accuracy, and Williams's t for correlation. Both "
+        "allow for groups, and neither is corrected for the number of tests.",
         formats={"Difference": "+.3f", "p": ".2g"},
         missing="–",
         folded=True,
@@ -178,7 +223,8 @@ def _sentences(views: Views, model: str) -> Findings:
             wording.points(cell["difference"]),
             cell["cue"],
             error_pattern(cell),
-            strong=not within_control(cell),
+            strong=True,
+            **{key: cell[key] for key in ("split", "cue", "model", "gold", "predicted")},
         )
         for cell in cells[:_MOST_SENTENCES]
     ]
@@ -212,7 +258,11 @@ def _worst_errors(views: Views, model: str, cues: list[str]) -> Examples:
     frame, name = views.frame(_WORST, model=model, cues=cues), views.model_name(model)
     if frame["confidence"].count():
         return Examples(
-            f"Most confident errors of {name} on counterexamples", examples(frame), folded=True
+            f"Most confident errors of {name} on counterexamples",
+            examples(frame, views),
+            folded=True,
         )
     caption = "It gave no probabilities, so these are the first in the file."
-    return Examples(f"Errors of {name} on counterexamples", examples(frame), caption, folded=True)
+    return Examples(
+        f"Errors of {name} on counterexamples", examples(frame, views), caption, folded=True
+    )

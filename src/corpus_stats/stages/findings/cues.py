@@ -1,11 +1,9 @@
 """The cues that a corpus teaches: the strongest five, and then the paper's and the user's."""
 
 from corpus_stats.stages.findings.finding import Finding
-from corpus_stats.stages.findings.wording import Row, bits, count, joined, of_split, phrase, points
-from corpus_stats.schema import FEW_PAIRS
-from corpus_stats.workspace.views import Views
-
 from corpus_stats.stages.findings.selection import PAPER_CUES, claims
+from corpus_stats.stages.findings.wording import Row, bits, count, joined, phrase
+from corpus_stats.workspace.views import Views
 
 _STRONGEST, _MOST_OF_THE_USERS = 5, 3
 #: Two cues are one finding if this share of the pairs that have either has both.

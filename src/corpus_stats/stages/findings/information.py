@@ -1,10 +1,8 @@
 """Whether the hypothesis alone gives the label away."""
 
 from corpus_stats.stages.findings.finding import Finding
-from corpus_stats.stages.findings.wording import Row, bits, count, joined, of_split, phrase, points
-from corpus_stats.schema import FEW_PAIRS
+from corpus_stats.stages.findings.wording import bits, of_split
 from corpus_stats.workspace.views import Views
-
 
 #: Below this share of the labels' entropy, bits that are surely there are still negligible.
 _NEGLIGIBLE = 0.005
@@ -33,6 +31,14 @@ def findings(views: Views) -> list[Finding]:
         )
         strong = badge == "gives labels away"
         found.append(
-            Finding(badge, "the hypothesis alone", sentence, strong, "information", row["split"])
+            Finding(
+                badge,
+                "the hypothesis alone",
+                sentence,
+                strong,
+                "information",
+                row["split"],
+                model="hypothesis_only",
+            )
         )
     return found

@@ -1,10 +1,8 @@
 """How much of an evaluation split the training split has already."""
 
 from corpus_stats.stages.findings.finding import Finding
-from corpus_stats.stages.findings.wording import Row, bits, count, joined, of_split, phrase, points
-from corpus_stats.schema import FEW_PAIRS
+from corpus_stats.stages.findings.wording import count, joined
 from corpus_stats.workspace.views import Views
-
 
 _MOST_SPLITS = 2
 _KINDS = {
@@ -19,9 +17,9 @@ def findings(views: Views) -> list[Finding]:
     for row in views.rows("FROM internal.leaks_from_training WHERE corpus = $corpus"):
         counts.setdefault(row["split"], {"all": row["n"]})[row["kind"]] = row["k"]
 
-    def worst(split: str) -> tuple[float, float, str]:
+    def worst(split: str) -> tuple[bool, float, float, str]:
         own = counts[split]
-        return -own.get("pair", 0) / own["all"], -own.get("sentence", 0) / own["all"], split
+        return split != "test", -own.get("pair", 0) / own["all"], -own.get("sentence", 0) / own["all"], split
 
     training = str(views.manifest.training_split)
     return [_finding(s, counts[s], training) for s in sorted(counts, key=worst)[:_MOST_SPLITS]]

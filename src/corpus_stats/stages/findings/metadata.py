@@ -1,10 +1,8 @@
 """The metadata value that gives the label away most, and how far annotators agree."""
 
 from corpus_stats.stages.findings.finding import Finding
-from corpus_stats.stages.findings.wording import Row, bits, count, joined, of_split, phrase, points
-from corpus_stats.schema import FEW_PAIRS
+from corpus_stats.stages.findings.wording import Row, count, of_split
 from corpus_stats.workspace.views import Views
-
 
 _STRONGEST = """
     SELECT *, count(DISTINCT (field, value)) OVER (PARTITION BY split) - 1 AS others
@@ -13,7 +11,8 @@ _STRONGEST = """
         p_label_given_value >= 1.1 * base_rate OR 1.1 * (1 - p_label_given_value) <= 1 - base_rate)
     ORDER BY split <> $split, z DESC, split, field, value, label LIMIT 1"""
 _VOTES = """
-    SELECT split, count(*) AS n, count(*) FILTER (unanimous) AS k, avg(agreement ORDER BY pair) AS agreement
+    SELECT split, count(*) AS n, count(*) FILTER (unanimous) AS k,
+        avg(agreement ORDER BY pair) AS agreement
     FROM stored.votes WHERE corpus = $corpus AND unanimous IS NOT NULL
     GROUP BY split ORDER BY n DESC, split LIMIT 1"""
 

@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from corpus_stats.stages.findings.finding import Finding
-from corpus_stats.stages.findings.wording import Row, bits, count, joined, of_split, phrase, points
 from corpus_stats.schema import FEW_PAIRS
-from corpus_stats.workspace.views import Views
-
+from corpus_stats.stages.findings.finding import Finding
 from corpus_stats.stages.findings.selection import PAPER_CUES, error_patterns, model_splits
+from corpus_stats.stages.findings.wording import Row, count, joined, phrase, points
+from corpus_stats.workspace.views import Views
 
 _MOST_NAMED = 3
 #: Cues with enough counterexamples, but next to no pairs without the cue to set them against.
@@ -16,6 +15,8 @@ _UNTESTABLE = """
     JOIN model_shortcuts AS s USING (corpus, split, model, cue)
     JOIN cues AS c USING (corpus, split, cue)
     WHERE $here AND model = $model AND s.follows IS NULL AND n_counter >= few_pairs()
+        AND cue IN (SELECT cue FROM model_cue_errors WHERE $here AND model = $model
+            AND n_with >= few_pairs() AND n_without < few_pairs() AND n_with > 10 * n_without)
     ORDER BY n_counter DESC, accuracy_counter, cue LIMIT 1"""
 _SEEN = """
     SELECT cue, n, detectable FROM model_shortcuts
@@ -92,7 +93,8 @@ def _named(twins: dict[str, list[str]]) -> str:
 def _untestable(row: Row) -> str:
     holds = f"{row['accuracy_holds']:.1%} of {row['n_holds']:,}" if row["n_holds"] else "no pairs"
     return (
-        f"Whether it follows {row['cue']} cannot be tested, since nearly every pair has that cue. "
+        f"Whether it follows {row['cue']} cannot be tested, since nearly every pair on which it "
+        "could mislead has that cue. "
         f"It gets {holds} right where the cue is right, and {row['accuracy_counter']:.1%} of "
         f"{row['n_counter']:,} where the cue is wrong."
     )

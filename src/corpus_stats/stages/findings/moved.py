@@ -25,13 +25,14 @@ _ONE_SIDED = """
             AND list_contains($searched::VARCHAR[], target_label))
         AND newcombe_bound(c.n_cue, c.n, n_there, $n, $z, effect := c.n_cue / c.n_effective) > 0
     ORDER BY bits DESC, c.cue"""
-#: A cue's odds ratio for one label against the rest also moves when the rest changes its make-up.
-#: So the counts here are first weighted to the base's label shares, which leaves the cue's own part.
+#: A cue's odds ratio for one label against the rest also moves with the make-up of the rest.
+#: So the counts here are first weighted to the base's shares, which leaves the cue's own part.
 _CLEAR = f"""
     WITH weighted AS (
-        SELECT *, ratio(n_both * other_base_rate, base_rate) AS with_label, sum(with_label) OVER (
-                PARTITION BY cue) AS with_cue,
-            log_odds_ratio($n, with_cue, other_base_rate * $n, with_label) - ln(other_odds_ratio) AS own,
+        SELECT *, ratio(n_both * other_base_rate, base_rate) AS with_label,
+            sum(with_label) OVER (PARTITION BY cue) AS with_cue,
+            log_odds_ratio($n, with_cue, other_base_rate * $n, with_label)
+                - ln(other_odds_ratio) AS own,
             ln(odds_change_high / odds_change) / z_95() AS error
         FROM ({MOVED})
     )
@@ -41,9 +42,10 @@ _CLEAR = f"""
     ORDER BY z DESC, cue, label"""
 _SHARES = """
     SELECT label, a.base_rate AS share, b.base_rate AS other_share,
+        greatest(a.effect, b.effect) AS larger,
         greatest(
-            newcombe_bound(a.n_label, a.n, b.n_label, b.n, $z, effect := greatest(a.effect, b.effect)),
-            newcombe_bound(b.n_label, b.n, a.n_label, a.n, $z, effect := greatest(a.effect, b.effect))
+            newcombe_bound(a.n_label, a.n, b.n_label, b.n, $z, effect := larger),
+            newcombe_bound(b.n_label, b.n, a.n_label, a.n, $z, effect := larger)
         ) > 0 AS clear
     FROM (FROM internal.label_rates WHERE $here) AS a
     JOIN (FROM internal.label_rates WHERE corpus = $base AND split = $base_split) AS b USING (label)

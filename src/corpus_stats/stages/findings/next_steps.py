@@ -54,7 +54,7 @@ def findings(views: Views, found: list[Finding]) -> list[Finding]:
         ),
     )
     return [
-        Finding("next", word, f"{why}: corpus-stats {command}" if command else why, kind="next")
+        Finding("next", word, f"{why}: `corpus-stats {command}`" if command else why, kind="next")
         for applies, word, why, command in steps
         if applies
     ][:_MOST_STEPS]
