@@ -8,12 +8,16 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from corpus_stats.corpora.protocol import LABELS, LANGUAGE_PAIR
+from corpus_stats.formats.frames import frames_of
 from corpus_stats.messages import muted
 from corpus_stats.pipeline.audit import audit_corpus
+from corpus_stats.pipeline.reopen import finish, reopened
 from corpus_stats.schema import CONTRADICTION
+from corpus_stats.settings.base import checked
 from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.settings.model import ModelSettings
 from corpus_stats.shared_task.entries import Entry
+from corpus_stats.stages.attach import attach
 from corpus_stats.text.bare_words import has_tokeniser
 from corpus_stats.workspace.database import connect, query
 from corpus_stats.workspace.runner import Runner
@@ -46,28 +50,21 @@ def estimate(
     passages = passages.with_columns(_measurable(passages[LANGUAGE_PAIR]))
     columns = ["premise", "hypothesis", "label", "score", LANGUAGE_PAIR]
     gold = _filled(passages.select(columns)).with_columns(pair_id=pl.row_index().cast(pl.String))
+    splits = {f"part{number}": mask for number, mask in enumerate(parts)}
+    rows = pl.concat(gold.filter(mask).with_columns(split=pl.lit(s)) for s, mask in splits.items())
+    given = {"name": "gold", "sources": frames_of(rows), "split_column": "split", "quick": True}
     # The audit's notes are about files and flags that the user never sees.
     with TemporaryDirectory() as name, muted():
-        folder = Path(name)
-        splits = {f"part{number}": mask for number, mask in enumerate(parts)}
-        pl.concat(
-            gold.filter(mask).with_columns(split=pl.lit(split)) for split, mask in splits.items()
-        ).write_parquet(folder / "gold.parquet")
-        models = [
-            model
-            for number, entry in enumerate(entries)
-            for model in _models(f"entry{number}", entry, gold, splits, folder)
-        ]
-        settings = CorpusSettings(
-            name="gold",
-            sources=(str(folder / "gold.parquet"),),
-            split_column="split",
-            quick=True,
-            model=tuple(models),
-        )
-        audit_corpus(settings, Runner(folder / "workspace"), None)
+        runner = Runner(Path(name))
+        audit_corpus(checked(CorpusSettings, given), runner, None)
+        with reopened("gold", runner) as audit:
+            for number, entry in enumerate(entries):
+                for split, table in _answers(entry, gold, splits):
+                    model = ModelSettings(name=f"entry{number}", split=split, id_column="pair_id")
+                    attach(audit, model, "joined", table)
+            finish(audit, None)
         views = ["model_scores", "model_cue_accuracy", "cues", "overlap_scores"]
-        with connect(folder / "workspace", views=views) as connection:
+        with connect(runner.workspace, views=views) as connection:
             return Estimates(
                 _numbered(query(connection, _SCORES)),
                 _numbered(query(connection, _COUNTEREXAMPLES, label=CONTRADICTION)),
@@ -83,16 +80,15 @@ def outputs(entry: Entry) -> pl.DataFrame:
     )
 
 
-def _models(
-    name: str, entry: Entry, gold: pl.DataFrame, splits: Mapping[str, pl.Series], folder: Path
-) -> Iterator[ModelSettings]:
+def _answers(
+    entry: Entry, gold: pl.DataFrame, splits: Mapping[str, pl.Series]
+) -> Iterator[tuple[str, pl.DataFrame]]:
+    """An entry's predictions for each split whose gold can score them."""
     for split, mask in splits.items():
         given, wanted = _filled(outputs(entry)).filter(mask), _filled(gold.filter(mask))
         answers = {"predicted": "label", "predicted_score": "score"}
         if columns := [column for column in given.columns if answers[column] in wanted]:
-            path = folder / f"{name}-{split}.parquet"
-            given.select(wanted["pair_id"], *columns).write_parquet(path)
-            yield ModelSettings(name=name, file=path, split=split, id_column="pair_id")
+            yield split, given.select(wanted["pair_id"], *columns)
 
 
 def _measurable(languages: pl.Series) -> pl.Series:
