@@ -86,7 +86,7 @@ def phrase_hits(shard: Shard, side: Side, phrases: Iterable[Phrase], form: Form)
             at = at[_one_of(token[at + i], known[:, i])]
         runs = pl.DataFrame({"at": at, "pair": pair[at]})
         if len(wanted) == 1:
-            found.append(runs.with_columns(evidence=pl.lit(*wanted.values())))
+            found.append(runs.with_columns(evidence=pl.lit(next(iter(wanted.values())))))
             continue
         columns = [f"word{i}" for i in range(length)]
         runs = runs.with_columns(pl.Series(name, token[at + i]) for i, name in enumerate(columns))

@@ -38,10 +38,9 @@ def _counted(texts: Ragged) -> tuple[np.ndarray, np.ndarray]:
 
 def _high_overlap(shard: Shard) -> pl.DataFrame:
     high = shard.owners.filter(shard.features["overlap"] >= HIGH)
-    premise, hypothesis = (
-        shard.once(side, "token").filter(pl.col("pair").is_in(high[column].implode()))
-        for side, column in zip(SIDES, ("owner", "pair"), strict=True)
-    )
+    premise = shard.once("premise", "token").filter(pl.col("pair").is_in(high["owner"].implode()))
+    hypothesis = shard.once("hypothesis", "token")
+    hypothesis = hypothesis.filter(pl.col("pair").is_in(high["pair"].implode()))
     premise, hypothesis = (in_form(f, shard.vocabulary, "lower") for f in (premise, hypothesis))
     shared = hypothesis.filter(shard.in_premise(hypothesis, premise))
     return shared.select("pair", evidence=shard.texts(shared["id"], "lower"))

@@ -41,7 +41,7 @@ def distinct(tokens: pl.DataFrame) -> pl.DataFrame:
 
 def having(tokens: pl.DataFrame, wanted: pl.Series) -> pl.DataFrame:
     """The rows whose id is wanted. `wanted` has a truth for each row of the vocabulary."""
-    return tokens.filter(wanted.gather(tokens["id"]))
+    return tokens.filter(wanted.to_numpy().take(tokens["id"].to_numpy()))
 
 
 @dataclass

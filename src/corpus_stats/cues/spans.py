@@ -59,7 +59,7 @@ class _Rule:
 
 
 def _rule(name: str, settings: Mapping[str, Any], language: str) -> _Rule | None:
-    own = {
+    own: dict[str, dict[str, Any]] = {
         "negation": {"words": settings.get("negation_words")},
         "antonym": {"pairs": settings.get("antonym_pairs")},
     }

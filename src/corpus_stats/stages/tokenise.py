@@ -71,7 +71,7 @@ def _texts_with(found: tokens.Tokens, wanted: pl.Series) -> int:
     """How many texts have a wanted token."""
     if not wanted.any():
         return 0
-    at = wanted.gather(found.distinct.values).arg_true().to_numpy()
+    at = np.flatnonzero(wanted.to_numpy().take(found.distinct.values))
     has = np.zeros(len(found.distinct.lengths), bool)
     has[np.searchsorted(np.cumsum(found.distinct.lengths), at, "right")] = True
     return int(has[found.rows].sum())

@@ -14,7 +14,8 @@ _ALONE = rf"[\p{{Han}}{_NOT_HAN}ー、。，！？：；（）「」『』《》
 def spaced_out(texts: pl.Series, every_character: bool) -> pl.Series:
     """Single-spaced texts with spaces around each character, or each one of an unspaced script."""
     pattern = r"\S" if every_character else _ALONE
-    at = texts.str.contains(pattern).arg_true()
+    at = (every_character | (texts.str.len_bytes() > texts.str.len_chars())).arg_true()
+    at = at.filter(texts.gather(at).str.contains(pattern))
     if at.is_empty():
         return texts
     spaced = texts.gather(at).str.replace_all(pattern, " ${0} ").str.replace_all("  +", " ")

@@ -51,7 +51,7 @@ def _spaced(chunks: pl.Series, places: np.ndarray) -> pl.Series:
     splits = stop | (plain & chunk.str.ends_with(","))
     # A text's start matters only to a quotation mark, and its end only to a few other marks.
     first = pl.when(chunk.str.contains("^[\"']|^$")).then(place & _FIRST).otherwise(0)
-    last = pl.when(~stop & chunk.str.contains("[.:,']|^$")).then(place & _LAST).otherwise(0)
+    last = pl.when(~stop & chunk.str.contains("[.:,]|'$|^$")).then(place & _LAST).otherwise(0)
     frame = pl.DataFrame({"chunk": chunks, "place": places}).select(
         spaced=pl.when(splits).then(chunk.str.head(-1) + " " + chunk.str.tail(1)).otherwise(chunk),
         odd=~plain,
@@ -65,15 +65,24 @@ def _spaced(chunks: pl.Series, places: np.ndarray) -> pl.Series:
 
 
 def _by_nltk(chunks: list[str], place: Any) -> list[str]:
+    """A call costs far more than a chunk, so those in the middle of a text go in together."""
+    if place:
+        return [_at_an_end(chunk, place) for chunk in chunks]
+    between = f" {_NEIGHBOUR} "
+    starts = range(0, len(chunks), _CHUNKS_A_CALL)
+    runs = (between.join(chunks[start : start + _CHUNKS_A_CALL]) for start in starts)
+    return [spaced for run in runs for spaced in _in_place(run, 0).split(between)]
+
+
+def _in_place(text: str, place: int) -> str:
     with _loading:
         tokenize = _tokenizer()
     before, after = ([] if place & end else [_NEIGHBOUR] for end in (_FIRST, _LAST))
-    size, found = 1 if place else _CHUNKS_A_CALL, []
-    for start in range(0, len(chunks), size):
-        inner = f" {_NEIGHBOUR} ".join(chunks[start : start + size])
-        tokens = tokenize(" ".join([*before, inner, *after]))
-        found += " ".join(tokens[len(before) : len(tokens) - len(after)]).split(f" {_NEIGHBOUR} ")
-    return found
+    tokens = tokenize(" ".join([*before, text, *after]))
+    return " ".join(tokens[len(before) : len(tokens) - len(after)])
+
+
+_at_an_end = functools.lru_cache(maxsize=100_000)(_in_place)
 
 
 @functools.cache
