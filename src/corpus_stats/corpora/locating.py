@@ -8,7 +8,6 @@ from pathlib import Path, PurePosixPath
 from corpus_stats.corpora.layouts import doccano, semeval
 from corpus_stats.corpora.named import located
 from corpus_stats.corpora.splits import is_split, split_named
-from corpus_stats.corpora.splits import split_value as split_value
 from corpus_stats.errors import CorpusStatsError, listing, readable
 from corpus_stats.formats import parallel, registry
 from corpus_stats.formats.containers import data_files, parallel_set, stem

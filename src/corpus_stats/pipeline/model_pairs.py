@@ -6,17 +6,14 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.corpora import labels
-from corpus_stats.corpora.locating import locate
 from corpus_stats.corpora.pairs import read_pairs
 from corpus_stats.errors import CorpusStatsError, listing
-from corpus_stats.formats.source import Source
 from corpus_stats.messages import log
 from corpus_stats.schema import TRAIN
 from corpus_stats.settings.base import NAMED_SOURCES
 from corpus_stats.settings.reading import Reading
 from corpus_stats.workspace import store
 from corpus_stats.workspace.database import connect, query
-from corpus_stats.workspace.files import sha256
 
 #: The first of these that has labels or scores is the one on which training stops early.
 _DEV_SPLITS = ("dev", "validation", "dev_matched", "validation_matched", "trial")
@@ -58,22 +55,6 @@ def _as_asked(pairs: pl.DataFrame, name: str, reading: Reading) -> pl.DataFrame:
     for warning in labelling.warnings:
         log.warning("%s", warning)
     return pairs.with_columns(pl.col("label").replace(labelling.mapping))
-
-
-def refuse_to_replace(output: Path, sources: Sequence[str], workspace: Path) -> None:
-    """Refuse an output that is one of the files behind these sources."""
-    if not output.is_file():
-        return
-    for source in sources:
-        if (path := Path(source).expanduser()).exists():
-            files = (f for group in locate([path]).groups for part in group for f in part.sources)
-            taken = any(isinstance(f, Source) and output.samefile(f.path) for f in files)
-        else:
-            stored = source in store.names(workspace)
-            inputs = store.read(workspace, source).inputs if stored else []
-            taken = sha256(output) in {file.sha256 for file in inputs}
-        if taken:
-            raise CorpusStatsError(f"{output} is one of the inputs. Choose another --output.")
 
 
 def split_of(corpus: pl.DataFrame, asked: str | None, usual: str) -> pl.DataFrame:
