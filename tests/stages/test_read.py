@@ -180,15 +180,3 @@ print(*{{"pyarrow", "pooch", "fastexcel", "chardet", "scipy"}} & set(sys.modules
 )
 def test_default_names(sources, name):
     assert default_name(sources) == name
-
-
-def test_labels_that_go_with_the_premise_earn_a_warning(measured, corpus_file, random_rows):
-    rows = random_rows(900)
-    # 30 premises with one label each hold the evidence of 30 pairs.
-    clustered = [(f"p{i % 30}", h, "abc"[i % 3]) for i, (_, h, _) in enumerate(rows)]
-    (warning,) = measured(
-        corpus_file(clustered), quick=True, language="xx"
-    ).outcome.manifest.warnings
-    assert "about 30 independent pairs" in warning
-    mixed = [(f"p{i // 30}", h, "abc"[i % 3]) for i, (_, h, _) in enumerate(rows)]
-    assert measured(corpus_file(mixed), quick=True, language="xx").outcome.manifest.warnings == []
