@@ -10,7 +10,7 @@ from where it stopped.
 
 import argparse
 
-from corpus_stats.flows import flow
+from corpus_stats.flows import flow, prefect_api
 from corpus_stats.flows.experiments import experiment
 
 ALL = ("diagnose", "fine-tune", "retrain", "zero-shot", "type-violation", "biased-exposure")
@@ -33,4 +33,5 @@ if __name__ == "__main__":
     parser.add_argument("--epochs", type=int)
     parser.add_argument("--seed", action="append", type=int, help="repeatable")
     given = vars(parser.parse_args())
-    paper_experiments(given.pop("only") or list(ALL), given)
+    with prefect_api():
+        paper_experiments(given.pop("only") or list(ALL), given)

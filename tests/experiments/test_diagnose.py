@@ -5,6 +5,8 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+from corpus_stats.report.blocks import Grid
+
 NAMES = "--label-names", "contradiction,neutral,entailment"
 SCORES = "SELECT model, split, n, n_correct FROM model_scores"
 
@@ -139,6 +141,33 @@ def test_testing_a_model_on_the_suites_training_pairs_is_warned_of(cli, corpus_f
     assert "may have learned" not in cli(*command).err
     Path("yes.txt").write_text("entailment\n" * 8)
     assert "may have learned" in cli(*command, "--predictions", "yes.txt").err
+    assert "may have learned" in page()
     Path("some.csv").write_text("premise,hypothesis,prediction\na b,test 0,entailment\n")
     partial = cli(*command, "--predictions", "some.csv", "--split", "test", code=2)
     assert "belong to `join`" in partial.err
+
+
+def test_a_stored_suite_takes_label_names_in_a_workspace_with_brackets(cli, corpus_file, blocks):
+    rows = [("a b", "a", 2), ("a b", "c", 0), ("c", "c", 2)]
+    where = "--workspace", "ws [2024]"
+    cli("run", corpus_file(rows), "--quick", "--name", "stored", *where)
+    Path("yes.txt").write_text("2\n" * 3)
+    cli("experiment", "diagnose", "--suite", "stored", "--predictions", "yes.txt", *NAMES, *where)
+    assert blocks(Grid)[0].frame["Accuracy"].to_list() == pytest.approx([200 / 3])
+
+
+def test_a_function_is_diagnosed_beside_figure_3(cli, blocks, sql_gives_rows):
+    Path("mine.py").write_text("def agree(premises, _):\n    return ['entailment'] * len(premises)")
+    cli("experiment", "diagnose", "--model", "mine:agree", "--forms", "paper")
+    assert sql_gives_rows(blocks(Grid)) == 3
+    counts = next(grid.frame for grid in blocks(Grid) if "Figure 3" in grid.title)
+    row = counts.filter(pl.col("Test set") == "not", pl.col("Gold label") == "entailment")
+    assert row["Answer", "Pairs", "Pairs in Figure 3"].rows() == [
+        ("contradiction", 0, 4706),
+        ("entailment", 334, 1959),
+        ("neutral", 0, 642),
+    ]
+    # The authors' counts give the accuracies of the paper's Table 3, to within its rounding.
+    right = counts.filter(pl.col("Answer") == pl.col("Gold label"))
+    totals = dict(right.group_by("Test set").agg(pl.sum("Pairs in Figure 3") / 146.7).rows())
+    assert totals == pytest.approx({"same": 50.37, "more-less": 50.35, "not": 45.24}, abs=0.02)

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from random import Random
 
 import polars as pl
 import pytest
@@ -11,7 +12,9 @@ torch = pytest.importorskip("torch", reason="needs the models extra")
 from corpus_stats.experiments.run import run_experiment  # noqa: E402
 from corpus_stats.experiments.settings import ExperimentSettings  # noqa: E402
 from corpus_stats.experiments.suites import generate, word_lists  # noqa: E402
+from corpus_stats.experiments.suites.templates import triples, twins  # noqa: E402
 from corpus_stats.models import encoders  # noqa: E402
+from corpus_stats.report.blocks import Grid, Text  # noqa: E402
 from corpus_stats.workspace.runner import Runner  # noqa: E402
 
 SMALL = {"corpus": "mine", "vectors": "glove.txt", "epochs": 2}
@@ -93,7 +96,7 @@ def test_every_model_takes_every_test_and_the_printed_figures_are_the_stored_one
     assert Path(f"reports/experiment-{name}.html").is_file()
 
 
-def test_steps_are_shared_between_experiments_and_redone_when_their_input_changes():
+def test_steps_are_shared_between_experiments_and_redone_when_their_input_changes(blocks):
     assert run("zero-shot")[1]["train_network"] == 2
     assert run("zero-shot")[1] == {}
     computed = run("type-violation")[1]
@@ -104,14 +107,14 @@ def test_steps_are_shared_between_experiments_and_redone_when_their_input_change
     assert run("zero-shot", vectors="moved.txt")[1]["train_network"] == 2
 
 
-def test_held_out_nouns_are_absent_from_the_corpus_that_was_trained_on(query):
+def test_held_out_nouns_are_absent_from_the_corpus_that_was_trained_on(query, blocks):
     run("zero-shot")
     used = {word for row in query("SELECT premise FROM pairs") for word in row["premise"].split()}
     assert used & set(word_lists.RARE_NOUNS[80:])
     assert not used & set(word_lists.RARE_NOUNS[:80])
 
 
-def test_context_tying_is_the_control_minus_the_exposed_model_seed_by_seed(cli, query):
+def test_context_tying_is_the_control_minus_the_exposed_model_seed_by_seed(cli, query, blocks):
     cli("train", "infersent", "mine", "--vectors", "glove.txt", "--epochs", 1, "--output", "start")
     finished, computed = run("biased-exposure", corpus=(), model="start", seed=[1, 2])
     assert computed["train_network"] == 6
@@ -142,3 +145,51 @@ def test_mixing_comparisons_in_weakens_negation(query):
     page = Path("reports/experiment-retrain.html").read_text(encoding="utf-8")
     assert "72.2%" in page
     assert Path("reports/experiment-retrain-cues.html").is_file()
+
+
+def test_the_papers_recipe_brings_its_forms_and_every_reading_and_epoch_is_tested(blocks, query):
+    run("type-violation", recipe="paper")
+    assert not [text for text in blocks(Text) if text.style == "warning"]
+    assert query("SELECT count(*) AS n FROM pairs WHERE premise LIKE '% not less %'")[0]["n"]
+    grids = {grid.title: grid.frame for grid in blocks(Grid)}
+    assert set(grids["Training"]["Recipe"]) == {"paper"}
+    curves, scores = grids["Accuracy after each epoch"], grids["Every run"]
+    tests = {"held-out-nouns", "non-nouns", "no-vector-dropped", "adjectives-dropped"}
+    assert set(curves["Test set", "Epoch"].rows()) == {(test, n) for test in tests for n in (1, 2)}
+    columns = "Test set", "Model", "Accuracy"
+    assert sorted(curves.filter("Kept")[columns].rows()) == sorted(scores[columns].rows())
+    # These vectors have one word, "the".
+    dropped = query("SELECT DISTINCT premise FROM pairs WHERE split = 'no-vector-dropped'")
+    assert dropped == [{"premise": "the the"}]
+
+
+def test_biased_exposure_trains_on_the_corpus_mixed_with_each_condition(blocks, sql_gives_rows):
+    finished, _ = run("biased-exposure", forms="paper", epochs=1)
+    assert any("not the paper's method" in text.text for text in blocks(Text))
+    assert sql_gives_rows(blocks(Grid)) == 3
+    training = next(grid.frame for grid in blocks(Grid) if grid.title == "Training")
+    # 240 of the corpus, and the condition's 200 without one twin in twenty.
+    assert training["Training pairs"].to_list() == [240 + 190] * 6
+    assert finished.tables[1].frame["Test set", "Model"].rows() == [
+        (f"{way}c{unseen}-tstar", f"{way}exposed-c{3 - unseen}")
+        for way in ("", "apart-")
+        for unseen in (1, 2)
+    ]
+
+
+def test_a_comparisons_file_of_ones_own_is_trained_and_tested_on(blocks, query, sql_gives_rows):
+    taught = word_lists.RARE_NOUNS[80:85]
+    chosen = triples(taught, ["tall", "wise"], 12, Random(0))
+    parts = {"train": chosen[:8], "dev": chosen[8:9], "test": chosen[9:]}
+    pl.concat(twins(split, part) for split, part in parts.items()).write_csv("own.csv")
+    finished, _ = run("retrain", suite="own.csv")
+    assert finished.tables[0].frame["Pairs"].to_list() == [288, 288, 18, 18, 60, 60]
+    assert sql_gives_rows(blocks(Grid)) == 3
+    assert run("zero-shot", suite="own.csv")[1]["train_network"] == 0
+    rows = query("SELECT premise FROM pairs WHERE split = 'held-out-nouns'")
+    assert not {word for row in rows for word in row["premise"].split()} & set(taught)
+
+
+def test_training_works_in_a_workspace_with_brackets(cli, blocks):
+    printed = cli("experiment", "diagnose", *FLAGS, "--workspace", "ws [2024]").out
+    assert "InferSent" in printed

@@ -14,7 +14,7 @@ torch = pytest.importorskip("torch", reason="needs the models extra")
 
 from corpus_stats.experiments.suites.templates import triples, twins  # noqa: E402
 from corpus_stats.models import encoders, fitting, recipes  # noqa: E402
-from corpus_stats.models.kinds import load_model  # noqa: E402
+from corpus_stats.models.loading import load_model  # noqa: E402
 from corpus_stats.models.network import BiLstmMax, Sentences  # noqa: E402
 from corpus_stats.models.vectors import Vectors  # noqa: E402
 
@@ -149,7 +149,9 @@ def test_fine_tuning_keeps_the_labels_and_mixing_pools_the_pairs(cli, corpus_fil
     tuned = cli("train", "bow", other, "--start", "mixed", "--epochs", 1, "--output", "tuned")
     assert "holding out 4 training pairs" in tuned.err
     assert settings("tuned")["labels"] == ["entailment", "neutral", "contradiction"]
-    before, after = (load_model(name).network.classifier[1].weight for name in ("mixed", "tuned"))
+    before, after = (
+        load_model(name).model.network.classifier[1].weight for name in ("mixed", "tuned")
+    )
     assert 0 < (before - after).abs().max() < 0.01  # Two steps of Adam.
 
     cli("train", "bow", *TRAIN, "--epochs", 1, "--output", "two")

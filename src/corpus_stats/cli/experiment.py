@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 from corpus_stats.cli.generate import Parser, Vocabulary
 from corpus_stats.cli.options import LabelNames, Open, Reports, Workspace
+from corpus_stats.cli.predict import Prompt
 from corpus_stats.cli.printing import show_report
 from corpus_stats.cli.train import Epochs, Recipe, Size, Vectors
 
@@ -29,11 +30,12 @@ def command(
     model: Annotated[
         list[str] | None,
         Option(
-            metavar="DIR|NAME",
+            metavar="MODEL",
             help="Your own model, as `predict` takes it. Repeatable. In fine-tune and "
             "biased-exposure, the saved bow or infersent to start from.",
         ),
     ] = None,
+    prompt: Prompt = None,
     suite: Annotated[
         str | None,
         Option(
@@ -91,6 +93,7 @@ def command(
         "name": name,
         "corpus": corpus,
         "model": model,
+        "prompt": prompt,
         "suite": suite,
         "predictions": predictions,
         "label_names": label_names,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from corpus_stats.cli.options import Workspace
+from corpus_stats.cli.options import ReadingFlags, Workspace, with_reading_flags
 
 Vectors = Annotated[
     str | None,
@@ -32,6 +32,7 @@ Recipe = Annotated[
 ]
 
 
+@with_reading_flags
 def command(
     kind: Annotated[str, Argument(metavar="KIND", help="bow, infersent, lexical or neural.")],
     corpus: Annotated[
@@ -64,6 +65,7 @@ def command(
     seed: Annotated[
         int, Option(metavar="N", min=0, max=2**32 - 1, help="Sets every random choice.")
     ] = 0,
+    reading: ReadingFlags = None,
     workspace: Workspace = None,
 ) -> None:
     """Fit a model to a corpus. After a kill, the same command resumes a bow or an infersent.
@@ -72,7 +74,9 @@ def command(
     """
     from corpus_stats.models.kinds import Training, check, train_model
     from corpus_stats.pipeline.model_pairs import mixed, read_corpus, train_and_dev
+    from corpus_stats.settings.base import checked
     from corpus_stats.settings.folders import workspace_folder
+    from corpus_stats.settings.reading import Reading
     from corpus_stats.text.languages import spacy_code
 
     folder = workspace_folder(workspace)
@@ -90,7 +94,7 @@ def command(
         checkpoints=folder / "checkpoints",
     )
     check(training)
-    parts = [train_and_dev(read_corpus(corpus, folder), split)]
+    parts = [train_and_dev(read_corpus(corpus, folder, checked(Reading, reading or {})), split)]
     parts += [train_and_dev(read_corpus([other], folder)) for other in mix or []]
     train_model(training, *mixed(*parts), output)
     print(f"Saved the {kind} model in {output}")

@@ -1,8 +1,9 @@
 """What the experiments share: the corpus, the suites, and the models trained on them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import polars as pl
@@ -15,7 +16,9 @@ from corpus_stats.experiments.steps import Plan, Subject, trained
 from corpus_stats.experiments.suites.generate import generate
 from corpus_stats.experiments.suites.vocabulary import Vocabulary, drawn_from, word_types
 from corpus_stats.models import saved
+from corpus_stats.models.interface import Model
 from corpus_stats.models.kinds import require_extra
+from corpus_stats.models.loading import load_model
 from corpus_stats.models.vectors import Vectors
 from corpus_stats.pipeline.model_pairs import (
     mixed,
@@ -36,7 +39,7 @@ class Run:
     """One model under test, or its predictions by test set, where they were made elsewhere."""
 
     model: str
-    subject: Subject | dict[str, pl.DataFrame]
+    subject: Subject | Model | dict[str, pl.DataFrame]
     seed: int | None = None
     #: How its training went, if it was trained here.
     training: Facts = field(default_factory=dict)
@@ -67,6 +70,10 @@ def labelled(*parts: pl.DataFrame) -> pl.DataFrame:
 
 def by_split(pairs: pl.DataFrame) -> dict[str, pl.DataFrame]:
     return {str(name): part for (name,), part in pairs.group_by("split", maintain_order=True)}
+
+
+def _numbered(pairs: pl.DataFrame) -> bool:
+    return bool(pairs["label"].str.contains(r"^\d+$").any())
 
 
 class Bench:
@@ -121,10 +128,14 @@ class Bench:
         return by_split(generate(name, 0, self.vocabulary, self.settings.suite_forms))
 
     @cached_property
+    def _suite_as_read(self) -> pl.DataFrame:
+        assert self.settings.suite
+        return read_corpus([self.settings.suite], self.runner.workspace)
+
+    @cached_property
     def own_suite(self) -> pl.DataFrame:
         """The pairs of --suite."""
-        assert self.settings.suite
-        pairs = self.with_label_names(read_corpus([self.settings.suite], self.runner.workspace))
+        pairs = self.with_label_names(self._suite_as_read)
         if ENTAILMENT not in pairs["label"]:
             raise CorpusStatsError(
                 f"--suite needs inference labels, and has "
@@ -135,7 +146,7 @@ class Bench:
 
     def with_label_names(self, pairs: pl.DataFrame) -> pl.DataFrame:
         # --label-names may be meant for the predictions alone.
-        if not (self.settings.label_names and pairs["label"].str.contains(r"^\d+$").any()):
+        if not (self.settings.label_names and _numbered(pairs)):
             return pairs
         counts = Counter(pairs["label"].drop_nulls())
         named = resolve([counts], dict.fromkeys(counts, "--suite"), self.settings.label_names)
@@ -194,7 +205,9 @@ class Bench:
                 f"{self.settings.name} fine-tunes a bow or infersent model that `train` saved, "
                 f"and {folder} is not one. Any model can take `experiment diagnose`."
             )
-        return self.given()
+        content = content_key((folder / saved.RECORD).read_text(encoding="utf-8"))
+        start = Subject(str(folder.absolute()), content, self.settings.vectors)
+        return [Run(self.settings.model[0], start)]
 
     def fine_tuned(
         self, model: str, starts: list[Run], train: pl.DataFrame, dev: pl.DataFrame
@@ -210,20 +223,20 @@ class Bench:
             runs.append(self._run(model, plan, train, dev))
         return runs
 
-    def given(self) -> list[Run]:
-        """The user's own models."""
-        return [Run(source, self._subject(source)) for source in dict.fromkeys(self.settings.model)]
-
-    def _subject(self, source: str) -> Subject:
-        folder = Path(source).expanduser().absolute()
-        if (folder / saved.RECORD).exists():
-            saved.read_record(folder)
-            content = content_key((folder / saved.RECORD).read_text(encoding="utf-8"))
-            return Subject(str(folder), content, self.settings.vectors)
-        require_extra("A Hugging Face classifier")
-        from corpus_stats.models.huggingface import revision
-
-        return Subject(str(folder) if folder.exists() else source, revision(source))
+    def given(self, labels: Sequence[str] = (ENTAILMENT, CONTRADICTION)) -> list[Run]:
+        """The user's own models. A prompted one chooses among `labels`."""
+        asked = self.settings
+        # --label-names is a model's only if nothing else has numbers to name.
+        taken = asked.predictions or (asked.suite and _numbered(self._suite_as_read))
+        opened = partial(
+            load_model,
+            vectors=asked.vectors,
+            label_names=None if taken else asked.label_names,
+            prompt=Path(asked.prompt).expanduser() if asked.prompt else None,
+            labels=labels,
+            workspace=self.runner.workspace,
+        )
+        return [Run(source, opened(source)) for source in dict.fromkeys(asked.model)]
 
     def _run(self, model: str, plan: Plan, train: pl.DataFrame, dev: pl.DataFrame) -> Run:
         title = f"Training {model}, seed {plan.seed}"

@@ -1,7 +1,6 @@
 """The diagnosis: any model, or predictions made elsewhere, on each type of Comparisons."""
 
 import glob
-import re
 from pathlib import Path
 
 import polars as pl
@@ -43,7 +42,7 @@ def diagnose(bench: Bench) -> Design:
     name = pl.coalesce("type", "split") if len(chosen) == 1 else name
     tests = by_split(pairs.with_columns(source="split", split=name))
     ready = [Run(model, _by_test(files, tests)) for model, files in outside.items()]
-    given = bench.given()
+    given = bench.given(in_label_order(pairs["label"].unique()))
     return Design(tests, bench.trained(BOW) + bench.trained(INFERSENT) + given + ready)
 
 
@@ -99,7 +98,7 @@ def _align(
     try:
         return align(path, splits, labels, settings)
     except CorpusStatsError as error:
-        if not set(re.findall(r" --([a-z-]+)", str(error))) - {"split", "label-names"}:
+        if not error.flags - {"--split", "--label-names"}:
             raise
         raise CorpusStatsError(
             f"{error}\nSuch flags belong to `join`. `run` the suite, and `join` the file to it."

@@ -76,15 +76,19 @@ def evaluate(experiment: str, design: Design, runner: Runner) -> Results:
 def _predictions(
     run: Run, tests: dict[str, pl.DataFrame], runner: Runner
 ) -> dict[str, pl.DataFrame]:
-    if not isinstance(run.subject, Subject):
+    if isinstance(run.subject, dict):
         return run.subject
     answers = {}
     for test, pairs in tests.items():
-        job = predict_pairs(run.subject, kept(pairs.select("premise", "hypothesis"), runner))
-        output = runner.one(f"Testing {run.name} on {test}", job)
-        for warning in output.facts["warnings"] if output.reused else ():
-            log.warning("%s", warning)
-        answers[test] = read(output["predictions"]).collect()
+        texts = pairs.select("premise", "hypothesis")
+        if isinstance(run.subject, Subject):
+            job = predict_pairs(run.subject, kept(texts, runner))
+            found = read(runner.one(f"Testing {run.name} on {test}", job)["predictions"]).collect()
+        else:
+            found = run.subject.predict(texts)
+        if "predicted" not in found.columns:
+            raise CorpusStatsError(f"{run.name} gives scores only, and an experiment tests labels.")
+        answers[test] = found.drop("predicted_score", strict=False)
     return answers
 
 

@@ -33,6 +33,7 @@ class ExperimentSettings(Settings):
     seed: Annotated[tuple[Annotated[int, Field(ge=0, lt=2**32)], ...], Many] = ()
     recipe: Literal["adam", "paper"] | None = None
     forms: Literal["table-1", "paper"] | None = None
+    prompt: Text | None = None
 
     @property
     def suite_forms(self) -> str:
@@ -59,6 +60,7 @@ class ExperimentSettings(Settings):
             "model": self.name != "retrain",
             "suite": diagnose or (bool(self.corpus) and self.name != "biased-exposure"),
             "predictions": diagnose,
+            "prompt": bool(self.model) and not tuning,
             "split": diagnose or self.name in ("fine-tune", "retrain"),
             "vocabulary": generates,
             "forms": generates,

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError
-from corpus_stats.experiments.warned import warnings_logged
 from corpus_stats.models import saved
-from corpus_stats.models.kinds import Training, load_model
+from corpus_stats.models.kinds import Training
+from corpus_stats.models.loading import load_model
 from corpus_stats.models.vectors import Vectors
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
@@ -18,7 +17,7 @@ from corpus_stats.workspace.tables import InMemory, read
 
 @dataclass(frozen=True)
 class Subject:
-    """A model that `load_model` can open. Only the hash of its content goes into a key."""
+    """A saved bow or infersent. Only the hash of its content goes into a key."""
 
     source: str
     sha256: str
@@ -82,14 +81,10 @@ def score_epochs(folder: Path, model: Subject, epochs: int, pairs: File) -> Fact
     return {"accuracy": accuracy_by_epoch(Path(model.source), settings, read(pairs).collect())}
 
 
-@stage(version=2)
-def predict_pairs(folder: Path, model: Subject, pairs: File) -> Facts:
-    with warnings_logged() as warnings:
-        predictions = load_model(model.source, model.vectors).predict(read(pairs).collect())
-    if "predicted" not in predictions.columns:
-        raise CorpusStatsError(f"{model.source} gives scores only, and an experiment tests labels.")
-    predictions.drop("predicted_score", strict=False).write_parquet(folder / "predictions.parquet")
-    return {"warnings": warnings}
+@stage(version=1)
+def predict_pairs(folder: Path, model: Subject, pairs: File) -> None:
+    predictions = load_model(model.source, model.vectors).predict(read(pairs).collect())
+    predictions.write_parquet(folder / "predictions.parquet")
 
 
 def trained(

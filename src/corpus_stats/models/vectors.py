@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -13,7 +13,7 @@ import numpy.typing as npt
 
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.text.languages import load_pipeline
-from corpus_stats.workspace.files import sha256
+from corpus_stats.workspace.files import File
 
 DEFAULT = "en_core_web_lg"
 #: The first rows of a table set the spread of its Gaussian vectors.
@@ -28,6 +28,8 @@ class Vectors:
 
     source: str
     sha256: str
+    #: A text file, so that a job can tell if it changes while it is being read.
+    file: File | None = field(default=None, compare=False)
 
     @classmethod
     def at(cls, source: str | None) -> Self:
@@ -41,11 +43,12 @@ class Vectors:
                 f"pipeline such as {DEFAULT}."
             )
         if path.is_file():
-            return cls(source, sha256(path))
+            file = File.at(Path(source))
+            return cls(source, file.sha256, file)
         return cls(source, _pipeline_vectors(source)[1])
 
-    def cache_key(self) -> str:
-        return self.sha256
+    def cache_key(self) -> File | str:
+        return self.file or self.sha256
 
     def table(self, words: Sequence[str]) -> Array:
         """A row for each word: its own vector, else its lower case's, else a Gaussian one."""
