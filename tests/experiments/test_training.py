@@ -27,6 +27,7 @@ def _small(monkeypatch, corpus_file):
     monkeypatch.setitem(encoders.SIZES, "cpu", (8, 16))
     monkeypatch.setattr(generate, "COMPARISONS", {"train": 50, "dev": 5, "test": 10})
     monkeypatch.setattr(generate, "GENERALISATION", 10)
+    monkeypatch.setattr(generate, "GROUP", 20)
     monkeypatch.setattr(generate, "EXPOSURE", 50)
     Path("glove.txt").write_text("the 1 -1 1 -1 1 -1 1 -1")
     nouns = {

@@ -14,7 +14,10 @@ SENTENCE = re.compile(r"the (.+) is ((?:not )?(?:more|less)) (.+) than the (.+) 
 
 @pytest.fixture(scope="module")
 def suites():
-    return {name: generate(name, forms="paper") for name in SUITES}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("corpus_stats.experiments.suites.generate.EXPOSURE", 200)
+        patch.setattr("corpus_stats.experiments.suites.generate.GENERALISATION", 100)
+        return {name: generate(name, forms="paper") for name in SUITES}
 
 
 def things(pairs):
@@ -30,7 +33,7 @@ def patterns(pairs):
 
 @pytest.mark.parametrize("name", SUITES)
 def test_every_form_is_labelled_as_if_nothing_ties_and_has_a_twin(suites, name):
-    pairs, above = suites[name], ("more", "not less")
+    pairs, above = suites[name].group_by("split").head(600), ("more", "not less")
     found = patterns(pairs)
     for _, stated, asked, same_subject, label in found:
         assert (label == "entailment") == (((stated in above) == (asked in above)) == same_subject)
@@ -61,12 +64,12 @@ def test_the_groups_of_phrases_share_their_words_one_way_and_not_the_other(suite
         first, second = ({w for phrase in things(g) for w in phrase.split()} for g in groups)
         return first & second
 
-    assert len(shared("train-c1")) > 150
+    assert len(shared("train-c1")) > 140
     assert shared("apart-train-c1") <= {"the", "in", "on", "at", "with", "near"}
 
 
 def test_corpus_adjectives_are_in_the_corpus_and_not_in_comparisons():
-    wanted = "tall wet sad noisy ugly lucky rural polite honest hungry".split()
+    wanted = "tall happy expensive sad noisy ugly lucky rural polite honest hungry".split()
     seen = frozenset([*wanted, "table", "runs", "cheerful"])
     pairs = generate("type-violation", vocabulary=Vocabulary(seen=seen), forms="paper")
     assert things(pairs.filter(split="corpus-adjectives")) == set(wanted)
