@@ -56,7 +56,7 @@ def tokens(text):
 
 
 def answers(name, share, pairs, seed):
-    """It follows its rule on `share` of the pairs. Otherwise any change of text gives a random answer."""
+    """It follows its rule on `share` of the pairs. Otherwise each text gets a random answer."""
     fires, label, _ = MODELS[name]
     for text, premise, hypothesis in pairs:
         coin, die = hashlib.sha256(f"{name} {seed} {text}".encode()).digest()[:2]
