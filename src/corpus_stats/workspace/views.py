@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any
 import polars as pl
 
 from corpus_stats.workspace import database
+from corpus_stats.workspace.cache import content_key
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
 
 _HERE = "corpus = $corpus AND split = $split"
@@ -107,9 +108,27 @@ def main_split(manifest: Manifest) -> str:
     return manifest.training_split or largest.name
 
 
+#: A connection that one stage left for the next, under the key of the files that it reads.
+_handed_on: dict[str, database.Connection] = {}
+
+
 @contextmanager
-def opened(workspace: Path, manifests: Mapping[str, Manifest]) -> Iterator[Views]:
-    """The views of the main split of the first corpus."""
+def opened(
+    workspace: Path, manifests: Mapping[str, Manifest], hand_on: bool = False
+) -> Iterator[Views]:
+    """The views of the main split of the first corpus.
+
+    With `hand_on`, whoever opens the same results next finds the views that were computed here.
+    """
     name, manifest = next(iter(manifests.items()))
-    with database.connect_to(workspace, manifests, [], memory_limit=_MEMORY) as connection:
+    read = {n: [e for e in m.files if e.table != "findings"] for n, m in manifests.items()}
+    key = content_key(str(workspace), read)
+    connection = _handed_on.pop(key, None)
+    connection = connection or database.connect_to(workspace, manifests, [], memory_limit=_MEMORY)
+    with ExitStack() as stack:
+        stack.enter_context(connection)
         yield Views(workspace, manifests, connection, name, main_split(manifest))
+        if hand_on:
+            _handed_on.clear()
+            _handed_on[key] = connection
+            stack.pop_all()

@@ -19,7 +19,12 @@ def findings(views: Views) -> list[Finding]:
 
     def worst(split: str) -> tuple[bool, float, float, str]:
         own = counts[split]
-        return split != "test", -own.get("pair", 0) / own["all"], -own.get("sentence", 0) / own["all"], split
+        return (
+            split != "test",
+            -own.get("pair", 0) / own["all"],
+            -own.get("sentence", 0) / own["all"],
+            split,
+        )
 
     training = str(views.manifest.training_split)
     return [_finding(s, counts[s], training) for s in sorted(counts, key=worst)[:_MOST_SPLITS]]
