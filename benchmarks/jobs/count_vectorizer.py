@@ -4,6 +4,7 @@ It gets the same quick way to Treebank tokens as corpus-stats, so that counting 
 """
 
 import json
+import re
 import sys
 from functools import cache
 from pathlib import Path
@@ -15,14 +16,18 @@ from sklearn.feature_extraction.text import CountVectorizer
 treebank = TreebankWordTokenizer().tokenize
 
 
+def word(token):
+    return re.sub(r"(?<=\w)\.$", "", token.lower())
+
+
 @cache
 def inner(chunk):
-    return [token.lower() for token in treebank(f"x {chunk} x")[1:-1]]
+    return [word(token) for token in treebank(f"x {chunk} x")[1:-1]]
 
 
 @cache
 def last(chunk):
-    return [token.lower() for token in treebank(f"x {chunk}")[1:]]
+    return [word(token) for token in treebank(f"x {chunk}")[1:]]
 
 
 def tokenize(text):

@@ -1,5 +1,6 @@
 import math
 import random
+import re
 from collections import Counter
 from itertools import pairwise
 
@@ -14,7 +15,7 @@ from corpus_stats.stats.ngram_tests import boundary
 
 
 def ngrams(text):
-    tokens = [token.lower() for token in TreebankWordTokenizer().tokenize(text)]
+    tokens = [re.sub(r"(?<=\w)\.$", "", t.lower()) for t in TreebankWordTokenizer().tokenize(text)]
     return {*tokens, *map(" ".join, pairwise(tokens))}
 
 
@@ -114,6 +115,8 @@ def test_snlis_known_artefacts_are_found_and_hold_on_test(measured, data, cli):
     accuracy = (
         "SELECT accuracy FROM model_scores WHERE model = 'hypothesis_only' AND split = 'test'"
     )
+    bits = dict(sql("SELECT source, bits FROM usable_information WHERE split = 'test'"))
+    assert bits["hypothesis"] >= 0.37 and bits["pair"] >= 0.65
     ((before,),) = sql(accuracy)
     assert before >= 0.63
 

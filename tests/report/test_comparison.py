@@ -39,3 +39,28 @@ def test_two_samples_of_one_source_do_not_differ(cli, measured, corpus_file, ran
         measured(corpus_file(random_rows(150, seed)), name=f"s{seed}", cue=cues)
     said = cli("compare", *(f"s{seed}" for seed in range(6))).out
     assert said.count("no clear difference") == 5
+
+
+def test_dropping_a_label_at_random_changes_its_share_and_no_cue(cli, measured, corpus_file):
+    counts = {"not": (100, 500, 1400), "so": (2400, 1200, 1400)}
+    labels = ("entailment", "neutral", "contradiction")
+    rows = [
+        (f"p{word}{label}{i}", f"{word} it is", label)
+        for word, sizes in counts.items()
+        for label, size in zip(labels, sizes, strict=True)
+        for i in range(size)
+    ]
+    measured(corpus_file(rows), name="whole", quick=True)
+    fewer = [row for i, row in enumerate(rows) if row[2] != "contradiction" or i % 4 == 0]
+    measured(corpus_file(fewer), name="fewer", quick=True)
+    said = cli("compare", "whole", "fewer").out
+    assert "contradiction from 40.0% to 14.3%" in said
+    assert "all cues [no clear difference]" in said
+    # The cue's own label keeps its odds against entailment here, and neutral gains.
+    shifted = [
+        row for i, row in enumerate(rows) if row[1:] != ("so it is", "neutral") or i % 8 == 0
+    ]
+    measured(corpus_file(shifted), name="shifted", quick=True)
+    assert "negation [stronger]: With a negation, 25.0% of 2,000 pairs are neutral" in (
+        cli("compare", "whole", "shifted").out
+    )

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from corpus_stats.cues.shard import Form, Shard, among
+from corpus_stats.cues.shard import Shard, among
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.schema import Side
+from corpus_stats.text.vocabulary import Form
 
 
 @dataclass(frozen=True)

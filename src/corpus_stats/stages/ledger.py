@@ -1,5 +1,6 @@
 """What became of every row that was read."""
 
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,8 @@ import polars as pl
 
 from corpus_stats.schema import SIDES
 from corpus_stats.stages.draft import Draft
-from corpus_stats.workspace.cache import stage
+from corpus_stats.stats.groups import label_correlation
+from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import with_labels, write
 
@@ -18,6 +20,7 @@ def _fingerprints(shard: File, label_map: File) -> pl.DataFrame:
         with_labels(shard, label_map)
         .select(
             texts=pl.struct(*SIDES).hash(),
+            hypothesis=pl.col("hypothesis").hash(),
             label=pl.col("label").cast(pl.Categorical),
             empty=pl.any_horizontal(pl.col(SIDES).str.strip_chars() == ""),
         )
@@ -25,8 +28,23 @@ def _fingerprints(shard: File, label_map: File) -> pl.DataFrame:
     )
 
 
-@stage(version=2)
-def keep_ledger(out: Path, splits: list[list[File]], label_map: File, skipped: list[int]) -> None:
+def _hypotheses_keep_labels(frame: pl.DataFrame) -> bool:
+    """Whether a hypothesis often comes with several premises, and keeps its label with all."""
+    rows = (
+        frame.drop_nulls("label")
+        .unique("texts")
+        .select(pl.col("hypothesis", "label").to_physical())
+    )
+    if rows["hypothesis"].is_duplicated().sum() * 2 <= len(rows):
+        return False
+    return (
+        label_correlation(*(rows[c].rank("dense").to_numpy() for c in ("label", "hypothesis")))
+        > 0.5
+    )
+
+
+@stage(version=3)
+def keep_ledger(out: Path, splits: list[list[File]], label_map: File, skipped: list[int]) -> Facts:
     """A file for each split, named by its position."""
     frames = [pl.concat(_fingerprints(shard, label_map) for shard in split) for split in splits]
     once_a_split = pl.concat(
@@ -50,6 +68,7 @@ def keep_ledger(out: Path, splits: list[list[File]], label_map: File, skipped: l
             "shared": frame["texts"].is_in(shared).sum(),
         }
         write(pl.DataFrame([row]), out, str(i))
+    return {"by_hypothesis": list(map(_hypotheses_keep_labels, frames))}
 
 
 def add(audit: Draft) -> None:
@@ -60,3 +79,13 @@ def add(audit: Draft) -> None:
     (ledger,) = audit.run("Looking for duplicates", [job])
     for i, split in enumerate(splits):
         tables.add("ledger", split.name, [ledger[str(i)]])
+        if (
+            ledger.facts["by_hypothesis"][i]
+            and not audit.settings.group_column
+            and audit.kind == "pairs"
+        ):
+            audit.warn(
+                f"In {split.name!r}, most hypotheses come with several premises and keep their "
+                "label. Grouped by premise, they count as independent and flatter the baselines. "
+                f"Pass --group-column {shlex.quote(split.columns.get('hypothesis', 'COLUMN'))}."
+            )

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 HASHED_FEATURES = 2**21
 #: Stands in for minus infinity: the score of a label that training never saw.
 _NEVER = -1e4
-#: Naive Bayes adds this many pairs to each feature, spread as the labels are.
-_SMOOTHING = 10.0
+#: Naive Bayes trusts a feature as if this many more twos of its rows had disagreed on the label.
+_DOUBT = 4.0
 
 
 @dataclass(frozen=True)
@@ -153,7 +153,13 @@ def _naive_bayes(
     one_hot = csr_array((weights, (np.arange(len(labels)), labels)), (len(labels), len(shares)))
     counts = (features.T.astype(np.float32) @ one_hot).tocsr()
     counts.sort_indices()
-    counts.data = np.log1p(counts.data / (_SMOOTHING * shares[counts.indices])).astype(np.float32)
+    # A feature is smoothed towards the shares by how seldom two of its rows have one label.
+    n, squares, chance = counts.sum(axis=1), counts.power(2).sum(axis=1), shares @ shares
+    twos = (n * (n - 1)).clip(0)
+    alike = ((squares - n - chance * twos) / ((1 - chance) * twos + _DOUBT)).clip(0, 0.999)
+    trust = np.repeat(alike / (1 - alike), np.diff(counts.indptr))
+    counts.data = np.log1p(counts.data * trust / shares[counts.indices]).astype(np.float32)
+    counts.eliminate_zeros()
     intercepts = np.full(len(shares), _NEVER)
     intercepts[seen] = np.log(shares[seen])
     return Linear(columns, counts, intercepts, shares)

@@ -1,0 +1,45 @@
+import math
+
+import pytest
+
+from corpus_stats.stages.information import SOURCES
+
+
+def test_bits_are_found_where_they_were_planted_and_nowhere_else(
+    measured, corpus_file, random_rows
+):
+    # Half the hypotheses name their label, so they hold half of its bits.
+    rows = [
+        (p, f"{h} mark{label}" if i % 2 else h, label)
+        for i, (p, h, label) in enumerate(random_rows(3000))
+    ]
+    sql = measured(corpus_file(rows), gate={"max_hypothesis_bits": 0.5, "max_cues_bits": 0.5})
+    bits = dict(sql("SELECT source, bits FROM usable_information"))
+    assert 0.6 < bits["hypothesis"] < math.log2(3) / 2
+    assert bits["premise"] < 0.005
+    means = dict(sql("SELECT source, avg(pvi) FROM pair_information GROUP BY source"))
+    assert means == pytest.approx(bits)
+    (crossed,) = sql.outcome.crossed
+    assert crossed.startswith("max_hypothesis_bits is 0.5")
+
+
+@pytest.mark.parametrize("labels", ["ab", [f"label{i}" for i in range(60)]])
+def test_noise_holds_no_bits(measured, corpus_file, random_rows, labels):
+    sql = measured(corpus_file(random_rows(2000, labels=labels)))
+    bits = dict(sql("SELECT source, bits FROM usable_information"))
+    assert bits == pytest.approx(dict.fromkeys(SOURCES, 0), abs=0.005)
+    assert [f.badge for f in sql.findings() if f.kind == "information"] == ["no clear effect"]
+
+
+def test_many_labels_are_learned_by_sparse_models(measured, corpus_file, random_rows):
+    rows = random_rows(2000, labels=[f"label{i}" for i in range(100)])
+    sql = measured(corpus_file([(p, f"{h} mark{label}", label) for p, h, label in rows]))
+    ((accuracy,),) = sql("SELECT accuracy FROM model_scores WHERE model = 'hypothesis_only'")
+    assert accuracy > 0.9
+    assert sql("SELECT count(*) FROM discovered_cues WHERE cue = 'hypothesis:marklabel7'") == [
+        (100,)
+    ]
+    # Neither a weight for every feature and label, nor a test for every two labels, is stored.
+    assert sql(
+        "SELECT count(*) FROM model_reliance WHERE (model, cue) = ('majority', 'negation')"
+    ) == [(199,)]
