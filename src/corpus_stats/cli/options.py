@@ -46,8 +46,18 @@ def column(what: str) -> Any:
 #: A flag for each field of `settings.reading.Reading`, but `split`, which commands use in two ways.
 _READING: dict[str, Any] = {
     "label_names": LabelNames,
-    "premise_column": Annotated[str | None, column("first sentences")],
+    "premise_column": Annotated[str | None, column("first sentences, or of questions")],
     "hypothesis_column": Annotated[str | None, column("second sentences")],
+    "text_column": Annotated[str | None, column("texts, where a row has only one")],
+    "options_column": Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN", help="The column of an item's options, or repeated, of each one."),
+    ],
+    "answer_column": Annotated[str | None, column("items' right answers")],
+    "answer_form": Annotated[
+        str | None,
+        Option(metavar="FORM", help="How answers name options: letter, from-0, from-1 or text."),
+    ],
     "label_column": Annotated[str | None, column("labels")],
     "score_column": Annotated[str | None, column("similarity scores")],
     "id_column": Annotated[str | None, column("pair ids")],

@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar
 import polars as pl
 
 from corpus_stats.corpora import labels
+from corpus_stats.corpora.layouts.options import FIXED
 from corpus_stats.corpora.locating import Found, Part
 from corpus_stats.corpora.records import Summary, Tally, read_records
 from corpus_stats.corpora.splits import DEFAULT_SPLIT, split_order, told_apart
@@ -16,6 +17,7 @@ from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.formats.label_names import is_integer
 from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import shown
+from corpus_stats.kinds import words
 from corpus_stats.schema import in_label_order
 from corpus_stats.settings.reading import Frame, Reading
 from corpus_stats.workspace.manifest import SplitInfo
@@ -54,11 +56,20 @@ def read_group(
     summaries, splits = [Summary() for _ in parts], dict[str, R]()
     for sources, summary in zip(parts, summaries, strict=True):
         for value, frame in read_records(sources, reading, summary):
+            _require_one_kind(str(parts[0][0]), summaries[0], str(sources[0]), summary)
             splits.setdefault(value, new_split(len(splits))).add(frame)
     for value, rows in splits.items():
         first = next(summary.splits[value] for summary in summaries if value in summary.splits)
         first.repeated_ids = _repeated_ids(rows.finish())
     return summaries, splits
+
+
+def _require_one_kind(name: str, summary: Summary, other_name: str, other: Summary) -> None:
+    if summary.kind != other.kind:
+        raise CorpusStatsError(
+            f"{name} holds {summary.kind}, but {other_name} holds {other.kind}. "
+            "Run them as two corpora, or name their columns with flags."
+        )
 
 
 def groups_of(found: Found, reading: Reading) -> list[list[Part]]:
@@ -76,12 +87,16 @@ def _named_by_files(
 
 
 def how_read(summary: Summary) -> dict[str, str]:
-    roles = [f"{role} = {summary.roles[role]}" for role in _ROLES if role in summary.roles]
+    said = words(summary.kind)
+    names = {"premise": said.premise, "hypothesis": said.hypothesis}
+    names |= {"label": "answer", "pair_id": "id"} if summary.kind == "items" else {}
+    roles = [f"{names.get(r, r)} = {summary.roles[r]}" for r in _ROLES if r in summary.roles]
     return summary.how | {"columns": ", ".join(roles)}
 
 
 def _repeated_ids(ids: pl.LazyFrame) -> str | None:
     """The end of a warning about ids that several rows share, if any do."""
+    ids = ids.filter(option=0) if "option" in ids.collect_schema() else ids
     # Hashes take a fraction of the memory, and two of 64 bits all but never collide.
     hashes = ids.select(pl.col("pair_id").drop_nulls().hash()).collect().to_series().sort()
     again = (hashes == hashes.shift()).fill_null(False)
@@ -114,6 +129,7 @@ def describe(
         )
     for number, group in enumerate(groups):
         for part, summary in zip(group, summaries[number], strict=True):
+            _require_one_kind(groups[0][0].name, summaries[0][0], part.name, summary)
             notes.extend(f"{part.name}: {note}" for note in summary.notes)
             warnings.extend(f"{part.name}: {warning}" for warning in summary.warnings)
             for value, tally in summary.splits.items():
@@ -166,6 +182,8 @@ def describe(
 
 def _no_labels(split: SplitInfo) -> str:
     said = f"The split {split.name!r} has no labels"
+    if split.kind == "items":
+        return f"{said}: no item has an answer. If a column holds them, pass --answer-column."
     if "label" in split.columns:
         return f"{said}: all its {split.rows:,} rows are unlabelled."
     others = [name for name in split.column_order if name not in split.columns.values()]
@@ -198,6 +216,9 @@ def _info(name: str, shares: list[_Share], mapping: dict[str, str | None]) -> Sp
             n for tally in tallies for label, (n, _) in tally.labels.items() if mapping[label]
         ),
         scored=sum(tally.scored for tally in tallies),
+        kind=shares[0][1].kind,
+        items=sum(tally.items for tally in tallies),
+        fixed_order=any(summary.how.get("order") == FIXED for _, summary, _ in shares),
         columns={r: c for _, summary, _ in reversed(shares) for r, c in summary.roles.items()},
         column_order=list(dict.fromkeys(c for _, summary, _ in shares for c in summary.columns)),
         language_pairs=sorted({(a, b) for tally in tallies for a, b in tally.language_pairs}),

@@ -13,10 +13,13 @@ from corpus_stats.formats import columns, header, label_names, limits
 from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import Batch, Context, column, json_objects, shown
 from corpus_stats.formats.table import numbers
+from corpus_stats.kinds import Kind
 from corpus_stats.schema import SIDES
 from corpus_stats.settings.reading import Frame, Reading
 
 _NO_SCORE = ["", "-", "nan", "n/a", "na", "null", "none", "#n/a"]
+#: An option's position from 0 and, beside an item's first option, its whole record as JSON.
+_OF_ITEMS = {"option": pl.Int32, "record": pl.String}
 Check = tuple[pl.Expr, str, pl.Expr | None, str]
 
 
@@ -26,6 +29,7 @@ class Tally:
 
     rows: int = 0
     scored: int = 0
+    items: int = 0
     #: Each label as typed, with its count and its first line.
     labels: dict[str, list[int]] = field(default_factory=dict)
     language_pairs: list[list[str]] = field(default_factory=list)
@@ -48,6 +52,12 @@ class Summary:
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
+    @property
+    def kind(self) -> Kind:
+        return (
+            "items" if "option" in self.roles else "pairs" if "premise" in self.roles else "texts"
+        )
+
     @classmethod
     def restored(cls, facts: dict[str, Any]) -> "Summary":
         splits = {value: Tally(**tally) for value, tally in facts["splits"].items()}
@@ -61,8 +71,9 @@ def read_records(
     if isinstance(sources[0], Frame) and sources[0].split and not reading.split_column:
         reading = reading.model_copy(update={"split": sources[0].split})
     given = roles.given(reading)
+    named = (*given.values(), *reading.options_column, reading.answer_column, reading.text_column)
     context = Context(
-        str(sources[0]), reading, reading.skip_bad_rows, tuple(given.values()), {**given}
+        str(sources[0]), reading, reading.skip_bad_rows, tuple(filter(None, named)), {**given}
     )
     gaps: dict[str, list[int]] = {}
     for batch in layouts.batches(sources, context):
@@ -79,7 +90,8 @@ def read_records(
         for (split,), part in parts.items():
             if part.height:
                 _count(part, summary.splits.setdefault(split, Tally()), summary, context)
-                yield split, part.select("pair_id", *SIDES, "raw_label", "score", "metadata")
+                own = [role for role in _OF_ITEMS if role in summary.roles]
+                yield split, part.select("pair_id", *SIDES, "raw_label", "score", "metadata", *own)
     if not summary.splits and not context.skipped:
         raise CorpusStatsError(f"{context.name} is empty: it has no rows. Check the file.")
     if not summary.splits:
@@ -111,6 +123,11 @@ def _pairs(
         line=batch.lines,
         **{role: cell(chosen.get(role)) for role in ("pair_id", "label", "split")},
         **{side: cell(chosen[side]) if side in chosen else pl.lit("") for side in SIDES},
+        **{
+            role: cell(chosen[role]).cast(kind)
+            for role, kind in _OF_ITEMS.items()
+            if role in chosen
+        },
         typed_score=cell(chosen.get("score")),
         languages=cell(languages),
         metadata=json_objects(replace(batch, frame=frame), others),
@@ -181,6 +198,7 @@ def _checks(chosen: dict[str, str], context: Context) -> Iterator[Check]:
         roles_again = [pl.col(r) == chosen[r] for r in (*SIDES, "label") if r in chosen]
         yield pl.all_horizontal(roles_again), "it repeats the header", None, "Delete it"
     bare = (pl.col("raw_label") == "") & ((premise == "") | (hypothesis == ""))
+    bare &= pl.lit("option" not in chosen)  # An item is kept or left out whole.
     words = [pl.when(bare).then(name) for name in ("pair_id", *SIDES)]
     total = [word.str.contains(r"(?i)^\s*(grand )?totals?:?\s*$") for word in words]
     yield pl.any_horizontal(total), "it is a row of totals, not a pair", None, "Delete it"
@@ -210,6 +228,7 @@ def _checked(pairs: pl.DataFrame, checks: list[Check], context: Context) -> pl.D
 
 def _count(pairs: pl.DataFrame, tally: Tally, summary: Summary, context: Context) -> None:
     tally.rows += pairs.height
+    tally.items += int((pairs["option"] == 0).sum()) if "option" in pairs else 0
     tally.scored += pairs["score"].count()
     found = pairs.group_by("raw_label").agg(pl.len(), pl.col("line").min()).sort("line")
     for label, count, line in found.iter_rows():

@@ -51,7 +51,8 @@ def choose(frame: pl.DataFrame, reading: Reading, context: Context) -> dict[str,
         raise CorpusStatsError(
             f"{context.name}: cannot tell which columns hold the two texts. {found}. Pass "
             "--premise-column and --hypothesis-column, each with a name or a position from 1"
-            + (", or check --separator." if len(names) == 1 else "."),
+            + (", or check --separator." if len(names) == 1 else ".")
+            + " For one text a row, pass --text-column, and for items, --options-column.",
             flags=map(flag, SIDES),
         )
     label = guessed.get("label")

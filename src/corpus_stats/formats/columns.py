@@ -62,6 +62,11 @@ _KNOWN = {
         "hitid",
         "workerid",
     ),
+    *("answer", "answerkey", "options", "choices", "chosen", "rejected", "prompt", "sentiment"),
+    *(
+        "bestanswer",
+        "correctanswer",
+    ),
 } - {"entailment"}
 
 

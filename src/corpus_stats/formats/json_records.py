@@ -16,6 +16,7 @@ from corpus_stats.formats.stream import Batch, Batches, Context, cell_bytes, in_
 
 _TOO_DEEP = f"the JSON is nested more than {limits.JSON_DEPTH} levels deep"
 _SPACE = re.compile(r"[ \t\r\n]*")
+_OPTION_MAPS = ("targets", "target_scores", "options", "choices")
 Values = Iterable[tuple[int, Any]]
 
 
@@ -181,12 +182,18 @@ def _text(value: Any, depth: int) -> str:
     return value if isinstance(value, _Literal) else json.dumps(value, ensure_ascii=False)
 
 
+def _has_fields(name: str, value: dict[str, Any]) -> bool:
+    """Not so a map from each option's text to 0 or 1, whose keys are data."""
+    marks = (isinstance(mark, _Literal | bool) for mark in value.values())
+    return bool(value) and not (name.lower().endswith(_OPTION_MAPS) and all(marks))
+
+
 def flat(record: dict[str, Any], prefix: str = "", depth: int = 1) -> Iterator[tuple[str, str]]:
     """A record's cells as text, by their dotted names."""
     for key, value in record.items():
         if isinstance(value, str):
             yield prefix + key, value
-        elif isinstance(value, dict) and value and depth < limits.JSON_DEPTH:
+        elif isinstance(value, dict) and depth < limits.JSON_DEPTH and _has_fields(key, value):
             yield from flat(value, f"{prefix}{key}.", depth + 1)
         else:
             yield prefix + key, _Literal("" if value is None else _text(value, depth + 1))

@@ -1,14 +1,15 @@
 """How a corpus's files are read."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BeforeValidator,
     Field,
+    model_validator,
 )
 
-from corpus_stats.settings.base import Column, LabelNames, Settings, as_text
+from corpus_stats.settings.base import Column, LabelNames, Many, Settings, as_text
 
 
 def _yes_or_no(value: object) -> object:
@@ -38,6 +39,24 @@ class Reading(Dialect):
     split_column: Column | None = None
     label_names: LabelNames | None = None
     skip_bad_rows: bool = False
+    text_column: Column | None = None
+    #: One column of lists, or a column for each option.
+    options_column: Annotated[tuple[Column, ...], Many] = ()
+    answer_column: Column | None = None
+    #: How an answer names its option, where the answers themselves do not tell.
+    answer_form: Literal["letter", "from-0", "from-1", "text"] | None = None
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        of_items = self.options_column or self.answer_column
+        if self.text_column and (of_items or self.premise_column or self.hypothesis_column):
+            raise ValueError(
+                "a text column is for a corpus of single texts. Drop it, or the other columns of "
+                "text. An item's question is its premise column"
+            )
+        if of_items and self.hypothesis_column:
+            raise ValueError("the options take the place of a hypothesis column. Drop one of them")
+        return self
 
 
 @dataclass(frozen=True, eq=False)

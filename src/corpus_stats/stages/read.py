@@ -73,7 +73,16 @@ class _Shards:
         size = pl.col(*SIDES, "metadata").str.len_bytes().cast(pl.Int64).cum_sum()
         premise, hypothesis, metadata = self.waiting.head(self.most_rows).select(size)
         fits = (premise + hypothesis <= TEXT_BYTES) & (metadata <= METADATA_BYTES)
-        return max(1, int(fits.sum()))
+        count = max(1, int(fits.sum()))
+        if "option" in self.waiting:  # An item's options stay together.
+            count += (
+                self.waiting["option"]
+                .slice(count)
+                .append(pl.Series([0], dtype=pl.Int32))
+                .index_of(0)
+                or 0
+            )
+        return count
 
     def _write(self, count: int) -> None:
         rows, self.waiting = self.waiting.head(count), self.waiting.slice(count)
@@ -85,7 +94,7 @@ class _Shards:
         rows.write_parquet(self.paths[-1], compression="snappy", statistics=False)
 
 
-@stage(version=2)
+@stage(version=3)
 def read(folder: Path, parts: list[list[_Hashed]], reading: Reading, shard_rows: int) -> Facts:
     """Read the files of one split, or those with a split column."""
     sources = [[file.source for file in part] for part in parts]

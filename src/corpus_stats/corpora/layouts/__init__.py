@@ -16,18 +16,23 @@ from corpus_stats.corpora.layouts import (
     label_studio,
     mturk,
     one_cell,
+    options,
     paths,
     prodigy,
     rte,
     semeval,
+    single_text,
 )
 from corpus_stats.formats import columns, registry
 from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import Batches, Context
-from corpus_stats.settings.reading import Frame
+from corpus_stats.settings.reading import Frame, Reading
 
 #: Each is shown what those before it gave, so an export may also have its evidence as a list.
-LAYOUTS = (paths, argilla, label_studio, mturk, prodigy, doccano, rte, one_cell, evidence)
+LAYOUTS = (
+    *(paths, argilla, label_studio, mturk, prodigy, options),
+    *(doccano, rte, one_cell, evidence, single_text),
+)
 #: Layouts that spread a split over files. Each has `is_set(files)` and `read(files, context)`.
 SETS = (semeval, doccano)
 
@@ -39,6 +44,9 @@ def batches(sources: Sequence[Source | Frame], context: Context) -> Batches:
     stream: Batches = kind.read(files, context) if kind else registry.batches(sources, context)
     if (first := next(stream, None)) is None:
         return
+    if isinstance(reading := context.dialect, Reading) and (text := reading.text_column):
+        text = columns.chosen(first.frame.columns, text, "--text-column", context.name)
+        context.roles |= {"premise": None, "hypothesis": text}
     for role, given in context.roles.items():  # A position counts the file's own columns.
         if given and given.isdecimal():
             context.roles[role] = columns.meant(first.frame.columns, given) or given

@@ -1,0 +1,1 @@
+"""Records that hold a question and its options, in the layouts that benchmarks use."""
