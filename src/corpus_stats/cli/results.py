@@ -33,8 +33,6 @@ def write_result(connection: Connection, query: str, form: str, output: Path | N
                 result.write_parquet(str(draft), use_tmp_file=False)
             return
         text = _as_text(result, form, to_terminal=output is None and sys.stdout.isatty())
-    except duckdb.IOException as error:  # Such as a full disk, which is no fault of the query.
-        raise mistake(error, "Cannot read or write a file") from None
     except duckdb.Error as error:
         raise mistake(error, "Bad SQL") from None
     if output is None:
