@@ -20,16 +20,18 @@ def site(tmp_path_factory, demo_rows):
     labels = {"neutral": HOSTILE.replace(" ", "")}
     rows = [
         {
-            "premise": f"😀 {p} {HOSTILE}",
+            "premise": f"😀 {p} {HOSTILE} n{i}",
             "hypothesis": h,
             "label": labels.get(x, x) if i % 50 else None,
             "score": len(h) % 5,
             HOSTILE: i % 2,
         }
-        for i, (p, h, x) in enumerate(demo_rows * 3)
+        for i, (p, h, x) in enumerate(demo_rows * 2)
     ]
     rows[1] |= {"premise": "Rain fell. " * 200 + "It did not stop. " + "Rain fell. " * 200}
     rows[1] |= {"hypothesis": "=It rained."}
+    for row in rows[10:120:3]:
+        row |= {"hypothesis": f"Never mind, 😀 not so: {row['hypothesis']}"}
     (folder / "train.jsonl").write_text("\n".join(map(json.dumps, rows)))
     places = {"workspace": folder / "w", "reports": folder}
     result = corpus_stats.audit(folder / "train.jsonl", name="odd", **places)

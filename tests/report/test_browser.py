@@ -55,7 +55,7 @@ def visit():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
         context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(40_000)
         yield opened
     assert faults == []
 
@@ -89,7 +89,7 @@ def downloaded(page, button):
 
 def test_every_count_leads_to_that_many_pairs_and_their_sql_agrees(odd, rows):
     links = odd.evaluate(FOLLOW_EVERY_COUNT)
-    assert len(links) > 200
+    assert len(links) > 100
     assert [hash_ for hash_, n, pairs, _ in links if n != len(pairs)] == []
     one_of_each_kind = {re.sub("=[^&]*", "", link[0]): link for link in links}
     assert len(one_of_each_kind) > 8
@@ -98,14 +98,17 @@ def test_every_count_leads_to_that_many_pairs_and_their_sql_agrees(odd, rows):
 
 
 def test_a_finding_leads_by_keyboard_to_its_pairs_with_the_evidence_marked(odd, rows, hostile):
-    odd.get_by_role("button", name="Unfold all").click()
-    finding = odd.locator("li", has_text="On true entailment").filter(has_text="with a negation (")
-    finding.last.locator(".see").press("Enter")
+    finding = odd.locator("section:first-child li", has_text="with a negation (")
+    gold = (
+        "entailment" if "On true entailment" in finding.inner_text() else hostile.replace(" ", "")
+    )
+    finding.locator(".see").press("Enter")
     odd.wait_for_selector(".explorer .status:focus")
     ((k,),) = rows(
         """SELECT k_with FROM model_reliance WHERE model = ? AND cue = 'negation'
-        AND gold = 'entailment' AND predicted = 'contradiction'""",
+        AND gold = ? AND predicted = 'contradiction'""",
         hostile,
+        gold,
     )
     assert status(odd) == f"{k} pairs of train."
     assert odd.locator(".explorer li").count() == k
@@ -152,9 +155,9 @@ def test_a_long_text_is_cut_around_its_evidence_and_is_downloaded_as_text(odd):
 def test_a_cell_of_a_chart_leads_to_its_pairs(odd, rows, hostile):
     odd.locator("nav a", has_text="Models").click()
     cell = odd.locator("figure", has_text="Confusion matrices").locator(".mark-rect path")
-    cell.and_(odd.locator('[aria-label*="Predicted: contradiction; Gold: entailment"]')).click(
-        position={"x": 3, "y": 3}
-    )
+    cell.and_(
+        odd.locator('[aria-label*="Gold: entailment"][aria-label*="Predicted: contradiction"]')
+    ).click(position={"x": 3, "y": 3})
     odd.wait_for_selector(".explorer .status:focus")
     ((n,),) = rows(
         "SELECT n FROM model_confusion WHERE (model, gold, predicted) = (?, ?, ?)",

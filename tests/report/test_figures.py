@@ -23,7 +23,7 @@ def written(site, tmp_path_factory):
 def test_every_table_and_chart_is_written_in_both_its_forms(site, written):
     page = (site / "snli-demo.html").read_text("utf-8")
     tables, charts = ({path.stem for path in written.glob(f"*.{x}")} for x in ("csv", "pdf"))
-    assert (len(tables), len(charts)) == (page.count("<table>"), page.count("<figure"))
+    assert (len(tables), len(charts)) == (page.count("<thead><tr>"), page.count("<figure"))
     assert {path.stem for path in written.glob("*.tex")} == tables | {"methods"}
     assert {path.stem for path in written.glob("*.svg")} == charts
     assert (written / "p-label-negation.pdf").read_bytes().startswith(b"%PDF")

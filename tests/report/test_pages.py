@@ -34,8 +34,7 @@ def test_the_sql_under_every_table_gives_its_rows(site):
     workspace = site / "w"
     manifests = {name: store.read(workspace, name) for name in ("snli-demo", "odd")}
     pages = [corpus_page(workspace, one, None, explorer=False) for one in manifests.values()]
-    compared = comparison_page(workspace, manifests)
-    pages.append(compared[0] if isinstance(compared, tuple) else compared)
+    pages.append(comparison_page(workspace, manifests)[0])
     blocks = leaves(block for page in pages for section in filled(page) for block in section.blocks)
     tables = [block for block in blocks if isinstance(block, Grid) and block.sql]
     assert len(tables) > 20

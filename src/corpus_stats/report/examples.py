@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from corpus_stats.cues.spans import evidence_spans
+from corpus_stats.kinds import words
 from corpus_stats.report.blocks import Example, Marked
 from corpus_stats.schema import SIDES
 from corpus_stats.text.offsets import Span
@@ -18,7 +19,8 @@ _GAP = " … "
 
 def side_captions(views: Views) -> dict[str, str]:
     """What the corpus calls each of its texts. A side that it lacks is left out."""
-    return {side: side.title() for side in SIDES}
+    named = words(views.manifest.kind)
+    return {side: name.title() for side in SIDES if (name := getattr(named, side))}
 
 
 def spans_of(views: Views, hits: pl.DataFrame) -> list[tuple[list[Span], list[Span]]]:
@@ -29,12 +31,11 @@ def spans_of(views: Views, hits: pl.DataFrame) -> list[tuple[list[Span], list[Sp
     return evidence_spans(hits, views.manifest.settings, language)
 
 
-def examples(frame: pl.DataFrame, views: Views | None = None) -> list[Example]:
+def examples(frame: pl.DataFrame, views: Views) -> list[Example]:
     """An example for each row of cue, premise, hypothesis, evidence and tags."""
-    captions = side_captions(views) if views else {side: side.title() for side in SIDES}
+    captions = side_captions(views)
     found = []
-    every = spans_of(views, frame) if views else [([], [])] * len(frame)
-    for row, spans in zip(frame.iter_rows(named=True), every, strict=True):
+    for row, spans in zip(frame.iter_rows(named=True), spans_of(views, frame), strict=True):
         sides = [
             (captions[side], marked(row[side] or "", own))
             for side, own in zip(SIDES, spans, strict=True)

@@ -40,7 +40,7 @@ def files(workspace: Path, manifest: Manifest) -> dict[str, bytes]:
     with opened(workspace, {manifest.name: manifest}) as views:
         paragraph, card = methods.paragraph(views), dataset_card(views)
     texts = {
-        "methods.tex": _fragment("methods.tex", latex.escaped(paragraph) + "\n"),
+        "methods.tex": _fragment("methods.tex", latex.breakable(latex.escaped(paragraph)) + "\n"),
         "methods.txt": paragraph + "\n",
         "dataset-card.md": card,
     }

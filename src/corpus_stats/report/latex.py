@@ -68,6 +68,11 @@ def _piece(piece: str) -> str:
     return "".join(_TEXT.get(char, char) if char.isascii() else char for char in piece)
 
 
+def breakable(latex: str) -> str:
+    """Escaped text with places to break a line in a hash, and after each bar of a signature."""
+    return regex.sub(r"[0-9a-f]{16}|\\textbar\{\}", r"\g<0>\\allowbreak{}", latex)
+
+
 def needs_xelatex(latex: str) -> str | None:
     """A sentence for the user, if some LaTeX holds letters that pdflatex cannot set."""
     without_comments = regex.sub(r"(?m)^%.*", "", latex)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -109,10 +109,15 @@ def _no_items(block: Block) -> bool:
 
 def _pairs_behind(finding: Finding) -> dict[str, str]:
     """What picks a finding's pairs. Advice has none, and a probe's are in a corpus of their own."""
-    if finding.kind in ("next", "probe") or not (finding.cue or finding.model):
+    named = asdict(finding)
+    picks = {name: named[name] for name in ("cue", "model", "gold", "predicted")}
+    if finding.kind == "metadata":
+        picks = {"field": finding.subject, "value": named.get("value")}
+    elif finding.kind == "leakage":
+        picks = {"leak": "any"}
+    elif finding.kind in ("next", "probe") or not (finding.cue or finding.model):
         return {}
-    names = ("split", "cue", "model", "gold", "predicted")
-    return {name: value for name in names if (value := getattr(finding, name)) is not None}
+    return {key: value for key, value in {"split": finding.split, **picks}.items() if value}
 
 
 def _specification(figure: Figure) -> dict[str, object]:

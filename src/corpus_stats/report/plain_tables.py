@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -63,20 +64,22 @@ def _markdown_parts(table: PlainTable) -> list[str]:
     return [line(table.header) + rule, *map(line, table.rows), ""]
 
 
-def _latex_parts(table: PlainTable, columns: str | None = None) -> list[str]:
-    def line(cells: Sequence[str]) -> str:
-        return " & ".join(cells) + " \\\\\n"
-
-    cells = [
-        _latex_numbers(name, [row[i] for row in table.rows])
-        if table.numeric[i]
-        else [latex.escaped(row[i]) for row in table.rows]
-        for i, name in enumerate(table.header)
-    ]
-    rows = list(map(line, zip(*cells, strict=True)))
-    columns = columns or "".join("r" if right else "l" for right in table.numeric)
-    header = line([*map(latex.escaped, table.header)])
-    head = f"\\begin{{tabular}}{{{columns}}}\n\\toprule\n{header}\\midrule\n"
+def _latex_parts(table: PlainTable, long: Sequence[bool] = ()) -> list[str]:
+    """With `long`, which says of each column whether it wraps, headings wrap as well."""
+    headings, kinds, columns = [], "", []
+    for i, name in enumerate(table.header):
+        cells, wraps = [row[i] for row in table.rows], bool(long) and long[i]
+        side = "r" if table.numeric[i] else "l"
+        kinds += "p{20em}" if wraps else side
+        lines = (
+            textwrap.wrap(name, max(12, *map(len, cells)), break_long_words=False) if long else []
+        )
+        stacked = rf"\shortstack[{side}]{{" + r"\\".join(map(latex.escaped, lines)) + "}"
+        headings.append(stacked if len(lines) > 1 else latex.escaped(name))
+        cells = _latex_numbers(name, cells) if table.numeric[i] else [*map(latex.escaped, cells)]
+        columns.append([*map(latex.breakable, cells)] if wraps else cells)
+    header, *rows = (" & ".join(row) + " \\\\\n" for row in (headings, *zip(*columns, strict=True)))
+    head = f"\\begin{{tabular}}{{{kinds}}}\n\\toprule\n{header}\\midrule\n"
     need = latex.needs_xelatex(header + "".join(rows))
     return [f"% This table {need}\n" * bool(need) + head, *rows, "\\bottomrule\n\\end{tabular}\n"]
 
@@ -115,15 +118,11 @@ def as_latex(table: PlainTable) -> str:
 def as_fitted_latex(table: PlainTable) -> str:
     """Tabulars that fit a page: long cells wrap, wide tables shrink and long ones are divided."""
     long = [any(len(row[i]) > _LONG_CELL for row in table.rows) for i in range(len(table.header))]
-    columns = "".join(
-        "p{20em}" if wraps else "r" if right else "l"
-        for wraps, right in zip(long, table.numeric, strict=True)
-    )
     step = _ROWS_ON_A_PAGE // (3 if any(long) else 1)
     parts = (replace(table, rows=table.rows[i : i + step]) for i in range(0, len(table.rows), step))
     fit = "\\noindent\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
     return "\\par\\medskip\n".join(
-        fit + "".join(_latex_parts(part, columns)).rstrip() + "}\n" for part in parts
+        fit + "".join(_latex_parts(part, long)).rstrip() + "}\n" for part in parts
     )
 
 

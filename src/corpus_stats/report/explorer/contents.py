@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from corpus_stats.kinds import words
 from corpus_stats.report.blocks import Explorer, Section
 from corpus_stats.report.examples import cut, spans_of
 from corpus_stats.report.explorer import choice
@@ -36,6 +37,9 @@ _ANSWERS = """
     WHERE corpus = $corpus AND model IN $models
         AND (predicted IS NOT NULL OR predicted_score IS NOT NULL)
     ORDER BY model, row"""
+_LEAKS = """
+    SELECT row, kind, other_split AS other, other_pair FROM leakage JOIN held USING (split, pair)
+    WHERE corpus = $corpus ORDER BY row, other, kind"""
 _FIELDS = f"""
     WITH entries AS (
         SELECT row, unnest(map_entries(metadata::MAP(VARCHAR, JSON))) AS entry
@@ -70,7 +74,10 @@ def section(views: Views, findings: Sequence[Finding]) -> Section:
             break
         scale *= 0.8 * min(1, _MOST_BYTES / len(data))
     sizes = dict(held["split"].value_counts().rows())
-    return Section("Pairs", [Explorer(catalogue(views, sizes), data, _SAMPLING)])
+    return Section(
+        f"{words(views.manifest.kind).row.title()}s",
+        [Explorer(catalogue(views, sizes), data, _SAMPLING)],
+    )
 
 
 def _frames(views: Views, held: pl.DataFrame) -> dict[str, pl.DataFrame]:
@@ -85,6 +92,8 @@ def _frames(views: Views, held: pl.DataFrame) -> dict[str, pl.DataFrame]:
         frames["answers"] = views.frame(_ANSWERS, models=models)
     if any(set(split.column_order) - set(split.columns.values()) for split in splits):
         frames["fields"] = views.frame(_FIELDS)
+    if any(entry.table == "leakage" for entry in views.manifest.files):
+        frames["leaks"] = views.frame(_LEAKS)
     return frames
 
 

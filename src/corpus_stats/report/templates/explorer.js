@@ -8,7 +8,7 @@ let unpacked;
 
 async function heldPairs() {
   const { pairs, ...others } = await unpack(explorer.querySelector(".packed"));
-  for (const pair of pairs) Object.assign(pair, { hits: [], answers: [], fields: [] });
+  for (const pair of pairs) Object.assign(pair, { hits: [], answers: [], fields: [], leaks: [] });
   for (const [name, rows] of Object.entries(others)) {
     for (const row of rows) pairs[row.row][name].push(row);
   }
@@ -35,6 +35,7 @@ function menus(split, pairs) {
   const distinct = (values) => [...new Set(values)].filter((value) => value != null);
   const own = pairs.filter((pair) => pair.split === split.name);
   const fields = own.flatMap((pair) => pair.fields);
+  const leaks = own.flatMap((pair) => pair.leaks);
   const answers = own.map((pair) => answerOf(pair, current.model));
   const { compare } = new Intl.Collator(undefined, { numeric: true });
   const claims = cueOf(current)?.[1] != null && split.labelled;
@@ -55,6 +56,9 @@ function menus(split, pairs) {
     rank: [["any", {}], ...split.subsets.map(([, n]) => [`top ${grouped(n)}`, { rank: `1-${n}` }])],
     field: [["none", {}], ...each("field", distinct(fields.map(({ field }) => field)))],
     value: [["any", {}], ...each("value", distinct(fields.filter((f) => f.field === current.field).map((f) => f.value)).sort(compare))],
+    "leak other": [["no matter", {}], ...distinct(leaks.map(({ other }) => other)).flatMap((other) =>
+      ["any", ...distinct(leaks.filter((leak) => leak.other === other).map(({ kind }) => kind))]
+        .map((leak) => [`${other}: ${leak}`, { leak, other }]))],
     in: [["anywhere", {}], ...sides.map((side) => [catalogue.captions[side].toLowerCase(), { in: side }]),
       ...when(sides.length > 1, [`${catalogue.captions.hypothesis?.toLowerCase()} only`, { in: "hypothesis_new" }])],
     sort: [["File order", {}], ...sorts.map((name) => [SORTS[name][0], { sort: name }])],
@@ -92,25 +96,28 @@ function drawPair(pair) {
     `${model}: ${[answer, score].filter((part) => part !== null).join(", ")}${confidence === null ? "" : ` (${(100 * confidence).toFixed(1)}%)`}`);
   const cues = pair.hits.filter((other) => other !== hit).map(({ cue }) =>
     make("a", { href: toPairs({ split: pair.split, cue, pair: pair.pair }), title: "Mark its evidence" }, cue));
+  const leaks = leaksOf(pair, current).map(({ kind, other, other_pair: at }) =>
+    make("a", { href: toPairs({ split: other, pair: at }) }, `${kind} in ${other}`));
   const tags = [
-    `pair ${pair.pair}`,
+    `${catalogue.noun} ${pair.pair}`,
+    ...(catalogue.noun === "option" ? [`item ${pair.id}`] : []),
     ...(pair.gold === null ? [] : [`gold: ${pair.gold}`]),
     ...(pair.score === null ? [] : [`score ${pair.score}`]),
     ...said,
     ...pair.fields.filter(({ field }) => field === current.field).map(({ field, value }) => `${field}: ${value}`),
   ];
-  return pairItem([...tags, ...cues], sides.map((side) => [catalogue.captions[side], pair[side], spans(side)]));
+  return pairItem([...tags, ...leaks, ...cues], sides.map((side) => [catalogue.captions[side], pair[side], spans(side)]));
 }
 
 function summary() {
   const [split, n] = [splitOf(current), matching.length];
   const whole = split.held === split.rows;
-  if (whole || total(current) === n) return `${counted(n, "pair")} of ${split.name}${n ? "" : ": none match"}.`;
+  if (whole || total(current) === n) return `${counted(n, catalogue.noun)} of ${split.name}${n ? "" : ": none match"}.`;
   const labelled = current.rows == null && split.labelled > 0 ? total({ ...current, rows: "labelled" }) : null;
   const among = total(current) !== null ? `a sample of the ${grouped(total(current))} that match`
-    : labelled !== null ? `from a sample. In all, ${counted(labelled, "labelled pair")} match`
+    : labelled !== null ? `from a sample. In all, ${counted(labelled, `labelled ${catalogue.noun}`)} match`
       : `from the sample of ${grouped(split.held)} of its ${grouped(split.rows)} that this page holds`;
-  return `${counted(n, "pair")} of ${split.name}, ${among}. The SQL gives them all.`;
+  return `${counted(n, catalogue.noun)} of ${split.name}, ${among}. The SQL gives them all.`;
 }
 
 async function explore(filter, typing = false) {
@@ -148,10 +155,10 @@ explorer.addEventListener("input", ({ target }) => {
   const keys = target.name.split(" ");
   const next = { ...current, pair: null, ...Object.fromEntries(JSON.parse(target.value).map((value, i) => [keys[i], value])) };
   // Drop what the new choice leaves without a meaning.
-  const follows = { cue: ["evidence"], field: ["value"], split: ["rank"] }[target.name] ?? [];
+  const follows = { cue: ["evidence"], field: ["value"], split: ["rank", "leak"] }[target.name] ?? [];
   for (const key of follows) next[key] = null;
   const kept = { split: next.split };
-  for (const key of ["cue", "model", "field", ...Object.keys(next)]) {
+  for (const key of ["cue", "model", "field", "leak", ...Object.keys(next)]) {
     kept[key] = fault({ ...kept, [key]: next[key] }) ? null : next[key];
   }
   return change({ ...kept, page: null });

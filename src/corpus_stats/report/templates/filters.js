@@ -1,7 +1,7 @@
 // A filter of pairs: what it matches, how many pairs of the corpus that is, and its SQL.
 //
 // Its keys are those of the address: split, cue, claim, evidence, gold, rows, model, answer,
-// result, rank, field, value, pair, q and in. docs/reports.md says what each takes.
+// result, rank, field, value, leak, other, pair, q and in. docs/reports.md says what each takes.
 
 const catalogue = payload(document.querySelector(".explorer"));
 const sides = Object.keys(catalogue.captions);
@@ -12,6 +12,8 @@ const CHOICES = {
   claim: ["holds", "fails", "absent"],
   rows: ["labelled", "unlabelled", "scored"],
   result: ["right", "wrong", "misled"],
+  leak: ["any", "same_pair", "swapped", "near_duplicate", "premise", "hypothesis"],
+  other: catalogue.splits.map(({ name }) => name),
   in: [...sides, "hypothesis_new"],
 };
 
@@ -25,7 +27,7 @@ function fault(filter) {
     model: split.models.map(({ name }) => name),
     ...CHOICES,
   };
-  const needs = { claim: "cue", evidence: "cue", answer: "model", result: "model", value: "field" };
+  const needs = { claim: "cue", evidence: "cue", answer: "model", result: "model", value: "field", other: "leak" };
   for (const [key, value] of given(filter)) {
     if (Object.hasOwn(known, key) && !known[key].includes(value)) return `${split.name} has no ${key} “${value}” in this page.`;
     if (Object.hasOwn(needs, key) && filter[needs[key]] == null) return `“${key}” needs a ${needs[key]}.`;
@@ -59,6 +61,9 @@ function searched(filter) {
   return [filter.in ? [filter.in] : [...sides, "id"], null];
 }
 
+const leaksOf = (pair, filter) => pair.leaks.filter(({ kind, other }) =>
+  [kind, "any"].includes(filter.leak) && (filter.other ?? other) === other);
+
 function matcher(filter) {
   const [pass, wanted, [within, without]] = [labelsPass(filter), patterns(filter.q), searched(filter)];
   const [first, last] = filter.rank ? ranksOf(filter) : [];
@@ -76,6 +81,7 @@ function matcher(filter) {
       && (!filter.rank || (pair.rank !== null && first <= pair.rank && pair.rank <= last))
       && (filter.pair == null || pair.pair === Number(filter.pair))
       && (filter.value == null || pair.fields.some((f) => f.field === filter.field && f.value === filter.value))
+      && (filter.leak == null || leaksOf(pair, filter).length > 0)
       && wanted.every((pattern) => within.some((side) => holds(pair[side] ?? "", pattern))
         && !(without && holds(pair[without], pattern)));
   };
@@ -85,7 +91,7 @@ function matcher(filter) {
 function total(filter) {
   const split = splitOf(filter);
   const asks = (...keys) => keys.some((key) => filter[key] != null);
-  if (fault(filter) || asks("q", "evidence", "value", "pair")) return null;
+  if (fault(filter) || asks("q", "evidence", "value", "leak", "pair")) return null;
   if (!asks("cue", "gold", "model", "rank")) {
     const { rows, labelled, scored } = split;
     const unlabelled = labelled && scored ? null : rows - labelled - scored;
@@ -139,6 +145,9 @@ function sqlOf(filter) {
     ...[filter.claim, filter.rows, filter.result].map((name) => named[name]),
     filter.rank && `pair IN (SELECT pair FROM overlap_ranking\n        WHERE ${here} AND rank BETWEEN ${ranksOf(filter).join(" AND ")})`,
     filter.value != null && `(p.metadata ->> ${text(pointer)}) = ${text(filter.value)}`,
+    filter.leak && `pair IN (SELECT pair FROM leakage\n        WHERE ${here}`
+      + `${filter.leak === "any" ? "" : ` AND kind = ${text(filter.leak)}`}`
+      + `${filter.other == null ? "" : ` AND other_split = ${text(filter.other)}`})`,
     filter.pair != null && `pair = ${Number(filter.pair)}`,
     ...search,
   ];

@@ -15,7 +15,7 @@ function filterOf({ subset, model, ...filter }, element) {
   const ngram = !cueOf(filter) && filter.cue?.match(/^(premise|hypothesis|hypothesis_new):(.+)$/s);
   // An n-gram that is not among the cues is searched for.
   if (ngram) Object.assign(filter, { cue: null, in: ngram[1], q: `"${ngram[2]}"` });
-  if (split.labelled < split.rows && filter.gold == null && filter.pair == null) {
+  if (split.labelled < split.rows && (filter.gold ?? filter.pair ?? filter.leak) == null) {
     filter.rows ??= split.labelled ? "labelled" : split.scored ? "scored" : null;
   }
   return fault(filter) ? null : Object.fromEntries(given(filter));
@@ -25,8 +25,11 @@ const toPairs = (filter) => address("pairs", filter);
 
 function linkFinding(item) {
   const { predicted: answer, ...named } = JSON.parse(item.dataset.pairs);
-  const { split, cue, gold, model } = named;
+  const { split, cue, gold, model, field, value, leak } = named;
   const of = (names) => filterOf({ split, ...names }, item);
+  const see = (filter, text) => filter && item.append(" ", make("a", { href: toPairs(filter), className: "see" }, text));
+  if (leak) return see(of({ leak, other: catalogue.training }), `See the ${catalogue.noun}s`);
+  if (field) return see(of({ field, value }), `See the ${catalogue.noun}s`);
   const counts = [
     { cue, gold, model, answer }, { cue, gold, model }, { cue, model },
     { cue, gold, model, answer, claim: "absent" }, { cue, gold, model, claim: "absent" },
@@ -38,11 +41,12 @@ function linkFinding(item) {
     const at = i % 2 ? counts.findIndex((filter) => grouped(total(filter) ?? NaN) === piece) : -1;
     return at < 0 ? piece : make("a", { href: toPairs(counts.splice(at, 1)[0]), className: "count" }, piece);
   }));
-  const main = of(model != null && cue == null ? { model, result: "wrong" } : { cue, gold, model, answer }) ?? of({ cue, model });
+  // A family of models has no answers of its own, so its cue's pairs stand in.
+  const main = of(cue == null ? { model, result: "wrong" } : { cue, gold, model, answer }) ?? (cue != null && of({ cue }));
   if (!main || total(main) === 0) return;
-  const [n, noun] = [total(main), main.result ? "error" : "pair"];
-  const text = n === null ? `See the ${noun}s` : `See ${n === 1 ? "the" : "these"} ${counted(n, noun)}`;
-  item.append(" ", make("a", { href: toPairs(main), className: "see" }, text));
+  if (main.result && main.rows === "scored") delete main.result;
+  const [n, noun] = [total(main), main.result ? "error" : catalogue.noun];
+  see(main, n === null ? `See the ${noun}s` : `See ${n === 1 ? "the" : "these"} ${counted(n, noun)}`);
 }
 
 const HEADINGS = {
@@ -51,7 +55,7 @@ const HEADINGS = {
 };
 /** For a column of counts, the keys of its row that it leaves out, and what it adds. */
 const COUNTS = {
-  "Pairs": {}, "With both": {}, "Pairs with it": {}, "Kept": { rows: "" },
+  "Pairs": {}, "Texts": {}, "Options": {}, "With both": {}, "Pairs with it": {}, "Kept": { rows: "" },
   "Right": { result: "right" }, "Wrong": { result: "wrong" },
   "With the cue": { gold: null }, "With the label": { cue: null }, "Of": { gold: null },
   "Pairs with the cue": { gold: null },
@@ -68,13 +72,14 @@ function linkRow(cells, table) {
   const link = (heading, filter) => filter && linkCell(cells[heading], toPairs(filter), "See the pairs");
   if (cells["N-gram"]) return link("N-gram", filterOf({ cue: `${text("Side")}:${text("N-gram")}` }, table));
   if (cells.Pair) return link("Pair", filterOf({ split: names.split, pair: text("Pair").replaceAll(",", "") }, table));
+  // The catalogue has no counts by metadata or by leak to check a number against.
+  if (names.field != null && names.value != null) return link("Value", filterOf(names, table));
+  if (cells.Leaking) return link("Leaking", filterOf({ split: names.split, leak: text("Kind"), other: text("Found in") }, table));
   let linked = false;
   for (const heading of Object.keys(COUNTS).filter((name) => cells[name] && text(name) !== "0")) {
     const whole = COUNTS[heading].rows === "";
     const filter = whole ? { split: names.split } : filterOf({ ...names, ...COUNTS[heading] }, table);
-    // The catalogue has no counts by metadata, so there the column's value is the link.
-    if (filter?.value != null && heading === "Pairs") link("Value", filter);
-    else if (filter && splitOf(filter) && grouped(total(filter) ?? NaN) === text(heading)) link(heading, filter);
+    if (filter && splitOf(filter) && grouped(total(filter) ?? NaN) === text(heading)) link(heading, filter);
     linked ||= Boolean(cells[heading].querySelector("a"));
   }
   if (!linked && cells.Cue) link("Cue", filterOf({ split: names.split, cue: names.cue }, table));
