@@ -33,6 +33,10 @@ def surface():
         corpus_stats.score,
         audit.sql,
         audit.join,
+        audit.predict,
+        audit.probe,
+        audit.export,
+        audit.chart,
         experiment.fn,
     ]
     tables = (
@@ -61,6 +65,17 @@ def surface():
 
 def test_the_public_surface_is_the_pinned_one():
     assert surface() == json.loads((Path(__file__).parent / "surface.json").read_text())
+
+
+@pytest.mark.parametrize("frozen", sorted(Path(__file__).parent.glob("releases/*/surface.json")))
+def test_all_that_a_release_offered_is_still_there(frozen):
+    now = surface()
+    for kind, part in json.loads(frozen.read_text()).items():
+        for name, offered in part.items():
+            was, still = offered.split(), now[kind][name].split()
+            assert set(was) <= set(still), (kind, name)
+            if kind == "views":  # A program may read columns by their position.
+                assert still[: len(was)] == was, name
 
 
 def test_every_command_flag_and_view_is_documented(root):

@@ -1,16 +1,23 @@
 """Who runs the jobs. The pipeline hands them to a runner and does not know where they go."""
 
+import functools
+import math
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
+
+import polars as pl
 
 from corpus_stats.messages import progress
 from corpus_stats.workspace.cache import Job, Output
 
-#: Each thread holds a shard in memory, and Polars spreads each one over the cores as well.
-_MOST_THREADS = 4
+#: What a thread may need for one shard's work.
+_BYTES_A_THREAD = 700 * 2**20
+#: Where Linux states a container's limit on memory, in the two versions of its control groups.
+_MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 class Runner:
@@ -58,5 +65,19 @@ class Runner:
 
 
 def threads() -> int:
-    asked = os.environ.get("POLARS_MAX_THREADS", "")
-    return min(int(asked) if asked.isdigit() and int(asked) else os.cpu_count() or 1, _MOST_THREADS)
+    """One for each core that this process may use, as far as memory allows.
+
+    Polars' count heeds the process's affinity, a container's quota and POLARS_MAX_THREADS.
+    """
+    return max(1, int(min(pl.thread_pool_size(), _usable_memory() / _BYTES_A_THREAD)))
+
+
+@functools.cache
+def _usable_memory() -> float:
+    limits = [math.inf]
+    with suppress(AttributeError, ValueError, OSError):
+        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    for path in _MEMORY_LIMITS:
+        with suppress(OSError, ValueError):
+            limits.append(int(Path(path).read_bytes()))
+    return min(limits)
