@@ -27,6 +27,12 @@ class PlainTable:
     rows: Sequence[Sequence[str]]
     numeric: Sequence[bool]
 
+    @property
+    def narrowest(self) -> int:
+        """Its width in characters, if every cell wraps at its spaces."""
+        columns = (" ".join(cells).split() for cells in zip(self.header, *self.rows, strict=True))
+        return sum(2 + min(max(map(len, words), default=0), 32) for words in columns)
+
 
 def is_p_value(heading: str) -> bool:
     return bool(_P_VALUE.fullmatch(heading))

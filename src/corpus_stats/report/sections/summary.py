@@ -68,12 +68,10 @@ def section(views: Views) -> Section:
     )
     found = by_question(stored(views.workspace, views.manifest))
     lists = {question: Findings(question, items) for question, items in found.items()}
-    # Each question has a column. What moved stands under what the corpus teaches.
-    teaches = [lists[question] for question in lists if question not in (LEARNED, NEXT)]
-    others = [Stack([lists[question]]) for question in (LEARNED, NEXT) if question in lists]
-    blocks.append(Columns([Stack(teaches), *others]))
+    left: list[Block] = [lists[asked] for asked in lists if asked not in (LEARNED, NEXT)]
+    right: list[Block] = [lists[asked] for asked in (LEARNED, NEXT) if asked in lists]
     if views.info.labelled:
-        blocks.append(terms)
+        right.append(terms)
     for split, models in list(model_splits(views).items())[:1]:
-        blocks += headline(views, split, models, others=3)
-    return Section("Findings", blocks)
+        right += headline(views, split, models, others=3)
+    return Section("Findings", [*blocks, Columns([Stack(left), Stack(right)])])

@@ -42,10 +42,12 @@ function linkFinding(item) {
     return at < 0 ? piece : make("a", { href: toPairs(counts.splice(at, 1)[0]), className: "count" }, piece);
   }));
   // A family of models has no answers of its own, so its cue's pairs stand in.
-  const main = of(cue == null ? { model, result: "wrong" } : { cue, gold, model, answer }) ?? (cue != null && of({ cue }));
+  // What a model gets right without the premise is the shortcut. Of any other, the errors tell.
+  const result = model === "hypothesis_only" ? "right" : "wrong";
+  const main = of(cue == null ? { model, result } : { cue, gold, model, answer }) ?? (cue != null && of({ cue }));
   if (!main || total(main) === 0) return;
   if (main.result && main.rows === "scored") delete main.result;
-  const [n, noun] = [total(main), main.result ? "error" : catalogue.noun];
+  const [n, noun] = [total(main), main.result === "wrong" ? "error" : catalogue.noun];
   see(main, n === null ? `See the ${noun}s` : `See ${n === 1 ? "the" : "these"} ${counted(n, noun)}`);
 }
 
@@ -56,7 +58,7 @@ const HEADINGS = {
 /** For a column of counts, the keys of its row that it leaves out, and what it adds. */
 const COUNTS = {
   "Pairs": {}, "Texts": {}, "Options": {}, "With both": {}, "Pairs with it": {}, "Kept": { rows: "" },
-  "Right": { result: "right" }, "Wrong": { result: "wrong" },
+  "Right": { result: "right" }, "Wrong": { result: "wrong" }, "Errors": { result: "misled" },
   "With the cue": { gold: null }, "With the label": { cue: null }, "Of": { gold: null },
   "Pairs with the cue": { gold: null },
   "Pairs where the claim holds": { claim: "holds" }, "Counterexamples": { claim: "fails" },
