@@ -6,6 +6,7 @@ import json
 import shutil
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -18,8 +19,8 @@ _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 _FORMULA = r"^\s*[=+@-]\s*\S"
 
 
-def write_table(frame: pl.DataFrame, path: Path) -> None:
-    """Write a whole file or none. Text formats may end in `.gz`."""
+def suffix_of(path: Path) -> str:
+    """The suffix that names a file's format. Text formats may add `.gz`."""
     packed = path.suffix.lower() == ".gz"
     suffix = (Path(path.stem) if packed else path).suffix.lower()
     if suffix not in _WRITERS or (packed and suffix in (".parquet", ".xlsx")):
@@ -27,9 +28,23 @@ def write_table(frame: pl.DataFrame, path: Path) -> None:
             f"Cannot tell which format to write from the name {path.name!r}. "
             f"End it in {', '.join(_WRITERS)}; the text formats may add .gz."
         )
+    return suffix
+
+
+def write_table(
+    frame: pl.DataFrame, path: Path, *, header: bool = True, records: list[Any] | None = None
+) -> None:
+    """Write a whole file or none. JSON is written from `records`, if there are any."""
+    suffix, packed = suffix_of(path), path.suffix.lower() == ".gz"
     with replacing(path) as draft, draft.open("wb") as file:
         data = io.BytesIO()
-        _WRITERS[suffix](frame, data)
+        if records and suffix in (".json", ".jsonl"):
+            for line in [records] if suffix == ".json" else records:
+                data.write(f"{json.dumps(line, ensure_ascii=False)}\n".encode())
+        elif not header and suffix in (".csv", ".tsv"):
+            _flat(frame).write_csv(data, include_header=False, separator=",\t"[suffix == ".tsv"])
+        else:
+            _WRITERS[suffix](frame, data)
         data.seek(0)
         # No name and no date in the header, so the same rows give the same bytes.
         with gzip.GzipFile("", "wb", 6, file, mtime=0) if packed else file as stream:

@@ -8,24 +8,26 @@ from corpus_stats.workspace.cleaning import clean
 
 
 def remove_corpus(workspace: Path, name: str, reports: Path) -> str:
-    """Forget a corpus, and delete its report and the comparisons that it is in.
+    """Forget a corpus, and delete its report, its proofs and the comparisons that it is in.
 
     Its cached work stays until `remove_old`.
     """
     store.require(workspace, name)
     with store.writing(workspace, name):
         store.remove(workspace, name)
-        pages = [
-            path
+        pages = {
+            path: "proof" if page.kind == "repair" else page.kind
             for path, page in index.pages(reports).items()
             if (page.kind == "corpus" and path.stem == name)
-            or (page.kind == "comparison" and name in page.corpora)
-        ]
+            or (page.kind in ("comparison", "repair") and name in page.corpora)
+        }
         for path in pages:
             path.unlink(missing_ok=True)
         if pages:
             index.refresh_index(reports)
-    also = "".join(f", and the comparison {path.name}" for path in pages if path.stem != name)
+    also = "".join(
+        f", and the {kind} {path.name}" for path, kind in pages.items() if path.stem != name
+    )
     return f"Removed {name}{also}. `corpus-stats remove --old` frees its space."
 
 
