@@ -10,7 +10,6 @@ may be empty. `train` writes plain files into `folder`, never pickles, and retur
 which `load` gets back.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
@@ -21,7 +20,6 @@ import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.models import saved
-from corpus_stats.models.interface import Model
 
 
 @dataclass(frozen=True)
@@ -86,28 +84,6 @@ def train_model(training: Training, pairs: pl.DataFrame, dev: pl.DataFrame, fold
     with saved.saving(folder) as draft:
         settings = module_of(training.kind).train(pairs, dev, training, draft)
         saved.write_record(draft, training.kind, settings)
-
-
-def load_model(
-    source: str | Path, vectors: str | None = None, label_names: Sequence[str] | None = None
-) -> Model:
-    """A saved model's folder, or else a Hugging Face classifier by name or folder.
-
-    `vectors` says where a model's word vectors are, if they have moved since it was trained.
-    `label_names` names the outputs of a Hugging Face classifier whose config does not.
-    """
-    folder = Path(source).expanduser()
-    if (folder / saved.RECORD).exists():
-        kind, settings = saved.read_record(folder)
-        if label_names:
-            raise CorpusStatsError(f"{source} knows its labels. Leave --label-names out.")
-        if vectors and "vectors" in settings:
-            settings["vectors"] = vectors
-        model: Model = module_of(kind).load(folder, settings)
-        return model
-    from corpus_stats.models import loading
-
-    return loading.load_model(source, vectors, label_names)
 
 
 def _kind(name: str) -> Kind:

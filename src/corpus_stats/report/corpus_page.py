@@ -15,6 +15,7 @@ from corpus_stats.report.sections import (
     models,
     overlap,
     paper,
+    probes,
     provenance,
     rows,
     scores,
@@ -27,6 +28,7 @@ from corpus_stats.workspace.views import opened
 
 #: After the findings and the models. A section with nothing to show is left out.
 SECTIONS = (
+    probes.section,
     cues.all_cues,
     overlap.section,
     cues.conditionals,

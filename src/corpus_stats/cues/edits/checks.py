@@ -13,6 +13,7 @@ class Check:
     description: str
     #: (pair, premises to draw from, random) -> the changed pair.
     change: Callable[[Texts, Sequence[str], Random], Texts]
+    needs_premise: bool = False
 
 
 def _shuffled(pair: Texts, _: Sequence[str], random: Random) -> Texts:
@@ -30,6 +31,6 @@ def _other_premise(pair: Texts, premises: Sequence[str], random: Random) -> Text
 
 
 CHECKS = (
-    Check("shuffled_words", "The words of each side are shuffled.", _shuffled),
-    Check("other_premise", "The hypothesis gets another pair's premise.", _other_premise),
+    Check("shuffled_words", "The words of each text are shuffled.", _shuffled),
+    Check("other_premise", "The hypothesis gets another pair's premise.", _other_premise, True),
 )

@@ -5,9 +5,9 @@ import polars as pl
 
 from corpus_stats.report.blocks import Block, Example, Examples, Figure, Grid, Marked, Section, Text
 from corpus_stats.report.cue_charts import rows_axis
+from corpus_stats.report.examples import side_captions
 from corpus_stats.report.grids import grid
 from corpus_stats.report.style import INK, Drawing, chart, percent_axis, tooltips
-from corpus_stats.schema import SIDES
 from corpus_stats.stages.findings.probes import probed
 from corpus_stats.stages.findings.wording import Row
 from corpus_stats.workspace import database
@@ -82,7 +82,7 @@ def _one(views: Views, model: str, training: str) -> list[Block]:
         model=model,
     )
     drawn = "Lines are 95% intervals. A filled point is significant after correction across edits."
-    flips = [_flip(row) for row in views.rows(_FLIPS, model=model)]
+    flips = [_flip(row, side_captions(views)) for row in views.rows(_FLIPS, model=model)]
     return [
         *(
             [Figure(f"Effect of each edit: {subject}", _chart(effects), drawn)]
@@ -112,14 +112,13 @@ def _chart(effects: pl.DataFrame) -> Drawing:
     return drawing
 
 
-def _flip(row: Row) -> Example:
+def _flip(row: Row, captions: dict[str, str]) -> Example:
     tags = [row["edit"], f"pair {row['source_pair']}", f"gold: {row['label']}"]
     tags.append(f"{row['placebo_answer']} with the placebo, {row['answer']} with the cue")
     sides = [
-        (f"{side.title()}, {arm}", _marked(row[prefix + side], row[f"{side}_kept"], colour))
+        (f"{caption}, {arm}", _marked(row[prefix + side], row[f"{side}_kept"], colour))
         for arm, prefix, colour in (("cue", "", "a"), ("placebo", "placebo_", "b"))
-        for side in SIDES
-        if row[side]
+        for side, caption in captions.items()
     ]
     return Example(tags, sides)
 

@@ -11,7 +11,6 @@ import polars as pl
 
 from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.edits import drawing
-from corpus_stats.cues.edits.checks import CHECKS
 from corpus_stats.cues.edits.drawing import Edited, Sample, Source
 from corpus_stats.cues.edits.edit import Texts
 from corpus_stats.cues.shard import Shard
@@ -94,7 +93,7 @@ def edit_pairs(
         edits.append(_about(claim) | said | {"twins": sorted(sample.twins or ())})
         rows += _rows(sample.edit.name, ARMS, sample.kept)
     taken = {sample.edit.name for _, sample in samples}
-    for check in (c for c in CHECKS if planned.wants(c.name) and c.name not in taken):
+    for check in (c for c in planned.checks if planned.wants(c.name) and c.name not in taken):
         edits.append({"edit": check.name, "description": check.description, "twins": []})
         changed = drawing.checked(check, list(pool.sources()), limit, seed)
         rows += _rows(check.name, CHECK_ARMS, changed)

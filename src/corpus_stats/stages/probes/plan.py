@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from corpus_stats.cues.catalogue import cue_groups
+from corpus_stats.cues.catalogue import NAMED, cue_groups
 from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.discovery import ngram_cue
 from corpus_stats.cues.edits.catalogue import edits_of
-from corpus_stats.cues.edits.checks import CHECKS
-from corpus_stats.cues.edits.edit import Edit
+from corpus_stats.cues.edits.checks import CHECKS, Check
+from corpus_stats.cues.edits.edit import WHERE, Edit
 from corpus_stats.cues.edits.words import placebo_words
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.messages import log
@@ -45,6 +45,8 @@ class Plan:
     comparable: bool
     #: Whether the labels are those of inference, which an edit of one side can keep.
     inference: bool
+    #: Whether the rows are single texts, which have no premise.
+    single: bool
     claims: list[Claim]
     #: Words that give a label away, and so make no placebo.
     telling: list[str]
@@ -62,6 +64,11 @@ class Plan:
             return found
         if claim.target_label is None:
             return "it never fires in the training split, and so points to no label"
+        if self.single:
+            found = [
+                replace(edit, description=edit.description.replace(WHERE["both"], "The text gains"))
+                for edit in found
+            ]
         if self.inference or claim.sentences:
             return found
         alike = [edit for edit in found if edit.place == "both"]
@@ -69,11 +76,19 @@ class Plan:
             alike or "its edit treats the sides unequally, which is safe for inference labels only"
         )
 
+    @property
+    def checks(self) -> list[Check]:
+        return [check for check in CHECKS if not (self.single and check.needs_premise)]
+
     def wants(self, name: str) -> bool:
         return not self.chosen or name in self.chosen
 
 
 def plan(audit: Draft, editing: Editing) -> Plan:
+    if audit.kind == "items":
+        raise CorpusStatsError(
+            "A probe edits pairs and single texts. It has no edits for items with options."
+        )
     split, name = _split(audit, editing.split), audit.settings.name
     with opened(audit.runner.workspace, {name: audit.manifest()}) as views:
         telling = views.frame(_TELLING, words=placebo_words())["ngram"].to_list()
@@ -82,10 +97,13 @@ def plan(audit: Draft, editing: Editing) -> Plan:
         languages = views.on(split).info.language_pairs
     comparable = all(one == other for one, other in languages)
     inference = bool({ENTAILMENT, CONTRADICTION} & {*audit.labels})
-    whole = Plan(split, facts["language"], comparable, inference, _claims(audit, rows), telling)
+    single, claims = audit.kind == "texts", _claims(audit, rows)
+    whole = Plan(
+        split, facts["language"], comparable, inference and not single, single, claims, telling
+    )
     edits = {claim.name: whole.edits(claim) for claim in whole.claims}
     known = [edit.name for own in edits.values() if not isinstance(own, str) for edit in own]
-    known += [check.name for check in CHECKS]
+    known += [check.name for check in whole.checks]
     for asked in editing.edit:
         if isinstance(reason := edits.get(asked), str):
             raise CorpusStatsError(f"The cue {asked!r} has no edit: {reason}.")
@@ -118,7 +136,7 @@ def _claims(audit: Draft, rows: list[dict[str, Any]]) -> list[Claim]:
     kinds = {"words", "regex", "pairs", "sql"}
     file = CueFile(**said | {"cue": [cue for cue in said.get("cue", ()) if kinds & cue.keys()]})
     groups = cue_groups(CorpusSettings.model_construct(**dict(file)), audit.labels)
-    named = {(cue.name, cue.origin): cue for group in groups for cue in group}
+    named = {(c.name, c.origin): c for group in (NAMED.values(), *groups) for c in group}
     supplied, claims = file.edits or {}, []
     for row in rows:
         name, target = row["cue"], row["target_label"]

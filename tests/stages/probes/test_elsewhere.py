@@ -1,0 +1,64 @@
+import polars as pl
+import pytest
+
+from corpus_stats.errors import CorpusStatsError
+
+
+@pytest.fixture
+def written(cli, measured, corpus_file, scenes):
+    measured(corpus_file(scenes), quick=True)
+
+    def write(*flags):
+        cli("probe", "c", "--output", "edited.csv", "--limit", 30, *flags)
+        negated = pl.col("hypothesis").str.contains(r"\b(no|not)\b|n't")
+        answer = pl.when(negated).then(pl.lit("contradiction")).otherwise(pl.lit("neutral"))
+        return pl.read_csv("edited.csv").with_columns(prediction=answer)
+
+    return write
+
+
+def test_the_file_keeps_labels_and_its_arms_differ_in_the_cue(written, measured, scenes):
+    pairs = written().drop("prediction")
+    assert pairs.columns == "pair_id premise hypothesis label edit arm source_pair".split()
+    assert pairs.equals(written().drop("prediction"))
+    for row in pairs.filter(pl.col("arm") != "changed").to_dicts():
+        premise, hypothesis, label = scenes[row["source_pair"]]
+        assert row["premise"].startswith(premise) and row["hypothesis"].startswith(hypothesis)
+        assert row["label"] == label
+    assert not pairs.filter(arm="changed")["label"].count()
+    assert "entailment" not in pairs.filter(edit="negation:hypothesis")["label"]
+    hits = set(measured("edited.csv", name="e", quick=True)("SELECT pair, cue FROM cue_hits"))
+    for pair, (edit, arm) in enumerate(pairs.select("edit", "arm").rows()):
+        if arm in ("cue", "placebo"):
+            assert ((pair, edit.partition(":")[0]) in hits) == (arm == "cue")
+
+
+@pytest.mark.parametrize(
+    "kept", [["pair_id"], ["premise", "hypothesis"], [], ["^[^p].*$", "pair_id"]]
+)
+def test_answers_are_read_back_without_the_flags(written, probed, kept):
+    answers = written("--seed", 3).select(*kept, "prediction")
+    (answers.reverse() if kept else answers).write_csv("answers.csv")
+    rows = probed(predictions="answers.csv")
+    assert (rows["negation"]["effect"], rows["negation:premise"]["effect"]) == (1, 0)
+
+
+def test_answers_to_other_edits_are_refused(written, probed, measured, corpus_file, scenes):
+    first, _ = written("--edit", "negation"), written("--edit", "negation", "--seed", 1)
+    first.select("pair_id", "prediction").write_csv("ids.csv")
+    first.select("prediction").write_csv("bare.csv")
+    assert probed(predictions="ids.csv")["negation"]["effect"] == 1
+    with pytest.raises(CorpusStatsError, match="cannot be read as answers"):
+        probed(predictions="ids.csv", seed=1)
+    with pytest.raises(CorpusStatsError, match="Keep the pair_id column"):
+        probed(predictions="bare.csv", seed=1)
+    measured(corpus_file(scenes[1:]), quick=True)
+    with pytest.raises(CorpusStatsError, match="cannot be read as answers"):
+        probed(predictions="ids.csv")
+
+
+def test_a_missing_answer_takes_its_other_arm_with_it(written, probed):
+    written("--edit", "negation").select("pair_id", "prediction")[3:].write_csv("answers.csv")
+    with pytest.raises(CorpusStatsError, match="--allow-partial"):
+        probed(predictions="answers.csv")
+    assert probed(predictions="answers.csv", allow_partial=True)["negation"]["n"] == 28
