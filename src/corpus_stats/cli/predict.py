@@ -79,10 +79,12 @@ def command(
     opened = partial(load_model, model, vectors, names, prompt=prompt, windows=windows)
     if input_ and not (corpus or split or reading):
         from corpus_stats.shared_task.container import predict_folder
+        from corpus_stats.shared_task.predictions import FILE_NAME
 
         # A container may write to its output folder alone, so no answers are kept.
         method = opened(labels=(ENTAILMENT, NEUTRAL, CONTRADICTION))
-        print(f"Wrote {predict_folder(method, input_, output)}")
+        with guarded(output / FILE_NAME, workspace_folder(workspace)):
+            print(f"Wrote {predict_folder(method, input_, output)}")
         return
     if input_ or not corpus:
         raise CorpusStatsError(

@@ -45,5 +45,6 @@ def _detectable(noise: float, n: float, freedom: float, level: float) -> float |
     margin = float(ndtri(groups.POWER))
     k = (float(stdtrit(freedom, 1 - level / 2)) + margin) ** 2 / n
     effect = (k + math.sqrt(k * k + 4 * k * (1 + k) * noise)) / (2 * (1 + k))
+    effect += 1 / n  # The exact test counts whole pairs.
     effect = max(effect, (fewest + margin * math.sqrt(fewest * (1 - fewest / n))) / n)
     return effect if effect <= 1 else None

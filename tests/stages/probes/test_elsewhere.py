@@ -33,14 +33,13 @@ def test_the_file_keeps_labels_and_its_arms_differ_in_the_cue(written, measured,
             assert ((pair, edit.partition(":")[0]) in hits) == (arm == "cue")
 
 
-@pytest.mark.parametrize(
-    "kept", [["pair_id"], ["premise", "hypothesis"], [], ["^[^p].*$", "pair_id"]]
-)
-def test_answers_are_read_back_without_the_flags(written, probed, kept):
-    answers = written("--seed", 3).select(*kept, "prediction")
-    (answers.reverse() if kept else answers).write_csv("answers.csv")
-    rows = probed(predictions="answers.csv")
-    assert (rows["negation"]["effect"], rows["negation:premise"]["effect"]) == (1, 0)
+def test_answers_are_read_back_without_the_flags(written, probed):
+    whole = written("--seed", 3)
+    by_text = whole.select("premise", "hypothesis", "prediction").reverse()
+    for answers in (whole.reverse(), by_text, whole.select("prediction")):
+        answers.write_csv("answers.csv")
+        rows = probed(predictions="answers.csv")
+        assert (rows["negation"]["effect"], rows["negation:premise"]["effect"]) == (1, 0)
 
 
 def test_answers_to_other_edits_are_refused(written, probed, measured, corpus_file, scenes):
@@ -62,3 +61,18 @@ def test_a_missing_answer_takes_its_other_arm_with_it(written, probed):
     with pytest.raises(CorpusStatsError, match="--allow-partial"):
         probed(predictions="answers.csv")
     assert probed(predictions="answers.csv", allow_partial=True)["negation"]["n"] == 28
+
+
+def test_a_single_text_gains_the_sentence_once(cli, measured, corpus_file, scenes):
+    rows = [
+        {"text": h, "label": "bad" if label == "contradiction" else "good"}
+        for _, h, label in scenes
+    ]
+    measured(corpus_file(rows), cue=[{"name": "fruit", "words": ["kiwi"], "label": "bad"}])
+    cli("probe", "c", "--output", "edited.jsonl", "--limit", 20)
+    pairs = pl.read_ndjson("edited.jsonl")
+    assert set(pairs["premise"]) == {""}
+    assert "other_premise" not in pairs["edit"]
+    assert (
+        pairs.filter(edit="fruit")["hypothesis"].str.count_matches("kiwi").to_list() == [1, 0] * 20
+    )
