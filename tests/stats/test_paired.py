@@ -38,8 +38,13 @@ def test_the_detectable_effect_is_found_about_four_times_in_five(noise):
     rng, group = np.random.default_rng(0), np.arange(150)
     null = np.repeat([1, -1, 0], [round(150 * noise)] * 2 + [150 - 2 * round(150 * noise)])
     size = difference(null, group, LEVEL).detectable
-    found = [difference(moves(rng, 150, noise + size, noise), group, LEVEL) for _ in range(300)]
-    assert 0.75 <= np.mean([each.p_value <= LEVEL for each in found]) <= 0.97
+
+    def power(effect):
+        drawn = (moves(rng, 150, noise + effect, noise) for _ in range(300))
+        return np.mean([difference(each, group, LEVEL).p_value <= LEVEL for each in drawn])
+
+    # It errs on the safe side where no answer moves by chance, but not by a third.
+    assert power(size) >= 0.75 > power(size * 2 / 3)
 
 
 def test_one_group_shows_nothing():
