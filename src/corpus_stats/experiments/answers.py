@@ -19,7 +19,7 @@ def answer_blocks(counts: Grid) -> list[Block]:
     )
     runs = cells.partition_by("run")
     theirs = pl.DataFrame(paper.figure_3(), ["test", "gold", "predicted", "n"], orient="row")
-    theirs = theirs.filter(pl.col("test").is_in(cells["test"].to_list()))
+    theirs = theirs.filter(pl.col("test").is_in(cells["test"].to_list())).sort("test")
     drawn = [(run["run"][0], run) for run in runs]
     drawn += [("InferSent in the paper's Figure 3", theirs)] if len(theirs) else []
     labels = in_label_order([*cells["gold"], *cells["predicted"]])

@@ -39,7 +39,8 @@ def learning(curves: pl.DataFrame, paper: pl.DataFrame) -> alt.LayerChart:
     """One test set's accuracy after each epoch."""
     colour = series_colour(curves["model"].unique(maintain_order=True).to_list(), "model")
     y = alt.Y("accuracy:Q", scale=alt.Scale(domain=[0, 1]), axis=percent_axis("Accuracy"))
-    x = alt.X("epoch:Q", title="Epoch").axis(format="d", tickMinStep=1).scale(zero=False)
+    epochs = alt.Axis(title="Epoch", format="d", values=sorted(set(curves["epoch"])))
+    x = alt.X("epoch:Q", axis=epochs, scale=alt.Scale(zero=False, nice=False))
     ours = chart(curves).encode(
         x=x,
         y=y,

@@ -8,6 +8,7 @@ from corpus_stats.errors import CorpusStatsError
 from corpus_stats.experiments import tables
 from corpus_stats.experiments.bench import COLUMNS, Design, Run
 from corpus_stats.experiments.steps import Subject, kept, predict_pairs, score_epochs
+from corpus_stats.formats.frames import frames_of
 from corpus_stats.messages import log, muted
 from corpus_stats.pipeline.audit import audit_corpus
 from corpus_stats.report.blocks import Grid
@@ -37,7 +38,7 @@ def audit(name: str, splits: dict[str, pl.DataFrame], runner: Runner, **more: ob
     pairs = pl.concat(
         _numbered(part.select(*COLUMNS, split=pl.lit(split))) for split, part in splits.items()
     )
-    values = {"name": name, "sources": kept(pairs, runner).path, "quick": True, "language": "en"}
+    values = {"name": name, "sources": frames_of(pairs), "quick": True, "language": "en"}
     log.info("Storing the corpus %s.", name)
     # The audit's notes and warnings are about how files were read, and these files are our own.
     with muted():
