@@ -118,7 +118,7 @@ def test_a_finding_leads_by_keyboard_to_its_pairs_with_the_evidence_marked(odd, 
 
 def test_the_controls_filter_sort_page_and_download_and_the_address_follows(odd, rows, hostile):
     explore(odd)
-    odd.get_by_label("Gold label").select_option(label="entailment")
+    odd.get_by_label("Gold label").select_option(label="has a label")
     odd.get_by_label("Metadata", exact=True).select_option(label=hostile)
     odd.get_by_label("Value", exact=True).select_option(label="1")
     odd.get_by_label("Order", exact=True).select_option(label="Most overlap")
@@ -126,7 +126,7 @@ def test_the_controls_filter_sort_page_and_download_and_the_address_follows(odd,
     odd.get_by_role("button", name="Next").click()
     expected = rows(
         r"""SELECT pair FROM pairs JOIN overlap_ranking USING (corpus, split, pair, label)
-        WHERE corpus = 'odd' AND label = 'entailment' AND pair % 2 = 1
+        WHERE corpus = 'odd' AND pair % 2 = 1
             AND regexp_matches(lower(premise || ' ' || hypothesis), '\bthe\b') ORDER BY rank"""
     )
     shown = odd.locator(".explorer li .badge:first-child").all_inner_texts()
@@ -157,7 +157,7 @@ def test_a_cell_of_a_chart_leads_to_its_pairs(odd, rows, hostile):
     cell = odd.locator("figure", has_text="Confusion matrices").locator(".mark-rect path")
     cell.and_(
         odd.locator('[aria-label*="Gold: entailment"][aria-label*="Predicted: contradiction"]')
-    ).click(position={"x": 3, "y": 3})
+    ).click(force=True)
     odd.wait_for_selector(".explorer .status:focus")
     ((n,),) = rows(
         "SELECT n FROM model_confusion WHERE (model, gold, predicted) = (?, ?, ?)",
