@@ -11,6 +11,8 @@ Kind = Literal["pairs", "items", "texts"]
 #: The two labels of an item's options.
 CORRECT: Final = "correct"
 INCORRECT: Final = "incorrect"
+#: The column of predictions that holds a judge's answers to the options in reverse order.
+SWAPPED: Final = "predicted_swapped"
 
 
 @dataclass(frozen=True)

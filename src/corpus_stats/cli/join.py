@@ -45,6 +45,7 @@ def command(
             help="Count answers that name no label as wrong, or leave them out.",
         ),
     ] = None,
+    answer_form: options.AnswerForm = None,
     encoding: options.Encoding = None,
     separator: options.Separator = None,
     quoting: options.Quoting = None,

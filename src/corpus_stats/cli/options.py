@@ -36,6 +36,10 @@ Quoting = Annotated[
 Header = Annotated[
     str | None, Option(metavar="yes|no|LINE", help="Whether there is a header, or its line.")
 ]
+AnswerForm = Annotated[
+    str | None,
+    Option(metavar="FORM", help="How answers name options: letter, from-0, from-1 or text."),
+]
 Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of an xlsx file to read.")]
 
 
@@ -54,10 +58,7 @@ _READING: dict[str, Any] = {
         Option(metavar="COLUMN", help="The column of an item's options, or repeated, of each one."),
     ],
     "answer_column": Annotated[str | None, column("items' right answers")],
-    "answer_form": Annotated[
-        str | None,
-        Option(metavar="FORM", help="How answers name options: letter, from-0, from-1 or text."),
-    ],
+    "answer_form": AnswerForm,
     "label_column": Annotated[str | None, column("labels")],
     "score_column": Annotated[str | None, column("similarity scores")],
     "id_column": Annotated[str | None, column("pair ids")],

@@ -21,7 +21,7 @@ def table(pairs: pl.DataFrame, nested: bool = False) -> pl.DataFrame:
     if not rows:
         raise CorpusStatsError("No item is in this subset. Nothing was written.")
     names = dict.fromkeys(name for row in rows for name in row)
-    return pl.DataFrame({name: _column([row.get(name) for row in rows]) for name in names})
+    return pl.DataFrame({name: column([row.get(name) for row in rows]) for name in names})
 
 
 def _nested(record: dict[str, Any]) -> dict[str, Any]:
@@ -37,7 +37,7 @@ def _nested(record: dict[str, Any]) -> dict[str, Any]:
     return whole
 
 
-def _column(values: Sequence[object]) -> pl.Series:
+def column(values: Sequence[object]) -> pl.Series:
     try:
         typed = pl.Series(values)
         if json.dumps(typed.to_list()) == json.dumps(values):

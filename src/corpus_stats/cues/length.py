@@ -28,3 +28,15 @@ LONG_HYPOTHESIS = Cue(
     {"least": LONG, "most": None},
     marks=None,
 )
+
+
+def of_texts(low: int, high: int) -> list[Cue]:
+    """The cues of single texts, from the quartiles of their lengths."""
+    limits = {
+        "short_text": (f"fewer than {low:,} tokens, the lower quartile", 0, low - 1),
+        "long_text": (f"more than {high:,} tokens, the upper quartile", high + 1, None),
+    }
+    return [
+        Cue(name, f"The text has {said}.", _length, {"least": least, "most": most}, marks=None)
+        for name, (said, least, most) in limits.items()
+    ]

@@ -1,9 +1,11 @@
 """Users' cues: settings turned into cues, or refused with their name and the reason."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import polars as pl
 
+from corpus_stats import kinds
 from corpus_stats.cues.cue import Cue, Phrase, phrases_on, word_pairs
 from corpus_stats.cues.shard import Shard
 from corpus_stats.errors import CorpusStatsError, listing
@@ -19,6 +21,20 @@ _SIDE_WORDS = {
     "hypothesis_new": "The hypothesis, but not the premise, has",
     "either": "Either sentence has",
 }
+
+
+def in_words_of(kind: kinds.Kind, cue: Cue) -> Cue:
+    """The cue, defined by what the corpus calls its sides."""
+    said = kinds.words(kind)
+    starts = {
+        "premise": f"The {said.premise} has",
+        "hypothesis": f"The {said.hypothesis} has",
+        "hypothesis_new": f"The {said.hypothesis}, but not the {said.premise}, has",
+    }
+    for side, start in starts.items():
+        if cue.definition.startswith(_SIDE_WORDS[side]):
+            return replace(cue, definition=cue.definition.replace(_SIDE_WORDS[side], start, 1))
+    return cue
 
 
 def side_has(side: str, what: str) -> str:
@@ -58,6 +74,10 @@ def _regex(shard: Shard, regex: str, side: str) -> pl.DataFrame:
         matches = frame.filter(pl.col("evidence").list.len() > 0).explode("evidence")
         found.append(shard.spread(matches) if column == "premise" else matches)
     return pl.concat(found)
+
+
+#: Cache keys hold the function's own name.
+matches = _regex
 
 
 def _sql(shard: Shard, name: str, sql: str) -> pl.DataFrame:

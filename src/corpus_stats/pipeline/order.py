@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from corpus_stats.kinds import Kind
 from corpus_stats.stages import (
     attach,
     baselines,
@@ -22,10 +23,12 @@ from corpus_stats.stages import (
     rank,
     read,
     shortcuts,
+    text_lengths,
     tokenise,
     votes,
 )
 from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.items import choices, gather, tally
 from corpus_stats.stages.probes import probe
 
 Step = Callable[[Draft], None]
@@ -36,25 +39,39 @@ def in_full(step: Step) -> Step:
     return lambda audit: None if audit.settings.quick else step(audit)
 
 
+def only(kind: Kind, step: Step) -> Step:
+    """A step for one kind of corpus."""
+    return lambda audit: step(audit) if audit.kind == kind else None
+
+
+def by_pair(step: Step) -> Step:
+    """A step that judges each row by its own label, which an item's options do not have."""
+    return lambda audit: None if audit.kind == "items" else step(audit)
+
+
 #: What depends on the corpus alone.
 CORPUS: tuple[Step, ...] = (
     read.add,
     labels.add,
     find_cues.choose,
     attach.add,  # Before the slow stages, so that a mistake in predictions is reported at once.
+    only("items", gather.add),
     groups.add,
     ledger.add,
     tokenise.add,
+    only("texts", text_lengths.add),
     measure.add,
     rank.add,
-    in_full(votes.add),
-    in_full(metadata.add),
+    in_full(by_pair(votes.add)),
+    in_full(by_pair(metadata.add)),
     in_full(leakage.add),
-    in_full(discover.add),
+    in_full(by_pair(discover.add)),
+    in_full(only("items", tally.discover)),
     find_cues.add,
     describe.add,
     count.add,
     group_cells.add,
+    only("items", tally.add),
     in_full(baselines.add),
     in_full(information.add),
     probe.add,
@@ -62,7 +79,8 @@ CORPUS: tuple[Step, ...] = (
 #: What follows, and is done again whenever the models change.
 MODELS: tuple[Step, ...] = (
     groups.add,  # Only a result of version 0.1 lacks them here.
-    evaluate.add,
-    paired.add,
-    shortcuts.add,
+    by_pair(evaluate.add),
+    by_pair(paired.add),
+    by_pair(shortcuts.add),
+    only("items", choices.add),
 )

@@ -38,7 +38,7 @@ def align(
     settings: ModelSettings,
 ) -> Aligned:
     """Match predictions to the split that `settings` names, or to the only one that they fit."""
-    splits = _candidates(splits, settings.split)
+    splits = candidates(splits, settings.split)
     table, found = layouts.read(_table(source, splits, settings), settings)
     if found is None and not settings.id_column and settings.prediction_column != "1":
         table = outputs.with_ids(table)
@@ -82,7 +82,7 @@ def _table(
     return with_blank_lines(read_table(source, settings, expected), source, splits.values())
 
 
-def _candidates(splits: Mapping[str, pl.LazyFrame], name: str | None) -> Mapping[str, pl.LazyFrame]:
+def candidates(splits: Mapping[str, pl.LazyFrame], name: str | None) -> Mapping[str, pl.LazyFrame]:
     if name is None:
         return splits
     for spelling in (name, split_value(name)):

@@ -63,12 +63,12 @@ def shortener(naming: Naming) -> Callable[[str], str | None]:
         if len(answer) < longest and naming.is_label(answer):
             return answer
         text = unicodedata.normalize("NFKC", answer).casefold()
-        bare = _bare(text)
+        core = bare(text)
         # "Answer: C" is as likely to be the third option as to be short for contradiction.
-        if len(bare) == 1 and bare.isalpha() and bare not in own:
-            return None if naming.is_label(bare) else bare
-        if 0 < len(bare) < longest and naming.is_label(bare):
-            return bare
+        if len(core) == 1 and core.isalpha() and core not in own:
+            return None if naming.is_label(core) else core
+        if 0 < len(core) < longest and naming.is_label(core):
+            return core
         found = list(mention.finditer(text))
         if not found:
             return answer[:_REACH]
@@ -79,7 +79,7 @@ def shortener(naming: Naming) -> Callable[[str], str | None]:
     return short
 
 
-def _bare(text: str) -> str:
+def bare(text: str) -> str:
     """An answer without "Answer:", emphasis, brackets and a full stop."""
     text = text.lstrip(_OPENERS + "\r\n")
     if lead_in := _LEAD_IN.match(text):

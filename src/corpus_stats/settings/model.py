@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from corpus_stats.settings.base import Column, FilePath, LabelNames, Many, NotBlank
-from corpus_stats.settings.reading import Dialect
+from corpus_stats.settings.reading import AnswerForm, Dialect
 
 ModelName = Annotated[NotBlank, Field(max_length=200)]
 
@@ -55,6 +55,8 @@ class ModelSettings(Dialect):
     ] = ()
     #: What becomes of an answer that names no label. By default it stops the join.
     unparsed: Literal["wrong", "skip"] | None = None
+    #: How an answer names an option of an item, where the answers themselves do not tell.
+    answer_form: AnswerForm | None = None
     #: The name that it shares with other seeds or checkpoints of one model.
     family: ModelName | None = None
 

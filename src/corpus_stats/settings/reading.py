@@ -11,6 +11,8 @@ from pydantic import (
 
 from corpus_stats.settings.base import Column, LabelNames, Many, Settings, as_text
 
+AnswerForm = Literal["letter", "from-0", "from-1", "text"]
+
 
 def _yes_or_no(value: object) -> object:
     return ("yes" if value else "no") if isinstance(value, bool) else as_text(value)
@@ -44,7 +46,7 @@ class Reading(Dialect):
     options_column: Annotated[tuple[Column, ...], Many] = ()
     answer_column: Column | None = None
     #: How an answer names its option, where the answers themselves do not tell.
-    answer_form: Literal["letter", "from-0", "from-1", "text"] | None = None
+    answer_form: AnswerForm | None = None
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:

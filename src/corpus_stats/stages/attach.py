@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, readable
+from corpus_stats.kinds import SWAPPED
 from corpus_stats.messages import log
 from corpus_stats.schema import BASELINES, SIDES
 from corpus_stats.settings.model import ModelSettings
@@ -28,12 +29,16 @@ def match_predictions(
 ) -> Facts:
     """Read predictions, and find each one's pair."""
     from corpus_stats.predictions.align import align
+    from corpus_stats.predictions.items import align as items
 
     pairs = {name: with_labels(files, label_map) for name, files in splits.items()}
-    aligned = align(
-        source.path if isinstance(source, File) else source.frame, pairs, labels, settings
-    )
-    write(stored_form(aligned.frame), out, "predictions")
+    given = source.path if isinstance(source, File) else source.frame
+    if "option" in next(iter(pairs.values())).collect_schema():
+        aligned = items.align(given, pairs, settings)
+    else:
+        aligned = align(given, pairs, labels, settings)
+    swapped = [cells for cells in aligned.frame if cells.name == SWAPPED]
+    write(stored_form(aligned.frame).with_columns(swapped), out, "predictions")
     return {key: getattr(aligned, key) for key in ("split", "how", "unparsed", "notes", "warnings")}
 
 
@@ -134,7 +139,10 @@ def same_rows(earlier: Tables, now: Tables, split: str) -> bool:
     if not new or not all(file.intact() for file in old):
         return False
     # Saved another way, or with other metadata, but perhaps the same pairs.
-    one, other = (with_labels(files[:-1], files[-1]).drop("metadata") for files in (old, new))
+    one, other = (
+        with_labels(files[:-1], files[-1]).drop("metadata", "record", strict=False)
+        for files in (old, new)
+    )
     return one.collect().equals(other.collect())
 
 

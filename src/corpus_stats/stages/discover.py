@@ -199,6 +199,7 @@ def add(audit: Draft) -> None:
         job = correlate_labels(tables.files("groups", split), tables.file("ranking", split), labels)
         correlation = audit.run(f"Weighing the groups of {split}", [job])[0].facts["correlation"]
         label_map, comparable = tables.file("label_map", split), audit.languages[split].comparable
+        comparable &= audit.kind != "texts"  # With no premise, every word would count as new.
         jobs = (
             count_ngrams(shard, label_map, labels, comparable, correlation > 0)
             for shard in tables.shards(split, "groups")

@@ -7,7 +7,9 @@ import polars as pl
 
 from corpus_stats.cues.catalogue import cue_groups, unavailable_because
 from corpus_stats.cues.cue import Cue
+from corpus_stats.cues.options import POSITION
 from corpus_stats.cues.shard import Shard
+from corpus_stats.kinds import words
 from corpus_stats.stages.draft import Draft
 from corpus_stats.workspace.cache import Facts, Output, stage
 from corpus_stats.workspace.tables import ShardFiles, paths, write
@@ -27,12 +29,15 @@ def find_cues(out: Path, files: ShardFiles, cues: list[Cue], language: str) -> F
 
 def choose(audit: Draft) -> None:
     """Settle the named cues. It comes early, so that a mistake in one is reported at once."""
-    audit.cues = cue_groups(audit.settings, audit.labels)
+    audit.cues = cue_groups(audit.settings, audit.labels, audit.kind)
 
 
 def why_not(audit: Draft, split: str, cue: Cue) -> str | None:
     """Why a cue cannot be measured in a split, if it cannot."""
     language = audit.languages[split]
+    fixed = next(info.fixed_order for info in audit.splits if info.name == split)
+    if fixed and cue.origin == "built-in" and cue.name.startswith(POSITION):
+        return "the file's layout puts the right option first, so its place is no shortcut"
     return unavailable_because(cue, language.code, language.comparable)
 
 
@@ -52,7 +57,8 @@ def _flag_the_universal(audit: Draft, split: str, outputs: list[Output]) -> None
     fired = sum((Counter(output.facts["fired"]) for output in outputs), Counter[str]())
     common = [f"{cue} ({n:,})" for cue, n in fired.items() if n >= _NEARLY_ALL * rows]
     if common and rows >= _ENOUGH:
+        row = words(audit.kind).row
         audit.warn(
-            f"Nearly every one of the {rows:,} pairs of {split!r} has {', '.join(common)}. Such a "
-            "cue says little about the label, and its verdict rests on the few pairs without it."
+            f"Nearly every one of the {rows:,} {row}s of {split!r} has {', '.join(common)}. Such a "
+            f"cue says little about the label, and its verdict rests on the few {row}s without it."
         )

@@ -7,6 +7,7 @@ import polars as pl
 
 from corpus_stats.cues.ngrams import stable_ids
 from corpus_stats.errors import CorpusStatsError
+from corpus_stats.kinds import Kind
 from corpus_stats.schema import FOLDS
 from corpus_stats.stages import fields
 from corpus_stats.stages.draft import Draft
@@ -28,15 +29,23 @@ def _keys(pairs: File, role: str | None, field: str | None) -> pl.Series:
     return rows.select(key).to_series()
 
 
+def folds_of(ids: np.ndarray) -> np.ndarray:
+    # CRC is linear, so the low bits of similar texts go together: use the well-mixed high ones.
+    return (((ids >> 31).astype(np.uint64) * 0x9E3779B97F4A7C15 >> 40) % FOLDS).astype(np.int64)
+
+
+def shared_by(kind: Kind, group_column: object) -> str:
+    """What the rows of one group have in common."""
+    return str(group_column or {"pairs": "premise", "items": "item", "texts": "text"}[kind])
+
+
 @stage(version=1)
 def group_pairs(out: Path, pairs: File, role: str | None, field: str | None) -> None:
     """A group's id and fold come from its text alone, so they are the same in every split."""
     keys = _keys(pairs, role, field)
     distinct = keys.unique()
     ids = stable_ids(distinct)
-    # CRC is linear, so the low bits of similar texts go together: use the well-mixed high ones.
-    folds = ((ids >> 31).astype(np.uint64) * 0x9E3779B97F4A7C15 >> 40) % FOLDS
-    groups = pl.DataFrame({"key": distinct, "group_id": ids, "fold": folds.astype(np.int64)})
+    groups = pl.DataFrame({"key": distinct, "group_id": ids, "fold": folds_of(ids)})
     rows = read(pairs).select("pair").collect().with_columns(key=keys)
     write(rows.join(groups, on="key", maintain_order="left").drop("key"), out, "groups")
 
@@ -55,7 +64,8 @@ def add(audit: Draft) -> None:
                 "Name a column such as a document's or a writer's id."
             )
         if given and not column:
-            audit.warn(f"{split.name!r} has no column {given!r}, so it is grouped by premise.")
+            usual = shared_by(audit.kind, None)
+            audit.warn(f"{split.name!r} has no column {given!r}, so it is grouped by {usual}.")
         field = None if role else column
         jobs = (
             group_pairs(pairs, role, field) for pairs in audit.tables.files("pairs", split.name)

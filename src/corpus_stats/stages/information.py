@@ -19,6 +19,11 @@ from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, write
 
 SOURCES = ("hypothesis", "premise", "overlap", "cues", "pair")
+#: A question is the same for all its options. A single text's `pair` serves only to review it.
+_FITTED = {
+    "items": ("hypothesis", "overlap", "cues", "pair"),
+    "texts": ("hypothesis", "cues", "pair"),
+}
 #: One temperature needs no more held-out pairs than this.
 _ENOUGH_TO_CALIBRATE = 30_000
 _LABELLED = pl.col("label") >= 0
@@ -59,11 +64,16 @@ def inform_pairs(
 
 @stage(version=1)
 def sum_information(
-    out: Path, pairs: list[File], group_files: list[File], ranking: File, labels: list[str]
+    out: Path,
+    pairs: list[File],
+    group_files: list[File],
+    ranking: File,
+    labels: list[str],
+    sources: Sequence[str] = SOURCES,
 ) -> None:
     rows = grouped_labels(group_files, ranking, labels)
     entropy, found = information.entropy(rows["label"].to_numpy()), []
-    for source in SOURCES:
+    for source in sources:
         bits = read(pairs).select(f"from_{source}").collect().to_series().to_numpy()
         mean = groups.mean(bits, rows["group"].to_numpy())
         found.append((source, mean.value, *mean.interval(), entropy))
@@ -73,7 +83,8 @@ def sum_information(
 
 def inputs_of(audit: Draft) -> dict[str, Input]:
     """What each source's model reads. Discovered cues are left out: they are words of a side."""
-    return {**{source: source for source in SOURCES}, "cues": features.named_cues(audit)}
+    sources = _FITTED.get(audit.kind, SOURCES)
+    return {**{source: source for source in sources}, "cues": features.named_cues(audit)}
 
 
 def add(audit: Draft) -> None:
@@ -93,5 +104,6 @@ def add(audit: Draft) -> None:
         jobs = (inform_pairs(Features([shard]), here, labels) for shard in own.shards)
         audit.store(f"Measuring the information in {split}", split, jobs)
         pairs, group_files = (tables.files(table, split) for table in ("information", "groups"))
-        job = sum_information(pairs, group_files, tables.file("ranking", split), labels)
+        shown = [source for source in models if (source, audit.kind) != ("pair", "texts")]
+        job = sum_information(pairs, group_files, tables.file("ranking", split), labels, shown)
         audit.store(f"Adding up the information in {split}", split, [job])

@@ -95,11 +95,27 @@ def _alike(candidates: pl.DataFrame, pairs: list[list[File]]) -> pl.DataFrame:
     return candidates
 
 
+def _of_whole_items(leaks: pl.DataFrame, options: File) -> pl.DataFrame:
+    """An item leaks if all its options do. One option that other questions have too is no leak."""
+    items = read(options).select("item", "n_options").collect()[leaks["pair"]]
+    leaks, place = leaks.hstack(items), ("item", "other_split")
+    copies = leaks.filter(pl.col("kind").is_in(["same_pair", "near_duplicate"]))
+    exact = (pl.col("kind") == "same_pair").all().over(place)
+    whole = copies.filter(pl.len().over(place) == pl.col("n_options")).with_columns(
+        kind=pl.when(exact).then("kind").otherwise(pl.lit("near_duplicate"))
+    )
+    return pl.concat([whole, leaks.filter(kind="premise")]).drop("item", "n_options")
+
+
 @stage(version=1)
 def find_leaks(
-    out: Path, names: list[str], signatures: list[list[File]], pairs: list[list[File]]
+    out: Path,
+    names: list[str],
+    signatures: list[list[File]],
+    pairs: list[list[File]],
+    options: list[File],
 ) -> None:
-    """A file for each split, named by its position."""
+    """A file for each split, named by its position. Only a corpus of items has `options`."""
     rows = pl.concat(
         read(files).with_columns(split=pl.lit(i, pl.Int16)) for i, files in enumerate(signatures)
     )
@@ -134,6 +150,8 @@ def find_leaks(
     )
     for i in range(len(names)):
         own = leaks.filter(split=i).sort("pair", "kind", "other_split").cast({"kind": pl.String})
+        if options:
+            own = _of_whole_items(own, options[i]).sort("pair", "kind", "other_split")
         write(
             own.drop("split").with_columns(other_split=pl.Series(names)[own["other_split"]]),
             out,
@@ -149,6 +167,7 @@ def add(audit: Draft) -> None:
     signed = iter(audit.run("Signing pairs", (sign_pairs(s) for split in shards for s in split)))
     signatures = [[next(signed)["signatures"] for _ in split] for split in shards]
     pairs = [audit.tables.files("pairs", name) for name in names]
-    (leaks,) = audit.run("Looking for leaks", [find_leaks(names, signatures, pairs)])
+    options = [file for name in names for file in audit.tables.files("options", name)]
+    (leaks,) = audit.run("Looking for leaks", [find_leaks(names, signatures, pairs, options)])
     for i, name in enumerate(names):
         audit.tables.add("leakage", name, [leaks[str(i)]])

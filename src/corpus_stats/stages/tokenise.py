@@ -91,8 +91,10 @@ def add(audit: Draft) -> None:
     for split in audit.splits:
         name, given = split.name, audit.settings.language
         language = _language(split, given)
-        outputs = _tokenised(audit, name, language)
-        unspaced = _share(outputs, "unspaced", split) / 2 if language.code in ("en", "xx") else 0
+        outputs, sides = _tokenised(audit, name, language), 1 if audit.kind == "texts" else 2
+        unspaced = (
+            _share(outputs, "unspaced", split) / sides if language.code in ("en", "xx") else 0
+        )
         if unspaced >= _NEARLY_ALL and not given and not split.language_pairs:
             chinese = _share(outputs, "not_chinese", split) < _SOME
             language = Language("zh" if chinese else scripts.BY_CHARACTER, language.comparable)
@@ -106,7 +108,7 @@ def add(audit: Draft) -> None:
                 "--language a language that has a segmenter, such as ja or th."
             )
         _say_what_is_missed(audit, split, outputs)
-        if _share(outputs, "long_premises", split) >= _LONG_SHARE:
+        if audit.kind == "pairs" and _share(outputs, "long_premises", split) >= _LONG_SHARE:
             _meet_long_premises(audit)
 
 
@@ -129,10 +131,14 @@ def _say_what_is_missed(audit: Draft, split: SplitInfo, outputs: list[Output]) -
     name, language = split.name, audit.languages[split.name]
     if language.code == "en" and any(output.facts["foreign"] for output in outputs):
         audit.warn(
-            f"The text of {name!r} does not look like English, so the antonym and "
-            "negation cues miss most of what they should find. Pass --language."
+            f"The text of {name!r} does not look like English, so the cues that need "
+            "English, such as negation, miss most of what they should find. Pass --language."
         )
-    elif language.code == "en" and _share(outputs, "inner_stops", split) >= _SOME:
+    elif (
+        audit.kind == "pairs"
+        and language.code == "en"
+        and _share(outputs, "inner_stops", split) >= _SOME
+    ):
         audit.note(
             "Some texts have several sentences. The overlap rate, high_overlap, antonym and "
             "negation use the paper's tokens, in which a full stop stays on the last word of an "

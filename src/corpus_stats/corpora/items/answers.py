@@ -58,6 +58,12 @@ def positions(form: str, answer: str, options: Sequence[str], keys: Sequence[str
     return [position for position in found if 0 <= position < len(options)]
 
 
+def asking(forms: Sequence[str]) -> str:
+    """The end of a message about answers that fit several forms."""
+    kinds, flags = (IN_WORDS[form] for form in forms), (f"--answer-form {form}" for form in forms)
+    return f"could be {' or '.join(kinds)}. Pass {' or '.join(flags)}."
+
+
 def likeliest_forms(asked: Sequence[Asked]) -> list[str]:
     """The forms that fit the most answers, leaving out any that only repeats another."""
     read = {form: [positions(form, *one) for one in asked] for form in _FORMS}

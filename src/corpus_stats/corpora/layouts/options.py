@@ -163,9 +163,8 @@ def _form(read: Iterator[_Read], shape: Shape, context: Context) -> tuple[str, l
             break
     if forms[1:]:
         raise CorpusStatsError(
-            f"{context.name}: the answers in {shape.answer!r}, such as {shown(asked[0][0])}, could "
-            f"be {' or '.join(answers.IN_WORDS[form] for form in forms)}. Pass "
-            f"{' or '.join(f'--answer-form {form}' for form in forms)}.",
+            f"{context.name}: the answers in {shape.answer!r}, such as {shown(asked[0][0])}, "
+            + answers.asking(forms),
             flags=["--answer-form"],
         )
     if asked and not forms:

@@ -43,7 +43,7 @@ def decide_findings(out: Path, now: Result, earlier: Result | None, code: str) -
     from corpus_stats.workspace.views import opened
 
     workspace, name = out.parents[1], now.manifest.name
-    with opened(workspace, {name: now.manifest}) as views:
+    with opened(workspace, {name: now.manifest}, hand_on=True) as views:
         found = findings_of(views)
         steps, split = next_steps.findings(views, found), views.split
     if earlier:

@@ -25,6 +25,8 @@ class Finding:
     model: str | None = None
     gold: str | None = None
     predicted: str | None = None
+    #: Of the metadata column that is its subject.
+    value: str | None = None
 
     @property
     def text(self) -> str:

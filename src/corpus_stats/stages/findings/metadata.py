@@ -29,7 +29,15 @@ def _value(row: Row) -> Finding:
     )
     if row["others"]:
         sentence += f" Other metadata values that favour a label: {row['others']:,}."
-    return Finding("gives labels away", row["field"], sentence, True, "metadata", row["split"])
+    return Finding(
+        "gives labels away",
+        row["field"],
+        sentence,
+        True,
+        "metadata",
+        row["split"],
+        value=row["value"],
+    )
 
 
 def _votes(row: Row) -> Finding:
