@@ -74,7 +74,7 @@ def match(rows: Rows, splits: Mapping[str, Known]) -> Match:
     best = [one for one in found if "position" not in one.how] or found
     if best[1:]:
         raise CorpusStatsError(
-            f"{rows.table.name} fits {listing(one.split for one in best)}. Choose one with --split.",
+            f"{rows.table.name} fits {listing(one.split for one in best)}. Pass --split.",
             flags=["--split"],
         )
     return best[0]

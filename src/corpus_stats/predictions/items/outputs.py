@@ -126,7 +126,7 @@ def _floats(table: Table, row: int, cells: Any) -> list[float]:
         found = [float(str(cell).replace(",", ".").replace("−", "-")) for cell in cells]
     except ValueError:
         found = [float("nan")]
-    if not isinstance(cells, list) or any(value != value for value in found):  # noqa: PLR0124
+    if not isinstance(cells, list) or any(value != value for value in found):
         raise table.error(row, "this is not a number for each option. Correct it.")
     return found
 
