@@ -124,12 +124,15 @@ class Section:
     folded: bool = False
 
 
+PageKind = Literal["corpus", "comparison", "repair", "experiment", "leaderboard", "review"]
+
+
 @dataclass(frozen=True)
 class Page:
     title: str
     subtitle: str
     sections: Sequence[Section]
     #: A page never replaces one of another kind. Without one, its title tells.
-    kind: Literal["corpus", "comparison", "experiment", "leaderboard", "review"] | None = None
+    kind: PageKind | None = None
     #: The workspace's corpora that it shows.
     corpora: Sequence[str] = ()

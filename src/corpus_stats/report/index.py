@@ -23,6 +23,7 @@ _HEAD = re.compile(
 _KINDS = {
     "corpus": ("a corpus's report", "Corpora", r"Shortcuts in (\S+)"),
     "comparison": ("a comparison", "Comparisons", r"(?!Review of )(.+), side by side"),
+    "repair": ("the proof of a repair", "Repairs", r"Repair of (\S+): .*"),
     "experiment": ("an experiment's report", "Experiments", r"Experiment: .*"),
     "leaderboard": ("a leaderboard", "Leaderboards", r"Similarity leaderboard"),
     "review": ("a translation's review", "Reviews", r"Review of .*"),
@@ -35,7 +36,7 @@ _HEAD_LENGTH = 65_536
 class Heading:
     title: str
     subtitle: str
-    #: "corpus", "comparison", "experiment", "leaderboard", "review" or "other".
+    #: "corpus", "comparison", "repair", "experiment", "leaderboard", "review" or "other".
     kind: str
     #: The workspace's corpora that the page shows.
     corpora: tuple[str, ...]
