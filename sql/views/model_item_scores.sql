@@ -15,7 +15,8 @@ judged AS (
         corpus, split, model, avg(in_order) AS accuracy_in_order, avg(reversed) AS accuracy_swapped,
         count(*) FILTER (one <> other) AS n_flips,
         ratio(n_flips, count(one + other)) AS flip_rate,
-        count(*) FILTER (one = 0 AND other = n_options - 1) AS n_first_twice
+        count(*) FILTER (one = 0 AND other = n_options - 1) AS n_first_twice,
+        count(*) FILTER (one = n_options - 1 AND other = 0) AS n_last_twice
     FROM orders
     JOIN items USING (corpus, split, item)
     GROUP BY corpus, split, model
@@ -30,7 +31,7 @@ SELECT
     wilson_low(s.k / s.design_effect, s.n / s.design_effect) AS accuracy_low,
     wilson_high(s.k / s.design_effect, s.n / s.design_effect) AS accuracy_high,
     s.p_value, ratio(s.n, n_items) AS coverage,
-    accuracy_in_order, accuracy_swapped, n_flips, flip_rate, n_first_twice
+    accuracy_in_order, accuracy_swapped, n_flips, flip_rate, n_first_twice, n_last_twice
 FROM stored.models AS m
 JOIN sizes USING (corpus, split)
 LEFT JOIN stored.item_scores AS s USING (corpus, split, model)

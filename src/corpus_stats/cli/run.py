@@ -46,7 +46,7 @@ def command(
         str | None,
         Option(
             metavar="COLUMN",
-            help="Rows with one value here belong together. Default: rows with the same premise.",
+            help="Rows with one value here belong together. Default: one premise, or one item.",
         ),
     ] = None,
     votes_column: Annotated[str | None, options.column("each annotator's label, as a list")] = None,

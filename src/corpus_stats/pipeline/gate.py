@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from corpus_stats.errors import CorpusStatsError
+from corpus_stats.kinds import words
 from corpus_stats.settings.corpus import Gate
 from corpus_stats.workspace.manifest import Manifest
 
@@ -47,6 +48,28 @@ _VALUES = {
             CASE WHEN uses THEN effect WHEN NOT uses THEN 0 END AS value
         FROM probe_effects WHERE cue IS NOT NULL""",
 }
+_OVER_CHANCE = """
+SELECT split, model AS subject, accuracy - chance AS value FROM model_item_scores WHERE model = '{}'
+"""
+#: A corpus of items is judged by its items, against chance.
+_OF_ITEMS = {
+    "max_hypothesis_only_gain": _OVER_CHANCE.format("hypothesis_only"),
+    "max_cues_gain": _OVER_CHANCE.format("all_cues"),
+    "max_lift": """
+        SELECT split, cue AS subject, CASE WHEN p_adjusted <= alpha()
+            THEN greatest(productivity / chance, ratio(1 - productivity, 1 - chance))
+            ELSE 0 END AS value
+        FROM option_cues WHERE origin <> 'word' AND n_applicable >= few_pairs()""",
+    "max_z": """
+        SELECT split, cue AS subject, CASE WHEN p_adjusted <= alpha() AND n >= few_pairs()
+            THEN abs(k - n * chance) / sqrt(design_effect * n * chance * (1 - chance))
+            ELSE 0 END AS value
+        FROM stored.option_counts WHERE starts_with(cue, 'option:')""",
+    "max_probe_effect": """
+        SELECT split, model || ' under ' || edit AS subject,
+            CASE WHEN uses THEN effect WHEN NOT uses THEN 0 END AS value
+        FROM probe_effects WHERE starts_with(edit, 'position_')""",
+}
 
 
 def crossed(workspace: Path, manifest: Manifest, gate: Gate) -> list[str]:
@@ -56,15 +79,15 @@ def crossed(workspace: Path, manifest: Manifest, gate: Gate) -> list[str]:
         return []
     from corpus_stats.workspace.views import opened
 
-    sentences = []
+    sentences, values = [], _VALUES | (_OF_ITEMS if manifest.kind == "items" else {})
     with opened(workspace, {manifest.name: manifest}) as views:
         for name, limit in limits.items():
             worst = "WHERE value IS NOT NULL ORDER BY value DESC, split, subject LIMIT 1"
-            found = views.frame(f"FROM ({_VALUES[name]}) {worst}")
+            found = views.frame(f"FROM ({values[name]}) {worst}")
             if found.is_empty():
                 raise CorpusStatsError(
                     f"The gate's {name} cannot be checked: {manifest.name!r} has too few labelled "
-                    "pairs or splits to measure it."
+                    f"{words(manifest.kind).record}s or splits to measure it."
                 )
             split, subject, value = found.row(0)
             if value > limit:

@@ -1,11 +1,13 @@
 """A section for a Hugging Face dataset card: what a user of the corpus should know."""
 
+from corpus_stats.kinds import words
 from corpus_stats.report import methods
 from corpus_stats.report.grids import grid
 from corpus_stats.report.page import plain
 from corpus_stats.report.plain_tables import as_markdown, markdown_text
 from corpus_stats.stages.findings.decide import stored
 from corpus_stats.stages.findings.finding import TEACHES
+from corpus_stats.stages.findings.options import STRENGTH
 from corpus_stats.workspace.views import Views
 
 _STRONGEST = """
@@ -17,6 +19,13 @@ _STRONGEST = """
     WHERE $here AND subset = 'all' AND verdict = 'valid'
     ORDER BY validity * sqrt(n_cue) DESC, cue
     LIMIT 10"""
+_OF_OPTIONS = f"""
+    SELECT cue AS "Cue", n_applicable AS "Applicable items", productivity AS "Productivity %",
+        percent_range(productivity_low, productivity_high) AS "95% interval", chance AS "Chance %"
+    FROM option_cues
+    WHERE $here AND verdict = 'valid'
+    ORDER BY {STRENGTH}
+    LIMIT 10"""
 
 
 def dataset_card(views: Views) -> str:
@@ -26,7 +35,10 @@ def dataset_card(views: Views) -> str:
     listed = "\n".join(
         line + markdown_text(f.sentence) for line, f in zip(lines, found, strict=True)
     )
-    strongest = grid(views, "", _STRONGEST)
+    sql = _OF_OPTIONS if views.manifest.kind == "items" else _STRONGEST
+    strongest = grid(
+        views, "", sql.replace('"Pairs"', f'"{words(views.manifest.kind).row.title()}s"')
+    )
     parts = [
         "### Known shortcuts",
         "A shortcut is a surface feature that predicts the label without an understanding of the "

@@ -3,16 +3,19 @@
 from dataclasses import replace
 from pathlib import Path
 
+from corpus_stats.kinds import words
 from corpus_stats.report.blocks import Finding, Findings, Grid, Page, Section
 from corpus_stats.report.comparison import comparison
 from corpus_stats.report.explorer import contents
 from corpus_stats.report.page import leaves
+from corpus_stats.report.rewording import reworded
 from corpus_stats.report.sections import (
     cues,
     discovery,
     evidence,
     information,
     models,
+    options,
     overlap,
     paper,
     probes,
@@ -42,6 +45,15 @@ SECTIONS = (
     provenance.data,
     provenance.method,
 )
+_OF_TWO_TEXTS = (overlap.section, cues.conditionals, paper.section)
+_OF_KIND = {
+    "pairs": SECTIONS,
+    "texts": [section for section in SECTIONS if section not in _OF_TWO_TEXTS],
+    "items": (
+        *(options.models, options.cues, information.section, rows.section, options.examples),
+        *(options.items, provenance.data, provenance.method),
+    ),
+}
 _DEMO = "The demo's pairs are model-written and model-labelled: an illustration, not evidence."
 
 
@@ -51,12 +63,14 @@ def corpus_page(
     """The findings, and below them everything else, folded."""
     with opened(workspace, {manifest.name: manifest}) as views:
         first = summary.section(views)
-        rest = [*models.sections(views), *(section(views) for section in SECTIONS)]
+        rest = [] if manifest.kind == "items" else models.sections(views)
+        rest += [section(views) for section in _OF_KIND[manifest.kind]]
         if explorer:
             rest.insert(0, contents.section(views, _cited([first, *rest], views.split)))
     if previous is not None:
         rest.insert(0, _moved(workspace, manifest, previous))
     sections = [first, *(replace(section, folded=True) for section in rest)]
+    sections = [reworded(manifest, section) for section in sections]
     title = f"Shortcuts in {manifest.name}"
     return Page(title, _subtitle(manifest), sections, "corpus", [manifest.name])
 
@@ -88,6 +102,9 @@ def _subtitle(manifest: Manifest) -> str:
 
 
 def _size(split: SplitInfo) -> str:
+    if split.kind == "items":
+        sizes = f"{wording.count(split.items, 'item')} with {split.rows:,} options"
+        return f"{split.name}: {sizes}{', no answers' * (not split.labelled)}"
     judged = {"labelled": split.labelled, "scored": split.scored}
     counts = [f"{n:,} {how}" for how, n in judged.items() if n] or ["no labels"]
-    return f"{split.name}: {wording.count(split.rows, 'pair')}, {', '.join(counts)}"
+    return f"{split.name}: {wording.count(split.rows, words(split.kind).row)}, {', '.join(counts)}"

@@ -28,7 +28,7 @@ def spans_of(views: Views, hits: pl.DataFrame) -> list[tuple[list[Span], list[Sp
     if hits.is_empty():
         return []
     ((language,),) = views.frame("SELECT language FROM splits WHERE $here").rows()
-    return evidence_spans(hits, views.manifest.settings, language)
+    return evidence_spans(hits, views.manifest.settings, language, views.manifest.kind)
 
 
 def examples(frame: pl.DataFrame, views: Views) -> list[Example]:

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from corpus_stats.kinds import words
 from corpus_stats.schema import ALPHA, MANY_LABELS
 from corpus_stats.stages.findings import wording
+from corpus_stats.stages.groups import shared_by
 from corpus_stats.workspace.cache import content_key
 from corpus_stats.workspace.manifest import Input, Manifest
 from corpus_stats.workspace.views import Views
@@ -29,7 +31,8 @@ def paragraph(views: Views) -> str:
         f"settings:{content_key(settings_of(manifest))[:8]}",
         f"data:{content_key([item.sha256 for item in inputs_of(manifest)])[:8]}",
     ]
-    return " ".join([*_sentences(views), f"Signature: {'|'.join(signature)}."])
+    said = map(wording.in_words_of(manifest), _sentences(views))
+    return " ".join([*said, f"Signature: {'|'.join(signature)}."])
 
 
 def _sentences(views: Views) -> list[str]:
@@ -37,6 +40,8 @@ def _sentences(views: Views) -> list[str]:
     cues = {row["cue"]: row for row in views.rows("FROM cues WHERE $here AND available")}
     ((language,),) = views.frame("SELECT language FROM splits WHERE $here").rows()
     kinds = {"labelled pair": info.labelled, "scored pair": info.scored, "pair": info.rows}
+    if manifest.kind != "pairs":
+        kinds = {words(manifest.kind).record: info.items or info.rows}
     size = next((wording.count(n, kind) for kind, n in kinds.items() if n), "no pairs")
     tokeniser = "NLTK's Treebank tokeniser" if language == "en" else f"spaCy's {language} tokeniser"
     sentences = [
@@ -56,11 +61,30 @@ def _sentences(views: Views) -> list[str]:
     sentences += [
         text for cue, text in paper.items() if cue in cues and cues[cue]["origin"] == "paper"
     ]
-    return sentences + (_statistics(manifest, views.split) if info.labelled else [])
+    statistics = _of_items if manifest.kind == "items" else _statistics
+    return sentences + (statistics(manifest, views.split) if info.labelled else [])
+
+
+def _of_items(manifest: Manifest, split: str) -> list[str]:
+    sentences = [
+        "After Niven and Kao (2019), a cue is applicable to an item if exactly one option has it, "
+        "and productive if that option is right. Length is in characters, and ties are left out. "
+        "Productivity was tested against the items' mean chance by a two-sided exact binomial "
+        f"test at {ALPHA} (Bonferroni, over the cues and over the words), with counts divided by "
+        "the design effect of items that repeat a text."
+    ]
+    if manifest.entries("bits", split):
+        sentences.append(
+            "The options-only baseline is a logistic regression on each option's unigrams and "
+            "bigrams, scored on held-out items, with repeated texts kept in one fold."
+        )
+    if manifest.models:
+        sentences.append("Accuracy is by item, and options that tie share the credit equally.")
+    return sentences
 
 
 def _statistics(manifest: Manifest, split: str) -> list[str]:
-    shared = manifest.settings.get("group_column", "premise")
+    shared = shared_by(manifest.kind, manifest.settings.get("group_column"))
     sentences = [
         f"Rows that share a {shared} form a group. Proportions carry Wilson 95% intervals on the "
         "effective sample size from a jackknife over groups. A cue is valid if a score test whose "

@@ -1,6 +1,7 @@
 """What became of every row that was read."""
 
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import with_labels, write
 
 
-def _fingerprints(shard: File, label_map: File) -> pl.DataFrame:
+def _fingerprints(shard: File, label_map: File, sides: Sequence[str]) -> pl.DataFrame:
     """The two texts as one 64-bit hash, so that no corpus need be held in memory."""
     return (
         with_labels(shard, label_map)
@@ -22,7 +23,7 @@ def _fingerprints(shard: File, label_map: File) -> pl.DataFrame:
             texts=pl.struct(*SIDES).hash(),
             hypothesis=pl.col("hypothesis").hash(),
             label=pl.col("label").cast(pl.Categorical),
-            empty=pl.any_horizontal(pl.col(SIDES).str.strip_chars() == ""),
+            empty=pl.any_horizontal(pl.col(sides).str.strip_chars() == ""),
         )
         .collect()
     )
@@ -46,7 +47,9 @@ def _hypotheses_keep_labels(frame: pl.DataFrame) -> bool:
 @stage(version=3)
 def keep_ledger(out: Path, splits: list[list[File]], label_map: File, skipped: list[int]) -> Facts:
     """A file for each split, named by its position."""
-    frames = [pl.concat(_fingerprints(shard, label_map) for shard in split) for split in splits]
+    frames = [
+        pl.concat(_fingerprints(shard, label_map, sides) for shard in split) for split in splits
+    ]
     once_a_split = pl.concat(
         [frame["texts"].unique() if frames[1:] else frame["texts"].clear() for frame in frames]
     )
@@ -75,7 +78,8 @@ def add(audit: Draft) -> None:
     tables, splits = audit.tables, audit.splits
     shards = [tables.files("pairs", split.name) for split in splits]
     label_map = tables.file("label_map", splits[0].name)
-    job = keep_ledger(shards, label_map, [len(split.skipped) for split in splits])
+    sides = ("hypothesis",) if audit.kind == "texts" else SIDES
+    job = keep_ledger(shards, label_map, [len(split.skipped) for split in splits], sides)
     (ledger,) = audit.run("Looking for duplicates", [job])
     for i, split in enumerate(splits):
         tables.add("ledger", split.name, [ledger[str(i)]])

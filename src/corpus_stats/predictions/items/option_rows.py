@@ -29,7 +29,7 @@ def folded(table: Table, splits: Mapping[str, Known], settings: ModelSettings) -
         return None
     repeated = [
         name
-        for name in (id_, question)
+        for name in (id_, option and question)
         if name and (frame[name] != "").all() and frame[name].is_duplicated().all()
     ]
     if repeated and (repeated[0] == id_ or not whole):

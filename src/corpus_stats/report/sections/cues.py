@@ -28,7 +28,7 @@ _BY_SPLIT = """
     FROM cue_claims
     WHERE corpus = $corpus AND subset = 'all' AND n > 0
     ORDER BY cue, split"""
-_DEFINITIONS = """
+DEFINITIONS = """
     SELECT cue AS "Cue", origin AS "Origin",
         definition || coalesce(' Unavailable: ' || unavailable_because || '.', '') AS "Definition"
     FROM cues
@@ -63,10 +63,10 @@ _ANTONYM_PAIRS = """
 
 def all_cues(views: Views) -> Section:
     if not views.info.labelled:
-        return Section("Cues", [grid(views, "Definitions", _DEFINITIONS)])
+        return Section("Cues", [grid(views, "Definitions", DEFINITIONS)])
     measured = claims(views).filter(pl.col("n_cue") >= FEW_PAIRS)
     blocks: list[Block] = []
-    if len(measured) > len(PAPER_CUES):
+    if len(measured) > len(PAPER_CUES) * (views.manifest.kind == "pairs"):
         frame = measured.select(
             row="cue",
             label="target_label",
@@ -95,7 +95,7 @@ def all_cues(views: Views) -> Section:
             searchable=True,
             folded=True,
         ),
-        grid(views, "Definitions", _DEFINITIONS, folded=True),
+        grid(views, "Definitions", DEFINITIONS, folded=True),
     ]
     return Section("Cues", blocks)
 

@@ -32,7 +32,7 @@ _STRONGEST = """
         WHERE corpus = $corpus AND split <> $split
         GROUP BY ALL
     )
-    SELECT ngram AS "N-gram", side AS "Side", label AS "Label", n_cue AS "Pairs",
+    SELECT ngram AS "N-gram", {}label AS "Label", n_cue AS "Pairs",
         p_label_given_cue AS "P(label | n-gram) %", base_rate AS "Base rate %", z, pmi AS "PMI"{}
     FROM strongest
     LEFT JOIN elsewhere USING (side, ngram, label)
@@ -59,8 +59,9 @@ def ngrams(views: Views) -> Section:
     ((found,),) = views.frame(
         "SELECT count(*) FROM discovered_cues WHERE $here AND significant"
     ).rows()
+    sides = "on each side " * (views.manifest.kind == "pairs")
     lead = Text(
-        f"Every unigram and bigram of {views.split} was tested on each side against each label: "
+        f"Every unigram and bigram of {views.split} was tested {sides}against each label: "
         f"{found:,} of {wording.count(n_tests, 'test')} pass at {ALPHA} (Bonferroni)."
         + (" The strongest, one form of each word, are among the cues above." if found else "")
     )
@@ -68,7 +69,7 @@ def ngrams(views: Views) -> Section:
     table = grid(
         views,
         "The significant n-grams of highest z",
-        _STRONGEST.format(_ELSEWHERE if others else ""),
+        _STRONGEST.format('side AS "Side", ' * bool(sides), _ELSEWHERE * others),
         caption="Click a heading to sort. The discovered_cues view has all of them.",
         formats={"z": ".1f"},
         missing="too few pairs",
@@ -112,7 +113,11 @@ def baselines(views: Views) -> Section:
     )
     colour = series_colour(frame["split"].unique(maintain_order=True).to_list(), "split")
     drawn = cue_charts.intervals(frame, "Held-out accuracy", colour, "split")
-    caption = "; ".join(f"{name}: {what}" for name, what in BASELINES.items()) + "."
+    said = BASELINES | ({} if views.manifest.kind == "pairs" else {"hypothesis_only": "the words"})
+    caption = "; ".join(
+        f"{name}: {said[name]}" for name in frame["row"].unique(maintain_order=True)
+    )
+    caption += "."
     blocks: list[Block] = [
         Figure("What the shortcuts alone achieve", drawn, caption),
         grid(views, "Baselines", _BASELINES),

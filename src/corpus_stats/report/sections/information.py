@@ -11,6 +11,13 @@ _BITS = """
     FROM usable_information
     WHERE corpus = $corpus
     ORDER BY split <> $split, split, bits DESC, source"""
+_READING = {
+    "pairs": "Only the whole pair should hold any, so bits in another source are a shortcut.",
+    "items": "The label is whether an option is right. The source `hypothesis` is the option "
+    "alone, and `pair` is the option with its question. Bits in any but the latter are a shortcut.",
+    "texts": "The source `hypothesis` is the text's words, and `cues` is its length, negation and "
+    "any cues of your own.",
+}
 
 
 def section(views: Views) -> Section:
@@ -18,7 +25,7 @@ def section(views: Views) -> Section:
     table = grid(views, "Bits of the label in each source", _BITS, formats=formats)
     lead = Text(
         "This is what a calibrated linear model learns about the label from one source, on pairs "
-        "that it never saw. It is a lower bound: a stronger model may find more. Only the whole "
-        "pair should hold any, so bits in another source are a shortcut."
+        "that it never saw. It is a lower bound: a stronger model may find more. "
+        + _READING[views.manifest.kind]
     )
     return Section("Usable information", [lead, table] if len(table.frame) else [])

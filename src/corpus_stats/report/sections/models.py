@@ -189,7 +189,9 @@ def _blocks(main: Views, split: str, models: list[str]) -> list[Block]:
             ),
             grid(
                 views,
-                "The paper's conditionals, predictions beside gold",
+                "Both conditionals, predictions beside gold"
+                if views.manifest.kind == "texts"
+                else "The paper's conditionals, predictions beside gold",
                 _CONDITIONALS,
                 values,
                 **thin,

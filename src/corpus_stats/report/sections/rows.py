@@ -31,13 +31,25 @@ _KINDS = (
     "same_pair: both texts. swapped: both, the other way round. near_duplicate: both, at least 90% "
     "alike. premise, hypothesis: that text, on either side. A pair may count under several."
 )
+_OF_KIND = {
+    "items": "same_pair: the question and all its options. near_duplicate: all, at least 90% "
+    "alike. `premise`: the question. An item may count under several.",
+    "texts": "same_pair: the same text. near_duplicate: a text that is at least 90% alike.",
+}
 
 
 def section(views: Views) -> Section:
     has = {entry.table for entry in views.manifest.files}
     blocks: list[Block] = []
     if "leakage" in has:
-        blocks.append(grid(views, "Pairs that another split has too", _LEAKS, caption=_KINDS))
+        blocks.append(
+            grid(
+                views,
+                "Pairs that another split has too",
+                _LEAKS,
+                caption=_OF_KIND.get(views.manifest.kind, _KINDS),
+            )
+        )
     if "metadata" in has:
         title = "Metadata values that favour a label"
         blocks.append(grid(views, title, _METADATA, formats={"z": ".1f"}, searchable=True))

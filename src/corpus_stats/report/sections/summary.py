@@ -12,6 +12,7 @@ from corpus_stats.report.blocks import (
     Stack,
     Text,
 )
+from corpus_stats.report.sections import options
 from corpus_stats.schema import FEW_PAIRS
 from corpus_stats.stages.findings.decide import stored
 from corpus_stats.stages.findings.finding import LEARNED, NEXT, by_question
@@ -70,8 +71,11 @@ def section(views: Views) -> Section:
     lists = {question: Findings(question, items) for question, items in found.items()}
     left: list[Block] = [lists[asked] for asked in lists if asked not in (LEARNED, NEXT)]
     right: list[Block] = [lists[asked] for asked in (LEARNED, NEXT) if asked in lists]
-    if views.info.labelled:
-        right.append(terms)
-    for split, models in list(model_splits(views).items())[:1]:
-        right += headline(views, split, models, others=3)
+    if views.manifest.kind == "items":
+        drawn = options.chart(views, "The strongest cues, against chance", most=8)
+        right += [Text(options.TERMS, "note"), *drawn]
+    else:
+        right += [terms] * bool(views.info.labelled)
+        for split, models in list(model_splits(views).items())[:1]:
+            right += headline(views, split, models, others=3)
     return Section("Findings", [*blocks, Columns([Stack(left), Stack(right)])])

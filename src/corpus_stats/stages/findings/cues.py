@@ -34,7 +34,7 @@ def findings(views: Views) -> list[Finding]:
         else:
             members.append(claim)
     asked = [claim["cue"] for claim in ranked if claim["origin"] == "user"][:_MOST_OF_THE_USERS]
-    asked += PAPER_CUES
+    asked += PAPER_CUES * (views.manifest.kind == "pairs")
     found = []
     for place, members in enumerate(sets):
         known = [claim for claim in members if claim["cue"] in asked]

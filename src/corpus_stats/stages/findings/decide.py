@@ -18,28 +18,37 @@ if TYPE_CHECKING:
 
 #: What a comparison calls the result from before the input last changed.
 EARLIER = "the earlier result"
+_SAID = ("subject", "badge", "sentence")
 _STORED_AS = {"split": "about", "model": "of_model"}
 
 
 def findings_of(views: "Views") -> list[Finding]:
     """Each kind is a module with a function `findings`, and they stand in this order."""
     from corpus_stats.stages.findings import (
+        choices,
         cues,
         information,
         leakage,
         metadata,
         models,
+        options,
         probes,
+        reordering,
         scores,
+        texts,
     )
 
-    kinds = (cues, scores, information, leakage, metadata, models, probes)
+    kinds = {
+        "pairs": (cues, scores, information, leakage, metadata, models, probes),
+        "items": (options, leakage, choices, reordering),
+        "texts": (cues, scores, texts, leakage, metadata, models, probes),
+    }[views.manifest.kind]
     return [finding for kind in kinds for finding in kind.findings(views)]
 
 
 @stage(version=1)
 def decide_findings(out: Path, now: Result, earlier: Result | None, code: str) -> None:
-    from corpus_stats.stages.findings import moved, next_steps
+    from corpus_stats.stages.findings import moved, next_steps, wording
     from corpus_stats.workspace.views import opened
 
     workspace, name = out.parents[1], now.manifest.name
@@ -49,7 +58,11 @@ def decide_findings(out: Path, now: Result, earlier: Result | None, code: str) -
     if earlier:
         with opened(workspace, {EARLIER: earlier.manifest, name: now.manifest}) as before:
             found += moved.findings(before.of(name), before)
-    found = [replace(finding, split=finding.split or split) for finding in found + steps]
+    say = wording.in_words_of(now.manifest)
+    found = [
+        replace(f, split=f.split or split, **{part: say(getattr(f, part)) for part in _SAID})
+        for f in found + steps
+    ]
     rows = [asdict(f) | {"rank": rank, "text": f.text} for rank, f in enumerate(found, 1)]
     texts = dict.fromkeys(("text", *(field.name for field in fields(Finding))), pl.String)
     frame = pl.DataFrame(rows, schema={**texts, "strong": pl.Boolean, "rank": pl.Int64})

@@ -6,7 +6,7 @@ from corpus_stats.workspace.views import Views
 
 #: Below this share of the labels' entropy, bits that are surely there are still negligible.
 _NEGLIGIBLE = 0.005
-_HYPOTHESIS = """
+HYPOTHESIS = """
     SELECT split, m.accuracy, b.accuracy AS majority, u.bits, u.bits_low, u.label_entropy
     FROM model_scores AS m
     JOIN model_scores AS b USING (corpus, split)
@@ -19,7 +19,7 @@ _HYPOTHESIS = """
 
 def findings(views: Views) -> list[Finding]:
     found = []
-    for row in views.rows(_HYPOTHESIS):
+    for row in views.rows(HYPOTHESIS):
         badge = "no clear effect"
         if (row["bits_low"] or 0) > 0:
             large = row["bits"] >= _NEGLIGIBLE * row["label_entropy"]

@@ -24,6 +24,10 @@ _SEEN = """
 
 
 def findings(views: Views) -> list[Finding]:
+    if views.manifest.kind == "texts" and all(
+        m.origin == "baseline" for m in views.manifest.models
+    ):
+        return []  # The finding on words alone has said it.
     families = {(m.split, m.name): m.family for m in views.manifest.models}
     found = []
     for split, models in model_splits(views).items():

@@ -1,0 +1,32 @@
+"""The words that give a single text's label away, and how far words alone get a model."""
+
+from corpus_stats.stages.findings.finding import Finding
+from corpus_stats.stages.findings.information import HYPOTHESIS
+from corpus_stats.stages.findings.selection import claims
+from corpus_stats.stages.findings.wording import bits, joined, of_split
+from corpus_stats.workspace.views import Views
+
+_MOST_LABELS = 4
+
+
+def findings(views: Views) -> list[Finding]:
+    by_label: dict[str, list[str]] = {}
+    for row in claims(views).filter(origin="discovered", verdict="valid").to_dicts():
+        by_label.setdefault(row["target_label"], []).append(f"“{row['cue'].partition(':')[2]}”")
+    lists = [f"{label}: {joined(own)}." for label, own in list(by_label.items())[:_MOST_LABELS]]
+    advice = "A word that states the label is the task itself; one that does not is a shortcut."
+    found = [
+        Finding(
+            "give labels away", "the strongest words", " ".join([*lists, advice]), True, "words"
+        )
+    ] * bool(lists)
+    for row in views.rows(HYPOTHESIS):
+        sentence = (
+            f"A linear model of the words gets {row['accuracy']:.1%} of held-out "
+            f"{of_split(row['split'])}texts right, against {row['majority']:.1%} for the commonest "
+            f"label. It finds {bits(row['bits'])} of the label's {row['label_entropy']:.2f}."
+        )
+        found.append(
+            Finding("baseline", "words alone", sentence, False, "information", row["split"])
+        )
+    return found
