@@ -45,7 +45,9 @@ def _hypotheses_keep_labels(frame: pl.DataFrame) -> bool:
 
 
 @stage(version=3)
-def keep_ledger(out: Path, splits: list[list[File]], label_map: File, skipped: list[int]) -> Facts:
+def keep_ledger(
+    out: Path, splits: list[list[File]], label_map: File, skipped: list[int], sides: Sequence[str]
+) -> Facts:
     """A file for each split, named by its position."""
     frames = [
         pl.concat(_fingerprints(shard, label_map, sides) for shard in split) for split in splits

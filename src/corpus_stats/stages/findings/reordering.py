@@ -31,7 +31,7 @@ def _finding(split: str, model: str, rows: list[Row]) -> Finding:
         badge = f"uses {row['edit']}"
         sentence += (
             f" With every option in every place once, it picks option "
-            f"{row['edit'].removeprefix(POSITION)} more often than chance ({points(row['effect'])})."
+            f"{row['edit'].removeprefix(POSITION)} above chance ({points(row['effect'])})."
         )
     strong, subject = bool(favoured or check["uses"]), f"{model} on reordered {split} items"
     return Finding(badge, subject, sentence, strong, "probe", split, model=model)
