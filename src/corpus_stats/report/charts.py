@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from corpus_stats.report.blocks import Figure
-from corpus_stats.report.style import CONFIG, PRINT_FONT, Drawing
+from corpus_stats.report.style import CONFIG, PRINT_FONT, Drawing, unchecked
 
 #: In pixels. At a paper's text width of 16 cm, the labels come out at about 9 points.
 _PRINT_WIDTH = 600
 _LINE = 88
 
 
+@unchecked
 def specification(figure: Figure) -> dict[str, Any]:
-    # Validation takes longer than the analysis. The tests validate every chart instead.
     drawn: dict[str, Any] = figure.chart.to_dict(validate=False)
     for_script = {"title": _title(figure), "font": PRINT_FONT, "keyWidth": _key_width(drawn)}
     return drawn | {"config": CONFIG, "usermeta": for_script}

@@ -5,7 +5,16 @@ from collections.abc import Sequence
 import altair as alt
 import polars as pl
 
-from corpus_stats.report.style import INK, Drawing, chart, label_colour, percent_axis, tooltips
+from corpus_stats.report.style import (
+    INK,
+    Drawing,
+    chart,
+    label_colour,
+    layers,
+    percent_axis,
+    tooltips,
+    unchecked,
+)
 
 
 def rows_axis(field: str, order: Sequence[str], gap: float = 0.1) -> alt.Y:
@@ -14,11 +23,12 @@ def rows_axis(field: str, order: Sequence[str], gap: float = 0.1) -> alt.Y:
     return alt.Y(f"{field}:N", sort=list(order), title=None, axis=axis, scale=scale)
 
 
+@unchecked
 def overlap_curve(frame: pl.DataFrame, labels: Sequence[str]) -> Drawing:
     """frame: rows of overlap_curve."""
     x_axis = alt.Axis(title="The n pairs of highest overlap", format=",", tickCount=4)
     return (
-        chart(frame.with_columns(top="n"))
+        chart(frame.with_columns(top="n"), width="container", height=260)
         .mark_line(point=alt.OverlayMarkDef(size=18), strokeWidth=2)
         .encode(
             x=alt.X("n:Q", scale=alt.Scale(type="log", nice=False), axis=x_axis),
@@ -28,10 +38,10 @@ def overlap_curve(frame: pl.DataFrame, labels: Sequence[str]) -> Drawing:
                 label="Label", share="Share %", n_label="With the label #", n="Pairs #"
             ),
         )
-        .properties(width="container", height=260)
     )
 
 
+@unchecked
 def intervals(
     frame: pl.DataFrame, title: str, colour: alt.Color, by: str, step: int = 11
 ) -> Drawing:
@@ -41,7 +51,19 @@ def intervals(
     """
     groups = frame[by].unique(maintain_order=True).to_list()
     in_one_line = frame["row"].is_unique().all()
-    base = alt.Chart().encode(
+    mark = alt.Chart()
+    drawn = layers(
+        frame,
+        mark.mark_rule(strokeWidth=2).encode(
+            x=alt.X("low:Q", axis=percent_axis(title)), x2=alt.X2("high:Q"), color=colour
+        ),
+        mark.mark_circle(size=55, opacity=1).encode(x=alt.X("p:Q"), color=colour),
+        mark.mark_tick(color=INK, thickness=1.5, size=10, opacity=1).encode(x=alt.X("reference:Q")),
+        width="container",
+        height=frame["row"].n_unique() * (20 if in_one_line else step * len(groups) + 18),
+    )
+    return drawn.encode(
+        *([] if in_one_line else [alt.YOffset(f"{by}:N", sort=groups)]),
         y=rows_axis("row", frame["row"].unique(maintain_order=True).to_list(), gap=0.35),
         tooltip=tooltips(
             **{"row": "Row", by: by.title(), "p": "Share %", "k": "Count #", "n": "Out of #"},
@@ -50,41 +72,27 @@ def intervals(
             reference="Base rate %",
         ),
     )
-    if not in_one_line:
-        offset = alt.YOffset(f"{by}:N", sort=groups)
-        base = base.encode(yOffset=offset)
-    axis = percent_axis(title)
-    return alt.layer(
-        base.mark_rule(strokeWidth=2).encode(
-            x=alt.X("low:Q", axis=axis), x2="high:Q", color=colour
-        ),
-        base.mark_circle(size=55, opacity=1).encode(x="p:Q", color=colour),
-        base.mark_tick(color=INK, thickness=1.5, size=10, opacity=1).encode(x="reference:Q"),
-        data={"values": frame.to_dicts()},
-    ).properties(
-        width="container",
-        height=frame["row"].n_unique() * (20 if in_one_line else step * len(groups) + 18),
-    )
 
 
+@unchecked
 def stacked_counts(frame: pl.DataFrame, labels: Sequence[str]) -> Drawing:
     """frame: row, label and n, with the rows in order."""
     order = frame["row"].unique(maintain_order=True).to_list()
     position = pl.col("label").replace_strict({label: i for i, label in enumerate(labels)})
     return (
-        chart(frame.with_columns(position=position))
+        chart(frame.with_columns(position=position), width="container", height=20 * len(order))
         .mark_bar(stroke="white", strokeWidth=0.5)
         .encode(
             x=alt.X("n:Q", axis=alt.Axis(title="Pairs", tickCount=5, tickMinStep=1)),
             y=rows_axis("row", order),
             color=label_colour(labels),
-            order="position:Q",
+            order=alt.Order("position:Q"),
             tooltip=tooltips(row="Words", label="Label", n="Pairs #"),
         )
-        .properties(width="container", height=20 * len(order))
     )
 
 
+@unchecked
 def ngram_scatter(
     points: pl.DataFrame, boundary: pl.DataFrame, label: str, labels: Sequence[str]
 ) -> Drawing:
@@ -99,23 +107,36 @@ def ngram_scatter(
             x=x,
             y=alt.Y("p_label_given_cue:Q", axis=y_axis, scale=scale),
             color=label_colour(labels).legend(None),
-            opacity=alt.condition("datum.significant", alt.value(0.9), alt.value(0.2)),
+            opacity=alt.OpacityValue(0.2, condition={"test": "datum.significant", "value": 0.9}),
             tooltip=tooltips(
                 cue="Cue", p_label_given_cue="Share %", n_both="With the label #", n_cue="Pairs #"
             ),
         )
     )
     lines = chart(boundary).encode(x=x)
-    return alt.layer(
+    return layers(
+        None,
         dots,
-        lines.mark_line(color=INK, strokeWidth=1.5).encode(y="p:Q"),
-        lines.mark_line(color=INK, strokeWidth=1, strokeDash=[4, 3]).encode(y="base_rate:Q"),
-    ).properties(width="container", height=220)
+        lines.mark_line(color=INK, strokeWidth=1.5).encode(y=alt.Y("p:Q")),
+        lines.mark_line(color=INK, strokeWidth=1, strokeDash=[4, 3]).encode(y=alt.Y("base_rate:Q")),
+        width="container",
+        height=220,
+    )
 
 
+@unchecked
 def mean_scores(frame: pl.DataFrame) -> Drawing:
     """frame: rows of cue_scores."""
-    base = chart(frame).encode(
+    mark = alt.Chart()
+    x = alt.X("mean_without:Q", title="Mean score", scale=alt.Scale(zero=False))
+    return layers(
+        frame,
+        mark.mark_rule(color="#9aa5b1").encode(x=x, x2=alt.X2("mean_with:Q")),
+        mark.mark_tick(color=INK, thickness=2, size=12).encode(x=x),
+        mark.mark_circle(color="#332288", size=70, opacity=1).encode(x=alt.X("mean_with:Q")),
+        width="container",
+        height=22 * len(frame),
+    ).encode(
         y=rows_axis("cue", frame["cue"].to_list()),
         tooltip=[
             *tooltips(cue="Cue", n_with="Pairs with it #", n_without="Pairs without #"),
@@ -123,9 +144,3 @@ def mean_scores(frame: pl.DataFrame) -> Drawing:
             alt.Tooltip("mean_without:Q", title="Mean without", format=".2f"),
         ],
     )
-    x = alt.X("mean_without:Q", title="Mean score", scale=alt.Scale(zero=False))
-    return alt.layer(
-        base.mark_rule(color="#9aa5b1").encode(x=x, x2="mean_with:Q"),
-        base.mark_tick(color=INK, thickness=2, size=12).encode(x=x),
-        base.mark_circle(color="#332288", size=70, opacity=1).encode(x="mean_with:Q"),
-    ).properties(width="container", height=22 * len(frame))

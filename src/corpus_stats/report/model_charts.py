@@ -6,10 +6,20 @@ import altair as alt
 import polars as pl
 
 from corpus_stats.report.cue_charts import rows_axis
-from corpus_stats.report.style import INK, Drawing, chart, percent_axis, series_colour, tooltips
+from corpus_stats.report.style import (
+    INK,
+    Drawing,
+    chart,
+    layers,
+    percent_axis,
+    series_colour,
+    tooltips,
+    unchecked,
+)
 from corpus_stats.schema import in_label_order
 
 
+@unchecked
 def confusion(frame: pl.DataFrame, labels: Sequence[str]) -> Drawing:
     """Row-normalised matrices, a panel for each model. frame: model, gold, predicted and n."""
     share = (pl.col("n") / pl.col("n").sum().over("model", "gold")).fill_nan(None)
@@ -33,18 +43,19 @@ def confusion(frame: pl.DataFrame, labels: Sequence[str]) -> Drawing:
     # Not INK, which the dark theme turns light: the cells keep their shades.
     numbers = base.mark_text(fontSize=12).encode(
         text=alt.Text("share:Q", format=".1%"),
-        color=alt.condition("datum.share > 0.55", alt.value("white"), alt.value("#102a43")),
+        color=alt.ColorValue("#102a43", condition={"test": "datum.share > 0.55", "value": "white"}),
     )
+    size = {"width": max(170, 50 * len(order)), "height": 34 * frame["gold"].n_unique()}
     models = frame["model"].unique(maintain_order=True).to_list()
     return (
-        alt.layer(cells, numbers, data={"values": frame.to_dicts()})
+        layers(frame, cells, numbers, **size)
         .transform_filter("isValid(datum.share)")
-        .properties(width=max(170, 50 * len(order)), height=34 * frame["gold"].n_unique())
         .facet(facet=alt.Facet("model:N", sort=models), columns=5)
         .resolve_scale(x="independent")
     )
 
 
+@unchecked
 def validity_and_reliance(
     claims: pl.DataFrame, models: pl.DataFrame, control: pl.DataFrame, names: Sequence[str]
 ) -> Drawing:
@@ -81,27 +92,28 @@ def validity_and_reliance(
         chart(models)
         .mark_point(size=95, filled=True)
         .encode(
-            x="reliance:Q",
+            x=alt.X("reliance:Q"),
             y=y,
             color=series_colour(names, "model"),
             shape=alt.Shape("model:N", scale=shape, title=None),
-            opacity=alt.condition("datum.follows", alt.value(1), alt.value(0.35)),
+            opacity=alt.OpacityValue(0.35, condition={"test": "datum.follows", "value": 1}),
             tooltip=details,
         )
     )
     ticks = chart(control).mark_tick(color=INK, thickness=2, size=18, opacity=1)
-    ticks = ticks.encode(x="reliance:Q", y=y, tooltip=details)
-    layers = [
+    ticks = ticks.encode(x=alt.X("reliance:Q"), y=y, tooltip=details)
+    drawn = [
         layer for layer, rows in ((bars, claims), (ticks, control), (dots, models)) if len(rows)
     ]
-    return alt.layer(*layers).properties(width="container", height=23 * len(claims))
+    return layers(None, *drawn, width="container", height=23 * len(claims))
 
 
+@unchecked
 def accuracy_by_overlap(frame: pl.DataFrame, names: Sequence[str]) -> Drawing:
     """frame: rows of model_overlap_accuracy."""
     x_axis = alt.Axis(title="Tenth of the overlap ranking (1 is highest)", labelAngle=0)
     return (
-        chart(frame)
+        chart(frame, width="container", height=240)
         .mark_line(point=True)
         .encode(
             x=alt.X("decile:O", axis=x_axis),
@@ -111,14 +123,23 @@ def accuracy_by_overlap(frame: pl.DataFrame, names: Sequence[str]) -> Drawing:
                 model="Model", accuracy="Accuracy %", n_correct="Right #", n="Pairs #"
             ),
         )
-        .properties(width="container", height=240)
     )
 
 
+@unchecked
 def holds_and_counterexamples(frame: pl.DataFrame, names: Sequence[str]) -> Drawing:
     """frame: rows of model_cue_accuracy."""
     cues = frame["cue"].unique(maintain_order=True).to_list()
-    base = alt.Chart().encode(
+    mark = alt.Chart()
+    x = alt.X("accuracy_counter:Q", axis=percent_axis("Accuracy"), scale=alt.Scale(domain=[0, 1]))
+    return layers(
+        frame,
+        mark.mark_rule(strokeWidth=1.5).encode(x=x, x2=alt.X2("accuracy_holds:Q")),
+        mark.mark_tick(thickness=2, size=9, opacity=1).encode(x=alt.X("accuracy_holds:Q")),
+        mark.mark_circle(size=55, opacity=1).encode(x=x),
+        width="container",
+        height=len(cues) * (10 * len(names) + 16),
+    ).encode(
         y=rows_axis("cue", cues, gap=0.4),
         yOffset=alt.YOffset("model:N", sort=list(names)),
         color=series_colour(names, "model"),
@@ -131,10 +152,3 @@ def holds_and_counterexamples(frame: pl.DataFrame, names: Sequence[str]) -> Draw
             n_counter="Counterexamples #",
         ),
     )
-    x = alt.X("accuracy_counter:Q", axis=percent_axis("Accuracy"), scale=alt.Scale(domain=[0, 1]))
-    return alt.layer(
-        base.mark_rule(strokeWidth=1.5).encode(x=x, x2="accuracy_holds:Q"),
-        base.mark_tick(thickness=2, size=9, opacity=1).encode(x="accuracy_holds:Q"),
-        base.mark_circle(size=55, opacity=1).encode(x=x),
-        data={"values": frame.to_dicts()},
-    ).properties(width="container", height=len(cues) * (10 * len(names) + 16))

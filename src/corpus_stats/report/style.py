@@ -5,6 +5,7 @@ from typing import Any
 
 import altair as alt
 import polars as pl
+from altair.utils.schemapi import debug_mode
 
 from corpus_stats.schema import CONTRADICTION, ENTAILMENT, NEUTRAL, NON_ENTAILMENT, in_label_order
 
@@ -45,11 +46,34 @@ CONFIG: dict[str, Any] = {
 }
 
 
-def chart(frame: pl.DataFrame) -> alt.Chart:
+#: Decorates a function that draws. Altair would check each object against the schema as it is made,
+#: which takes longer than the analysis; the tests check every chart instead. For the same reason,
+#: give a channel as alt.X("p:Q"), not as a string, and a size here, not to `properties`.
+unchecked = debug_mode(False)
+
+
+def rows_of(frame: pl.DataFrame) -> dict[str, Any]:
+    """A chart's data. Altair copies a list at every step, and leaves a tuple alone."""
+    return {"values": tuple(frame.to_dicts())}
+
+
+def chart(frame: pl.DataFrame, **size: Any) -> alt.Chart:
     """A chart of an aggregated frame. Name each field's type, as in "share:Q"."""
-    return alt.Chart({"values": frame.to_dicts()})
+    return alt.Chart(rows_of(frame), **size)
 
 
+def layers(frame: pl.DataFrame | None, *marks: alt.Chart, **size: Any) -> alt.LayerChart:
+    """Marks that share a frame, or have their own. Encode what else they share on the result."""
+    plain: list[Any] = [mark.copy(deep=False) for mark in marks]
+    for mark in plain:
+        # Altair copies every layer at every step, and a dict is far smaller than its objects.
+        mark.mark = mark.mark.to_dict(validate=False)
+        mark.encoding = alt.FacetedEncoding(**mark.encoding.to_dict(validate=False))
+    data: Any = alt.Undefined if frame is None else rows_of(frame)
+    return alt.LayerChart(data=data, layer=plain, **size)
+
+
+@unchecked
 def label_colour(
     labels: Sequence[str], field: str = "label", title: str | None = None
 ) -> alt.Color:
@@ -63,6 +87,7 @@ def label_colour(
     return alt.Color(f"{field}:N", scale=scale, title=title)
 
 
+@unchecked
 def series_colour(names: Sequence[str], field: str) -> alt.Color:
     """Colour by something other than a label."""
     colours = [_SERIES[i % len(_SERIES)] for i in range(len(names))]
