@@ -94,7 +94,7 @@ def _zero_shot(words: Vocabulary, random: Random, forms: str) -> pl.DataFrame:
 
 
 def _type_violation(words: Vocabulary, random: Random, forms: str) -> pl.DataFrame:
-    things = {"non-nouns": words.adjectives}
+    things: dict[str, Sequence[str]] = {"non-nouns": words.adjectives}
     if forms == PAPER and len(others := other_adjectives(words)) >= _FEWEST_WORDS:
         things["corpus-adjectives"] = others
     return pl.concat(
