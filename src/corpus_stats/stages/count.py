@@ -10,36 +10,22 @@ from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, read_hits, write
 
 
-def in_shard(features: File) -> pl.Expr:
+@stage(version=1)
+def count(out: Path, features: File, hits: list[File], ranking: File, subsets: File) -> None:
+    """One shard's gold labels, by subset and cue. The rows with no cue count all pairs."""
     pair = read(features).select("pair").collect()["pair"]
-    return pl.col("pair").is_between(pair[0], pair[-1])
-
-
-def labelled(ranking: File, features: File) -> pl.LazyFrame:
-    """pair, rank and gold, for the labelled pairs of one shard."""
-    gold = pl.col("label").cast(pl.String)
-    return read(ranking).filter(in_shard(features)).select("pair", "rank", gold=gold)
-
-
-def tally(pairs: pl.LazyFrame, hits: list[File], subsets: File, by: list[str]) -> pl.DataFrame:
-    """subset, cue, the `by` columns and n. The rows with no cue count all pairs."""
-    pairs = pairs.collect().lazy()
+    own = read(ranking).filter(pl.col("pair").is_between(pair[0], pair[-1]))
+    pairs = own.select("pair", "rank", gold=pl.col("label").cast(pl.String)).collect().lazy()
     everyone = pairs.with_columns(cue=pl.lit(None, pl.String))
     rows = pl.concat([everyone, pairs.join(read_hits(hits), on="pair")]).collect()
     counts = (
         (rows if top is None else rows.filter(pl.col("rank") <= top))
-        .group_by("cue", *by)
+        .group_by("cue", "gold")
         .agg(n=pl.len().cast(pl.Int64))
         .with_columns(subset=pl.lit(subset))
         for subset, top in read(subsets).select("subset", "top").collect().iter_rows()
     )
-    return pl.concat(counts).sort("subset", "cue", *by)
-
-
-@stage(version=1)
-def count(out: Path, features: File, hits: list[File], ranking: File, subsets: File) -> None:
-    """One shard's gold labels, by subset and cue."""
-    write(tally(labelled(ranking, features), hits, subsets, ["gold"]), out, "counts")
+    write(pl.concat(counts).sort("subset", "cue", "gold"), out, "counts")
 
 
 def add(audit: Draft) -> None:

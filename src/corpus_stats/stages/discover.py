@@ -175,21 +175,25 @@ def judge_ngrams(
     tests = ngram_tests.tested(with_rates(cells, by_fold.sum(axis=0)), seen[0] * len(labels))
     write(tests.drop("base_rate"), out, "ngram_tests")
 
+    if "common" not in added:
+        return {"chosen": []}
+    common = read(added["common"]).with_columns(design_effect=effect).collect()
+    ngram = common.select(pl.struct("side", "ngram").rle_id()).to_series().to_numpy()
+    label, fold, n = (common[name].to_numpy() for name in ("label", "fold", "n"))
+    _, first, cell = np.unique(ngram.astype(np.int64) * len(labels) + label, True, True)
+
     def chosen(without: int) -> list[tuple[str, str, str]]:
-        cells = (
-            read(added["common"])
-            .filter(pl.col("fold") != without)
-            .group_by("side", "ngram", "label")
-            .agg(n_both=pl.sum("n"), design_effect=effect.first())
-            .with_columns(n_cue=pl.sum("n_both").over("side", "ngram"))
-        )
-        kept = by_fold[np.arange(FOLDS) != without].sum(axis=0)
-        significant = discovery.candidates(with_rates(cells, kept), seen[without + 1] * len(labels))
+        kept, counts = by_fold[np.arange(FOLDS) != without].sum(axis=0), n * (fold != without)
+        n_both, n_cue = np.bincount(cell, counts), np.bincount(ngram, counts)[ngram[first]]
+        # Most n-grams are nowhere near significance, and are spared the exact test.
+        rate = (kept / max(kept.sum(), 1))[label[first]]
+        near = n_both - n_cue * rate > np.sqrt(n_cue * rate * (1 - rate))
+        cells = common[first[near]].with_columns(n_both=n_both[near], n_cue=n_cue[near])
+        n_tests = seen[without + 1] * len(labels)
+        significant = discovery.candidates(with_rates(cells.lazy(), kept), n_tests)
         return discovery.strongest(significant, len(labels))
 
-    return {
-        "chosen": [chosen(without) for without in range(-1, FOLDS)] if "common" in added else []
-    }
+    return {"chosen": [chosen(without) for without in range(-1, FOLDS)]}
 
 
 def add(audit: Draft) -> None:

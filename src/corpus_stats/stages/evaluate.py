@@ -6,13 +6,12 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.schema import PROBABILITY_PREFIX
-from corpus_stats.stages.count import in_shard, labelled, tally
 from corpus_stats.stages.draft import Draft
-from corpus_stats.stages.judged import Judged, judged_files
+from corpus_stats.stages.judged import Judged, Rows, judged_files
 from corpus_stats.stages.reliance import reliance_tests
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
-from corpus_stats.workspace.tables import read, write
+from corpus_stats.workspace.tables import write
 
 
 def stored_form(predictions: pl.DataFrame) -> pl.DataFrame:
@@ -34,25 +33,28 @@ def stored_form(predictions: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-@stage(version=2)
-def score_model(
-    out: Path,
-    predictions: list[File],
-    shards: list[tuple[File, list[File]]],
-    split: Judged,
-    about: dict[str, str | None],
-) -> None:
-    """One model's counts and reliance tests. `shards` has each shard's features and hits."""
-    counts = []
-    for features, hits in shards:
-        given = read(predictions).filter(in_shard(features)).select("pair", "predicted")
-        pairs = labelled(split.ranking, features).join(given.drop_nulls(), on="pair")
-        counts.append(tally(pairs, hits, split.subsets, ["gold", "predicted"]))
-    keys = ("subset", "cue", "gold", "predicted")
-    write(pl.concat(counts).group_by(keys).agg(pl.col("n").sum()).sort(keys), out, "model_counts")
+def _counts(split: Judged, rows: Rows, said: np.ndarray, names: list[str]) -> pl.DataFrame:
+    """subset, cue, gold, predicted and n. The rows with no cue count all pairs."""
+    # An answer of -1 is none, and falls into a cell that is dropped.
+    cell, found = rows.label * (len(names) + 1) + said + 1, []
+    for subset, kept in split.in_subsets():
+        for cue, fired in ((None, slice(None)), *zip(rows.cues, rows.fired[:, kept], strict=True)):
+            cells, sizes = np.unique(cell[kept][fired], return_counts=True)
+            gold, answer = np.divmod(cells, len(names) + 1)
+            counted = zip(gold.tolist(), answer.tolist(), sizes.tolist(), strict=True)
+            found += [(subset, cue, names[g], names[a - 1], n) for g, a, n in counted if a]
+    texts = dict.fromkeys(("subset", "cue", "gold", "predicted"), pl.String)
+    return pl.DataFrame(found, {**texts, "n": pl.Int64}, orient="row")
 
+
+@stage(version=3)
+def score_model(
+    out: Path, predictions: list[File], split: Judged, about: dict[str, str | None]
+) -> None:
+    """One model's counts and reliance tests."""
     rows = split.load()
     said, names = split.answers(predictions, rows)
+    write(_counts(split, rows, said, names), out, "model_counts")
     rows, said = rows.only(said >= 0), said[said >= 0]
     write(reliance_tests(rows, said, split.labels, names), out, "reliance_tests")
     sizes = {"n": np.bincount(rows.group), "n_correct": np.bincount(rows.group, said == rows.label)}
@@ -65,12 +67,11 @@ def add(audit: Draft) -> None:
     tables = audit.tables
     tables.drop("models", "model_counts", "model_groups", "reliance_tests")
     for split, models in audit.models_by_split().items():
-        shards = list(zip(tables.files("features", split), tables.hits(split), strict=True))
+        judged = judged_files(audit, split)
         jobs = (
             score_model(
                 tables.files("predictions", split, model.name),
-                shards,
-                judged_files(audit, split),
+                judged,
                 {"origin": model.origin, "matched": model.how, "family": model.family},
             )
             for model in models

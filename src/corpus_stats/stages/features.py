@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.cues.cue import Cue
-from corpus_stats.cues.ngrams import hypothesis_ngrams, mixed, stable_hashes
+from corpus_stats.cues.ngrams import hypothesis_ngrams, stable_hashes
 from corpus_stats.cues.shard import Shard, among
 from corpus_stats.schema import FOLDS, SIDES
 from corpus_stats.stages.draft import Draft
@@ -41,24 +41,36 @@ def _first(keys: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
     return row[kept], keys[kept] & HASHED_FEATURES - 1
 
 
-def _matrix(n: int, parts: Iterable[tuple[np.ndarray, np.ndarray]]) -> "csr_array":
-    from scipy.sparse import csr_array
-
+def _save(out: Path, name: str, n: int, parts: Iterable[tuple[np.ndarray, np.ndarray]]) -> int:
+    """Rows and columns as the two arrays of a sparse matrix of ones. Gives how many there are."""
     keys = np.concatenate([row.astype(np.int64) << _BITS | column for row, column in parts])
     keys.sort()
     starts = np.searchsorted(keys, np.arange(n + 1) << _BITS).astype(np.int32)
-    columns = (keys & HASHED_FEATURES - 1).astype(np.int32)
-    matrix = csr_array((np.ones(len(keys), np.int8), columns, starts), (n, HASHED_FEATURES))
-    matrix.sum_duplicates()
-    return matrix
+    np.save(out / f"{name}_starts.npy", starts)
+    np.save(out / f"{name}.npy", keys.astype(np.int32) & HASHED_FEATURES - 1)
+    return len(keys)
+
+
+def _load(shard: Output, name: str, kept: np.ndarray) -> "csr_array":
+    from scipy.sparse import csr_array
+
+    columns, starts = (np.load(shard[file].path, "r") for file in (name, f"{name}_starts"))
+    matrix = csr_array(
+        (np.ones(len(columns), np.int8), columns, starts), (len(kept), HASHED_FEATURES)
+    )
+    return matrix if kept.all() else matrix[kept]
 
 
 def _hashed(numbers: np.ndarray, kind: int) -> np.ndarray:
-    return (mixed(numbers + (kind << 2 * _BITS)) >> 64 - _BITS).astype(np.int64)
+    """Multiply and shift, which is as good a hash as features need."""
+    product = (numbers + (kind << 2 * _BITS)).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    return np.asarray(product >> 64 - _BITS).view(np.int64)
 
 
-def _word_features(shard: Shard, bins: np.ndarray, fired: np.ndarray) -> dict[str, "csr_array"]:
-    """`contrast` is what the whole pair has beyond its hypothesis."""
+def _word_features(
+    shard: Shard, bins: np.ndarray, fired: np.ndarray
+) -> dict[str, list[tuple[np.ndarray, np.ndarray]]]:
+    """The rows and columns of each source of words."""
     n, words = len(shard.features), stable_hashes(shard.vocabulary["lower_text"])
     ngrams = hypothesis_ngrams(shard)
     hypothesis = ngrams.row, (ngrams.hashes(words) % HASHED_FEATURES)[ngrams.ngram]
@@ -82,16 +94,13 @@ def _word_features(shard: Shard, bins: np.ndarray, fired: np.ndarray) -> dict[st
         (row, _hashed(word, 3)),
         (np.arange(n), _hashed(bins, 4)),
         (np.arange(n), _hashed(counts, 5)),
-        (cue_row, _hashed(cue, 6)),
+        (cue_row, _hashed(cue.copy(), 6)),
     )
-    return {
-        "hypothesis": _matrix(n, [hypothesis]),
-        "premise": _matrix(n, [_first(sides[0], _MOST_WORDS)]),
-        "contrast": _matrix(n, contrast),
-    }
+    premise = _first(sides[0], _MOST_WORDS)
+    return {"hypothesis": [hypothesis], "premise": [premise], "pair": [hypothesis, *contrast]}
 
 
-@stage(version=2)
+@stage(version=3)
 def prepare_baselines(
     out: Path,
     files: ShardFiles,
@@ -103,8 +112,6 @@ def prepare_baselines(
     fold_cues: list[Cue],
 ) -> Facts:
     """One shard's features. `fold_cues` are the discovered cues that only some fold has."""
-    from scipy.sparse import save_npz
-
     shard, table = Shard(paths(files), ""), folds_and_labels(files, label_map, labels)
     fired = fired_matrix(hits, [*named, *discovered], table["pair"][0], len(table))
     columns = dict(zip([*named, *discovered], fired, strict=True))
@@ -116,11 +123,10 @@ def prepare_baselines(
     )
     table = table.with_columns(pl.Series(f"cue {name}", column) for name, column in columns.items())
     write(table.with_columns(overlap=bins), out, "table")
-    matrices = _word_features(shard, bins, fired[: len(named)])
-    for name, matrix in matrices.items():
-        save_npz(out / f"{name}.npz", matrix, compressed=False)
+    sources = _word_features(shard, bins, fired[: len(named)])
+    sizes = {name: _save(out, name, len(table), parts) for name, parts in sources.items()}
     cells = table.filter(pl.col("label") >= 0).group_by("fold", "label").len()
-    return {"cells": sorted(cells.rows()), "size": int(matrices["hypothesis"].nnz)}
+    return {"cells": sorted(cells.rows()), "size": sizes["hypothesis"]}
 
 
 @dataclass(frozen=True)
@@ -148,7 +154,7 @@ class Features:
 
     def matrix(self, what: Input, keep: pl.Expr) -> "np.ndarray | csr_array":
         """Those rows of hypothesis, premise, pair or overlap, or of a list of cues."""
-        from scipy.sparse import load_npz, vstack
+        from scipy.sparse import vstack
 
         rows = read(shard["table"] for shard in self.shards).filter(keep)
         if what == "overlap":
@@ -160,9 +166,7 @@ class Features:
         blocks = []
         for shard in self.shards:
             kept = read(shard["table"]).select(keep.alias("keep")).collect()["keep"].to_numpy()
-            names = ("hypothesis", "contrast") if what == "pair" else (what,)
-            first, *more = (load_npz(shard[name].path) for name in names)
-            blocks.append(sum((m[kept] for m in more), first[kept]))
+            blocks.append(_load(shard, what, kept))
         return vstack(blocks, format="csr", dtype=np.float32)
 
 

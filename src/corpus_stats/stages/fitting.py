@@ -34,7 +34,7 @@ class Budget:
     steps: int = 500_000
 
 
-BUDGETS = {"premise": Budget(50_000, 2, 100_000), "pair": Budget(100_000, 2, 300_000)}
+BUDGETS = {"premise": Budget(30_000, 2, 40_000), "pair": Budget(100_000, 2, 300_000)}
 #: Long hypotheses are thinned further, to this many n-grams in all.
 _MOST_NGRAMS = 20_000_000
 
@@ -60,7 +60,7 @@ class Fitted:
                 yield rows[block], model, matrix[block]
 
 
-@stage(version=2)
+@stage(version=3)
 def fit_baselines(
     out: Path, features: Features, what: Input, n_labels: int, without_fold: int, budget: Budget
 ) -> None:

@@ -8,24 +8,32 @@ import polars as pl
 from corpus_stats.stages.draft import Draft
 from corpus_stats.stages.judged import Judged, judged_files
 from corpus_stats.workspace.cache import stage
-from corpus_stats.workspace.tables import read, write
+from corpus_stats.workspace.tables import write
 
 _COUNTS = ("n", "n_cue", "n_label", "n_both")
 
 
-def _histogram(label: np.ndarray, *counts: np.ndarray) -> pl.DataFrame:
-    columns = {"label": label, **dict(zip(_COUNTS, counts, strict=True))}
-    return pl.DataFrame(columns).cast(pl.Int64).group_by(pl.all()).len("groups")
+def _histogram(*columns: np.ndarray) -> np.ndarray:
+    """The distinct rows of these columns, none below -1, with how often each occurs at its end."""
+    code = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        width = int(column.max(initial=0)) + 2
+        if int(code.max(initial=0)) * width >= 2**62:
+            code = np.unique(code, return_inverse=True)[1]
+        code = code * width + column + 1
+    distinct, times = np.unique(code, return_counts=True)
+    example = np.zeros(len(distinct), np.int64)
+    example[np.searchsorted(distinct, code)] = np.arange(len(code))
+    return np.column_stack([*(column[example] for column in columns), times])
 
 
 def _cells(group: np.ndarray, label: np.ndarray, fired: dict[str, np.ndarray]) -> pl.DataFrame:
     """A place is one label of one group. The label -1 stands for any."""
     width = int(label.max(initial=0)) + 1
-    code = pl.Series(group.astype(np.int64) * width + label)
-    place = code.rank("dense").to_numpy() - 1
-    group_at, label_at = np.divmod(code.unique().sort().to_numpy(), width)
+    places, place = np.unique(group.astype(np.int64) * width + label, return_inverse=True)
+    group_at, label_at = np.divmod(places, width)
     n, n_label = np.bincount(group), np.bincount(place)
-    frames = []
+    found: dict[str | None, np.ndarray] = {}
     for cue, rows in {None: slice(None), **fired}.items():
         n_cue = np.bincount(group[rows], minlength=len(n))
         n_both = np.bincount(place[rows], minlength=len(n_label))
@@ -34,22 +42,22 @@ def _cells(group: np.ndarray, label: np.ndarray, fired: dict[str, np.ndarray]) -
             _histogram(np.full(len(whole), -1), n[whole], n_cue[whole], n[whole], n_cue[whole]),
             _histogram(label_at[at], n[group_at[at]], n_cue[group_at[at]], n_label[at], n_both[at]),
         )
-        frames += [part.with_columns(cue=pl.lit(cue, pl.String)) for part in parts]
-    return pl.concat(frames)
+        found[cue] = np.vstack(parts)
+    cues = pl.Series("cue", [cue for cue, cells in found.items() for _ in cells], pl.String)
+    names = ["label", *_COUNTS, "groups"]
+    return pl.DataFrame(np.vstack(list(found.values())), names, orient="row").with_columns(cues)
 
 
 @stage(version=1)
 def count_group_cells(out: Path, split: Judged) -> None:
     rows = split.load()
-    rank = read(split.ranking).select("rank").collect()["rank"]
     frames = []
-    for subset, top in read(split.subsets).select("subset", "top").collect().iter_rows():
-        kept = slice(None) if top is None else (rank <= top).arg_true().to_numpy()
+    for subset, kept in split.in_subsets():
         fired = {cue: rows.fired[i, kept] for i, cue in enumerate(rows.cues)}
         cells = _cells(rows.group[kept], rows.label[kept], fired)
         frames.append(cells.with_columns(subset=pl.lit(subset)))
     names = pl.col("label").replace_strict(dict(enumerate(split.labels)), default=None)
-    found = pl.concat(frames).with_columns(names.cast(pl.String), pl.col("groups").cast(pl.Int64))
+    found = pl.concat(frames).with_columns(names.cast(pl.String))
     write(found.sort("subset", "cue", "label", *_COUNTS), out, "group_cells")
 
     packed = np.packbits(rows.fired, axis=1)

@@ -1,7 +1,9 @@
 """A split's labelled pairs as arrays: what every test of a cue or a model starts from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -9,6 +11,7 @@ import polars as pl
 from corpus_stats.schema import UNPARSED, in_label_order
 from corpus_stats.stages.draft import Draft
 from corpus_stats.stages.groups import grouped_labels
+from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, read_hits
 
@@ -38,31 +41,30 @@ class Judged:
     labels: list[str]
     ranking: File
     subsets: File
-    cues: File
     groups: list[File]
-    hits: list[File]
+    arrays: File
 
     def load(self) -> Rows:
-        rows = grouped_labels(self.groups, self.ranking, self.labels)
-        available = read(self.cues).filter(pl.col("unavailable_because").is_null())
-        cues, pair = available.collect()["cue"].to_list(), rows["pair"].to_numpy()
-        size = read(self.groups).select(pl.len()).collect().item()
-        fired = fired_matrix(self.hits, cues, 0, size)
-        label, group, fold = (rows[name].to_numpy() for name in ("label", "group", "fold"))
-        return Rows(pair, label, group, fold, cues, fired.take(pair, axis=1))
+        with np.load(self.arrays.path) as saved:
+            arrays = dict(saved)
+        fired = np.unpackbits(arrays.pop("fired"), axis=1, count=len(arrays["pair"])).view(bool)
+        return Rows(cues=arrays.pop("cues").tolist(), fired=fired, **arrays)
 
     def answers(self, predictions: list[File], rows: Rows) -> tuple[np.ndarray, list[str]]:
         """A model's answer to each row, or -1; and their names, the corpus's labels first."""
-        given = read(predictions).select("pair", pl.col("predicted").cast(pl.Categorical))
-        pairs = pl.LazyFrame({"pair": rows.pair})
-        said = pairs.join(given, on="pair", how="left", maintain_order="left").collect()[
-            "predicted"
-        ]
-        more = set(said.unique().drop_nulls()) - {*self.labels, UNPARSED}
+        given = read(predictions).select("pair", "predicted").drop_nulls().collect()
+        more = set(given["predicted"].unique()) - {*self.labels, UNPARSED}
         names = [*self.labels, *in_label_order(more), UNPARSED]
-        return said.cast(pl.Enum(names)).to_physical().cast(pl.Int32).fill_null(
-            -1
-        ).to_numpy(), names
+        pair = given["pair"].to_numpy()
+        said = np.full(max(pair.max(initial=0), rows.pair.max(initial=0)) + 1, -1, np.int32)
+        said[pair] = given["predicted"].cast(pl.Enum(names)).to_physical().to_numpy()
+        return said[rows.pair], names
+
+    def in_subsets(self) -> Iterator[tuple[str, "slice | np.ndarray"]]:
+        """Each subset's name, and which of the rows are in it."""
+        rank = read(self.ranking).select("rank").collect()["rank"]
+        for subset, top in read(self.subsets).select("subset", "top").collect().iter_rows():
+            yield subset, slice(None) if top is None else (rank <= top).arg_true().to_numpy()
 
 
 def fired_matrix(hits: list[File], cues: Sequence[str], first: int, size: int) -> np.ndarray:
@@ -75,13 +77,22 @@ def fired_matrix(hits: list[File], cues: Sequence[str], first: int, size: int) -
     return fired
 
 
+@stage(version=1)
+def gather_rows(
+    out: Path, labels: list[str], ranking: File, cues: File, groups: list[File], hits: list[File]
+) -> None:
+    """The arrays of `Rows`, made once for the many stages that load them."""
+    rows = grouped_labels(groups, ranking, labels)
+    names = read(cues).filter(pl.col("unavailable_because").is_null()).collect()["cue"].to_list()
+    fired = fired_matrix(hits, names, 0, read(groups).select(pl.len()).collect().item())
+    packed = np.packbits(fired.take(rows["pair"].to_numpy(), axis=1), axis=1)
+    columns: dict[str, Any] = {column.name: column.to_numpy() for column in rows}
+    np.savez(out / "rows.npz", cues=np.array(names, str), fired=packed, **columns)
+
+
 def judged_files(audit: Draft, split: str) -> Judged:
-    tables = audit.tables
-    return Judged(
-        audit.labels,
-        tables.file("ranking", split),
-        tables.file("subsets", split),
-        tables.file("cues", split),
-        tables.files("groups", split),
-        tables.files("cue_hits", split),
-    )
+    ranking, subsets, cues = (audit.tables.file(n, split) for n in ("ranking", "subsets", "cues"))
+    groups, hits = (audit.tables.files(name, split) for name in ("groups", "cue_hits"))
+    job = gather_rows(audit.labels, ranking, cues, groups, hits)
+    (gathered,) = audit.run(f"Gathering the pairs of {split}", [job])
+    return Judged(audit.labels, ranking, subsets, groups, gathered["rows"])

@@ -96,10 +96,11 @@ def add(audit: Draft) -> None:
     bare = audit.manifest().model_copy(update={"files": needed, "models": []})
     (stated,) = audit.run("Stating the claims", [state_claims(Result(bare), hash_of_code())])
     for split, models in audit.models_by_split().items():
+        judged = judged_files(audit, split)
         jobs = (
             blame_cues(
                 tables.files("predictions", split, model.name),
-                judged_files(audit, split),
+                judged,
                 stated.facts["claims"],
                 tables.files("reliance_tests", split, model.name)[0],
                 tables.files("votes", split),

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 #: Words are hashed, not listed, so that no vocabulary carries over from held-out pairs.
 HASHED_FEATURES = 2**21
+#: So many rows are enough for SGD to converge in one pass.
+_ONE_PASS = 250_000
 #: Stands in for minus infinity: the score of a label that training never saw.
 _NEVER = -1e4
 #: Naive Bayes trusts a feature as if this many more twos of its rows had disagreed on the label.
@@ -24,7 +26,7 @@ _DOUBT = 4.0
 class Linear:
     #: The features that it knows. `weights` has a row for each, and a column for each label.
     columns: np.ndarray
-    weights: "csr_array"
+    weights: "np.ndarray | csr_array"
     intercepts: np.ndarray
     #: Each label's share of the rows that it was fitted on. One that they lack has half a row.
     shares: np.ndarray
@@ -33,18 +35,21 @@ class Linear:
 
     def log_probabilities(self, features: "np.ndarray | csr_array") -> np.ndarray:
         """A row for each row of `features`, and a column for each label."""
-        known = features[:, self.columns]
-        product = known @ (
-            self.weights if len(self.shares) > MANY_LABELS else self.weights.toarray()
-        )
+        if isinstance(features, np.ndarray) or not isinstance(self.weights, np.ndarray):
+            product = features[:, self.columns] @ self.weights
+        else:
+            product = _product(features, self.columns, self.weights)
         scores = (
             product if isinstance(product, np.ndarray) else product.toarray()
         ) + self.intercepts
-        return log_softmax(-np.logaddexp(0, -scores.astype(float)) if self.against_rest else scores)
+        return log_softmax(-np.logaddexp(0, -scores) if self.against_rest else scores)
 
     def save(self, path: Path) -> None:
-        parts = {name: getattr(self.weights, name) for name in ("data", "indices", "indptr")}
-        np.savez(path, **parts, **{k: v for k, v in vars(self).items() if k != "weights"})
+        parts = dict(vars(self))
+        if not isinstance(self.weights, np.ndarray):
+            parts |= {"weights": self.weights.data, "indices": self.weights.indices}
+            parts["indptr"] = self.weights.indptr
+        np.savez(path, **parts)
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -52,9 +57,21 @@ class Linear:
 
         with np.load(path) as file:
             saved = dict(file)
-        parts = tuple(saved.pop(name) for name in ("data", "indices", "indptr"))
-        shape = len(saved["columns"]), len(saved["shares"])
-        return cls(weights=csr_array(parts, shape=shape), **saved)
+        if "indptr" in saved:
+            parts = saved["weights"], saved.pop("indices"), saved.pop("indptr")
+            saved["weights"] = csr_array(parts, (len(saved["columns"]), len(saved["shares"])))
+        return cls(**saved)
+
+
+def _product(features: "csr_array", columns: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """`features[:, columns] @ weights`, in one pass: other features get a row of zeros."""
+    from scipy.sparse import csr_array
+
+    row_of = np.zeros(features.shape[1], np.int32)
+    row_of[columns] = np.arange(1, len(columns) + 1)
+    parts = features.data, row_of.take(features.indices), features.indptr
+    renumbered = csr_array(parts, (features.shape[0], len(columns) + 1))
+    return np.asarray(renumbered @ np.pad(weights, ((1, 0), (0, 0))))
 
 
 def log_softmax(scores: np.ndarray) -> np.ndarray:
@@ -86,7 +103,9 @@ def fit(
     dense = isinstance(features, np.ndarray)
     columns = np.arange(features.shape[1])
     if not isinstance(features, np.ndarray):
-        columns = np.flatnonzero(np.bincount(features.indices, minlength=1) >= least)
+        columns = np.flatnonzero(np.bincount(features.indices, minlength=1) >= least).astype(
+            np.int32
+        )
         features = features[:, columns]
     if n_labels > MANY_LABELS:
         return _naive_bayes(columns, csr_array(features), labels, weights, shares, seen)
@@ -97,7 +116,7 @@ def fit(
     table = np.zeros((len(fitted), n_labels), fitted.dtype)
     table[-1] = _NEVER
     table[:, seen] = fitted
-    return Linear(columns, csr_array(table[:-1]), table[-1], shares, not dense and len(columns) > 0)
+    return Linear(columns, table[:-1], table[-1], shares, not dense and len(columns) > 0)
 
 
 def _against_rest(
@@ -113,7 +132,7 @@ def _against_rest(
         eta0=0.05,
         average=True,
         # A large corpus converges in few passes.
-        max_iter=int(np.clip(steps // len(labels), 2, 20)),
+        max_iter=int(np.clip(steps // len(labels), 1 + (len(labels) < _ONE_PASS), 20)),
         tol=None,
         random_state=0,
     ).fit(features, labels, sample_weight=weights)
@@ -125,15 +144,15 @@ def _multinomial(fired: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> 
     """Logistic regression with equal rows fitted as one. The last row is the intercepts."""
     from sklearn.linear_model import LogisticRegression
 
-    # A column of zeros lets the intercepts be fitted where there is no other.
-    frame = pl.DataFrame(np.column_stack([fired, np.zeros(len(labels), bool)]), orient="row")
-    cues = frame.columns
-    rows = frame.with_columns(label=labels, weight=weights).group_by(*cues, "label")
-    grouped = rows.agg(pl.sum("weight").round(6)).sort(*cues, "label")
+    packed = pl.DataFrame(
+        np.packbits(np.column_stack([fired, np.zeros(len(labels), bool)]), axis=1), orient="row"
+    )
+    rows = packed.with_columns(label=labels, weight=weights).group_by(*packed.columns, "label")
+    grouped = rows.agg(pl.sum("weight").round(6)).sort(*packed.columns, "label")
+    # The last column is all zeros, which lets the intercepts be fitted where there is no other.
+    distinct = np.unpackbits(grouped[packed.columns].to_numpy(), axis=1, count=fired.shape[1] + 1)
     model = LogisticRegression(max_iter=1000).fit(
-        grouped.select(cues).to_numpy().astype(float),
-        grouped["label"].to_numpy(),
-        sample_weight=grouped["weight"].to_numpy(),
+        distinct.astype(float), grouped["label"].to_numpy(), grouped["weight"].to_numpy()
     )
     fitted = np.vstack([model.coef_.T[:-1], model.intercept_])
     return np.hstack([np.zeros_like(fitted), fitted]) if len(model.classes_) == 2 else fitted

@@ -25,6 +25,14 @@ def shared_variance(terms: np.ndarray, groups: np.ndarray) -> float:
     return max(float(sums @ sums - terms @ terms), 0.0)
 
 
+def _split(strata: np.ndarray, by: np.ndarray, width: int = 2) -> np.ndarray:
+    """Each stratum cut up by values below `width`, and the parts numbered from 0 with no gaps."""
+    parts = strata * width + by
+    occurs = np.zeros(parts.max() + 1, bool)
+    occurs[parts] = True
+    return np.asarray(np.cumsum(occurs, dtype=np.int32)[parts] - 1, np.int64)
+
+
 @dataclass(frozen=True)
 class Cases:
     """Rows that may each stand for several equal ones."""
@@ -39,7 +47,7 @@ class Cases:
         """Finer strata, in each of which these cues are constant."""
         strata = self.stratum.astype(np.int64)
         for cue in cues:
-            strata = np.unique(strata * 2 + self.fired[cue], return_inverse=True)[1]
+            strata = _split(strata, self.fired[cue])
         return strata
 
     def score(self, cue: int, strata: np.ndarray) -> tuple[float, float, np.ndarray]:
@@ -63,16 +71,19 @@ class Blame:
     def __init__(
         self, fired: np.ndarray, erred: np.ndarray, strata: np.ndarray, groups: np.ndarray
     ) -> None:
-        code = strata.astype(np.int64) * 2 + erred
-        for start in range(0, len(fired), 24):
-            for row in fired[start : start + 24]:
-                code = code * 2 + row
-            _, first, code = np.unique(code, return_index=True, return_inverse=True)
-        self.cases = Cases(fired[:, first], erred[first], strata[first], np.bincount(code))
+        code = _split(strata.astype(np.int64), erred)
+        for start in range(0, len(fired), 4):
+            # Four cues at once, which is quicker than one by one.
+            byte = np.zeros(len(code), np.uint8)
+            for row in fired[start : start + 4]:
+                byte = byte * 2 + row
+            code = _split(code, byte, 16)
+        example = np.zeros(code.max() + 1, np.int64)
+        example[code] = np.arange(len(code))
+        self.cases = Cases(fired[:, example], erred[example], strata[example], np.bincount(code))
         # Only rows with company in their group can add to a variance.
         together = np.bincount(groups)[groups] > 1
-        self._case = code[together]
-        self._group = np.unique(groups[together], return_inverse=True)[1]
+        self._case, self._group = code[together], groups[together]
         self._effects: dict[int, float] = {}
 
     def z(self, cue: int, given: list[int]) -> float:
@@ -101,7 +112,7 @@ class Blame:
             if max(strength) < threshold:
                 break
             chosen.append(rest.pop(int(np.argmax(strength))))
-            strata = np.unique(strata * 2 + self.cases.fired[chosen[-1]], return_inverse=True)[1]
+            strata = _split(strata, self.cases.fired[chosen[-1]])
         for cue in chosen[::-1]:
             others = [other for other in chosen if other != cue]
             if abs(self._rough_z(cue, self.cases.within(others))) < _APART:
@@ -120,7 +131,7 @@ class Blame:
             strata = self.cases.within(others)
             twins = [
                 other
-                for other in range(len(self.cases.fired))
+                for other in (range(len(self.cases.fired)) if cue in suspects else suspects)
                 if other not in chosen
                 and self._rough_z(other, strata) > _APART
                 and self._rough_z(cue, strata * 2 + self.cases.fired[other]) < _APART
