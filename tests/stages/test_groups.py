@@ -140,3 +140,10 @@ def test_the_correlation_of_labels_in_groups_is_recovered(correlation):
     labels = (random.random((len(group), 1)) > shares[group, :2]).sum(axis=1)
     assert groups.label_correlation(labels, group) == pytest.approx(correlation, abs=0.03)
     assert groups.label_correlation(random.permutation(labels), group) < 0.02
+
+
+def test_one_premise_for_all_gives_no_interval_and_says_why(measured, corpus_file):
+    rows = [("the premise", f"it is not {i}", LABELS[i % 3]) for i in range(60)]
+    sql = measured(corpus_file(rows), quick=True)
+    assert sql("SELECT DISTINCT p_label_given_cue_low FROM cue_stats") == [(None,)]
+    assert any("so few groups" in warning for warning in sql.outcome.manifest.warnings)

@@ -7,9 +7,11 @@ import polars as pl
 
 from corpus_stats.stages.draft import Draft
 from corpus_stats.stages.judged import Judged, judged_files
-from corpus_stats.workspace.cache import stage
+from corpus_stats.workspace.cache import Facts, stage
+from corpus_stats.stats.groups import effective_groups
 from corpus_stats.workspace.tables import write
 
+_FEW_GROUPS = 10
 _COUNTS = ("n", "n_cue", "n_label", "n_both")
 
 
@@ -48,8 +50,8 @@ def _cells(group: np.ndarray, label: np.ndarray, fired: dict[str, np.ndarray]) -
     return pl.DataFrame(np.vstack(list(found.values())), names, orient="row").with_columns(cues)
 
 
-@stage(version=1)
-def count_group_cells(out: Path, split: Judged) -> None:
+@stage(version=2)
+def count_group_cells(out: Path, split: Judged) -> Facts:
     rows = split.load()
     frames = []
     for subset, kept in split.in_subsets():
@@ -69,9 +71,16 @@ def count_group_cells(out: Path, split: Judged) -> None:
     ]
     schema = {"cue": pl.String, "other": pl.String, "share": pl.Float64}
     write(pl.DataFrame(overlaps, schema=schema, orient="row"), out, "cue_overlaps")
+    return {"groups": effective_groups(np.bincount(rows.group)), "rows": len(rows.group)}
 
 
 def add(audit: Draft) -> None:
     for split in audit.labelled:
         job = count_group_cells(judged_files(audit, split))
-        audit.store(f"Counting the groups of {split}", split, [job])
+        facts = audit.store(f"Counting the groups of {split}", split, [job])[0].facts
+        if facts["groups"] < _FEW_GROUPS and facts["rows"] > 10 * facts["groups"]:
+            audit.warn(
+                f"The rows of {split!r} fall into so few groups that they weigh as about "
+                f"{facts['groups']:.0f}, and hardly any effect can be told from chance. If rows "
+                "with one premise are really unrelated, pass their ids as --group-column."
+            )
