@@ -16,15 +16,44 @@ def command(
     subset: Annotated[
         str,
         Option(
-            help="all; counterexamples; hard (the hypothesis-only model fails); filtered (without "
-            "the strongest cues); a subset such as top_1000; or a SQL condition."
+            help="all; counterexamples; hard (the hypothesis-only model fails); balanced (without "
+            "each label's most predictable rows); filtered (without the strongest cues); unleaked "
+            "(without what training has too); suspect (a sheet of labels to review); a subset "
+            "such as top_1000; or a SQL condition."
         ),
     ] = "all",
     split: Annotated[
-        str | None, Option(help="Only this split. Default: all; for filtered, the training split.")
+        str | None, Option(help="Only this split. Default: all; for a repair, the training split.")
     ] = None,
     cue: Annotated[
         list[str] | None, Option(help="Counterexamples to this cue, not to any; repeatable.")
+    ] = None,
+    keep: Annotated[
+        float | None,
+        Option(
+            metavar="SHARE",
+            help="How much to keep. Default: 0.7 for balanced, and 100 rows a split for suspect.",
+        ),
+    ] = None,
+    weights: Annotated[
+        bool, Option("--weights", help="Add a weight column that offsets the shortcuts.")
+    ] = False,
+    against: Annotated[
+        Literal["hypothesis", "cues", "both"] | None,
+        Option(help="What balanced and --weights aim at. Default: whichever holds more bits."),
+    ] = None,
+    kind: Annotated[
+        list[str] | None,
+        Option(
+            "--kind",
+            metavar="KIND",
+            help="A leak for unleaked to drop: same_pair, swapped, near_duplicate, premise or "
+            "hypothesis; repeatable. Default: the first three.",
+        ),
+    ] = None,
+    relabel: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Apply the verdicts in a sheet that suspect wrote."),
     ] = None,
     max_z: Annotated[float, Option(min=1, help="Filter until no n-gram's z is above this.")] = 8.0,
     min_keep: Annotated[
@@ -38,14 +67,22 @@ def command(
         ),
     ] = "original",
     workspace: options.Workspace = None,
+    reports: options.Reports = None,
 ) -> None:
-    """Write a subset of a corpus as a corpus.
+    """Write a subset of a corpus, or a repair of it with a page of proof.
 
-    Example: corpus-stats export mine --subset filtered --output mine-filtered.jsonl
+    Example: corpus-stats export mine --subset balanced --output mine-balanced.jsonl
     """
-    from corpus_stats.cli.printing import show_lines
-    from corpus_stats.pipeline.export import Export, export
-    from corpus_stats.settings.folders import workspace_folder
+    given = dict(locals())
 
-    request = Export(corpus, output, subset, split, tuple(cue or ()), layout, max_z, min_keep)
-    show_lines(export(request, workspace_folder(workspace)))
+    from corpus_stats.cli.printing import show_lines, show_report
+    from corpus_stats.pipeline.export import export
+    from corpus_stats.settings.base import checked
+    from corpus_stats.settings.export import Export
+    from corpus_stats.settings.folders import reports_folder, workspace_folder
+
+    request = checked(Export, {key: given[key] for key in Export.model_fields})
+    done = export(corpus, request, workspace_folder(workspace), reports_folder(reports))
+    show_lines(done.summary)
+    if done.proof:
+        show_report(done.proof)

@@ -1,173 +1,206 @@
-"""A subset of a corpus, written as a corpus."""
+"""A subset or a repair of a corpus, written as a corpus."""
 
-import json
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-import duckdb
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError, listing
-from corpus_stats.formats.writing import write_table
+from corpus_stats.corpora.original import Original, as_read
+from corpus_stats.errors import CorpusStatsError, listing, readable
+from corpus_stats.formats.writing import suffix_of, write_table
+from corpus_stats.messages import log
+from corpus_stats.pipeline import repair, subsets, unleaking
 from corpus_stats.pipeline.outputs import guarded
+from corpus_stats.report import proof
+from corpus_stats.report.page import slug, write_page
 from corpus_stats.schema import ALL, in_label_order
-from corpus_stats.workspace import database, store
+from corpus_stats.settings.export import Export
+from corpus_stats.stages.repairs import sheet
+from corpus_stats.workspace import store
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
 from corpus_stats.workspace.tables import Tables, with_labels
+from corpus_stats.workspace.views import Views, opened
 
-_COUNTEREXAMPLES = "SELECT DISTINCT split, pair FROM counterexamples WHERE cue IN $cues"
-_HARD = """
-    SELECT split, pair FROM predictions JOIN overlap_ranking USING (corpus, split, pair)
-    WHERE model = 'hypothesis_only' AND predicted <> label"""
-_TOP = """
-    SELECT split, pair FROM overlap_ranking JOIN subsets USING (corpus, split)
-    WHERE subset = $subset AND rank <= n"""
-#: What a user's condition may look at.
-_ROWS = """
-    WITH fired AS (SELECT split, pair, list(cue ORDER BY cue) AS cues FROM cue_hits GROUP BY ALL)
-    SELECT p.*, f.* EXCLUDE (corpus, split, pair), r.rank, coalesce(fired.cues, []) AS cues
-    FROM pairs AS p
-    JOIN pair_features AS f USING (corpus, split, pair)
-    LEFT JOIN overlap_ranking AS r USING (corpus, split, pair)
-    LEFT JOIN fired USING (split, pair)"""
-_ROLES = ("pair_id", "premise", "hypothesis", "label", "score", "split")
+_KEY = ["split", "pair"]
 
 
 @dataclass(frozen=True)
-class Export:
-    corpus: str
-    output: Path
-    subset: str = ALL
-    split: str | None = None
-    cues: tuple[str, ...] = ()
-    layout: str = "original"
-    max_z: float = 8.0
-    min_keep: float = 0.65
+class Exported:
+    frame: pl.DataFrame
+    #: What it holds and what the repair did, in sentences.
+    summary: list[str]
+    proof: Path | None = None
 
 
-def export(request: Export, workspace: Path) -> list[str]:
-    """Write the file, and say what it holds."""
-    manifest = store.read(workspace, request.corpus)
+def export(corpus: str, request: Export, workspace: Path, reports: Path) -> Exported:
+    """Make the rows, write them if there is an output, and write a repair's proof."""
+    manifest, output = store.read(workspace, corpus), request.output
     store.verify(workspace, manifest.name, manifest.files)
-    tables, splits = Tables(workspace, manifest.files), _splits(request, manifest)
-    pairs = pl.concat(
-        with_labels(tables.files("pairs", split.name), tables.file("label_map", split.name))
-        .with_columns(split=pl.lit(split.name))
-        .collect()
-        for split in splits
-    )
-    chosen, summary = _choose(request, manifest, tables, splits)
-    kept = pairs
-    if chosen is not None:
-        kept = pairs.join(chosen, on=["split", "pair"], how="semi", maintain_order="left")
-    if kept.is_empty():
-        raise CorpusStatsError(f"No pair is in the subset {request.subset!r}. Nothing was written.")
-    if request.layout == "original":
-        table = _original_columns(kept, splits)
-    else:
-        from corpus_stats.corpora.protocol import to_protocol
-
-        sources, scores = request.layout == "aqua", request.layout != "aqua-unscored"
-        language = manifest.settings.get("language", "en")
-        table = to_protocol(kept, language, sources=sources, scores=scores)
-    with guarded(request.output, workspace):
-        write_table(table, request.output)
-    names = ", ".join(split.name for split in splits)
-    wrote = f"Wrote {len(kept):,} of {len(pairs):,} rows ({len(kept) / len(pairs):.1%}) of {names}"
-    balance = [f"Labels before: {_balance(pairs)}.", f"Labels after: {_balance(kept)}."]
-    return [f"{wrote} to {request.output}.", *balance * bool(manifest.labels), *summary]
+    splits = _splits(request, manifest)
+    nested = not output or suffix_of(output) in (".json", ".jsonl", ".parquet")
+    with guarded(output, workspace, [request.relabel]) if output else nullcontext():
+        with opened(workspace, {manifest.name: manifest}) as views:
+            if request.subset == "suspect":
+                return _sheet(views, request, splits)
+            rows, done = _chosen(views, request, splits)
+        kept = rows.filter("kept")
+        if kept.is_empty():
+            raise CorpusStatsError(
+                f"No pair is in the subset {request.subset!r}. Nothing was written."
+            )
+        tables = Tables(workspace, manifest.files)
+        table = _laid_out(_in_full(kept, tables), request, manifest, splits, nested)
+        if output:
+            write_table(table.frame, output, header=table.header, records=table.records)
+    said = [*_counts(rows, request, manifest), *done.summary]
+    page = _proof(done, said, request, manifest, reports) if done.sections else None
+    return Exported(table.frame, [*said, *(f"- {found.text}" for found in done.findings)], page)
 
 
 def _splits(request: Export, manifest: Manifest) -> list[SplitInfo]:
-    # Filtering a test split would change the yardstick, so it has to be asked for.
-    name = request.split or (manifest.training_split if request.subset == "filtered" else None)
+    # Repairing a test split would change the yardstick, so it has to be asked for.
+    name = request.split or (manifest.training_split if request.fits else None)
     splits = [split for split in manifest.splits if name in (None, split.name)]
     if not splits:
         known = listing(split.name for split in manifest.splits)
         raise CorpusStatsError(f"{manifest.name!r} has no split {name!r}. It has {known}.")
+    if request.subset == "unleaked" and not name:
+        return [split for split in splits if split.name != manifest.training_split]
     return splits
 
 
-def _choose(
-    request: Export, manifest: Manifest, tables: Tables, splits: list[SplitInfo]
-) -> tuple[pl.DataFrame | None, list[str]]:
-    """split and pair of the subset, or None for every row; and anything more to say."""
-    subset = request.subset
-    if request.cues and subset != "counterexamples":
-        raise CorpusStatsError("--cue goes with --subset counterexamples.")
-    if subset == ALL:
-        return None, []
-    needs = f"--subset {subset} needs labels, and a run of {manifest.name!r} without --quick."
-    if subset == "filtered":
-        from corpus_stats.pipeline.filtering import filtered
-
-        if not tables.files("ngrams", splits[0].name):
-            raise CorpusStatsError(needs)
-        result = filtered(tables, manifest, splits[0].name, request.max_z, request.min_keep)
-        return result.pairs.to_frame().with_columns(split=pl.lit(splits[0].name)), result.summary
-    if subset == "hard" and not any(model.name == "hypothesis_only" for model in manifest.models):
-        raise CorpusStatsError(needs)
-    with database.connect_to(tables.workspace, {manifest.name: manifest}) as connection:
-        return _by_query(connection, request), []
+def _stored(tables: Tables, split: str) -> pl.LazyFrame:
+    pairs = with_labels(tables.files("pairs", split), tables.file("label_map", split))
+    return pairs.with_columns(split=pl.lit(split))
 
 
-def _by_query(connection: database.Connection, request: Export) -> pl.DataFrame:
-    if request.subset == "hard":
-        return database.query(connection, _HARD)
-    if request.subset == "counterexamples":
-        known = database.query(connection, "SELECT DISTINCT cue FROM cues WHERE available")["cue"]
-        if unknown := sorted(set(request.cues) - set(known)):
-            raise CorpusStatsError(
-                f"There is no cue {listing(unknown)} here. There are {listing(sorted(known), 40)}."
-            )
-        return database.query(connection, _COUNTEREXAMPLES, cues=list(request.cues or known))
-    if not (top := database.query(connection, _TOP, subset=request.subset)).is_empty():
-        return top
-    rows = connection.sql(_ROWS)
-    try:
-        return pl.DataFrame(database.rows_where(rows, request.subset).select("split, pair").pl())
-    except duckdb.Error as error:
-        what = (
-            "--subset takes all, counterexamples, hard, filtered, a top subset's name, or a SQL "
-            f"condition on {', '.join(rows.columns[1:])}. As SQL"
+def _chosen(
+    views: Views, request: Export, splits: Sequence[SplitInfo]
+) -> tuple[pl.DataFrame, repair.Repaired]:
+    """A row for each pair: split, pair, first, before, label, kept and perhaps weight.
+
+    `first` says whether it starts a record of the file, and `before` is its label until now.
+    """
+    manifest, subset, done = views.manifest, request.subset, repair.Repaired()
+    tables, items = Tables(views.workspace, manifest.files), manifest.kind == "items"
+    if items and (request.relabel or request.layout != "original"):
+        raise CorpusStatsError(
+            "Items are written only as they were read, with no --relabel or --layout. Correct an "
+            "answer in the file itself."
         )
-        raise database.mistake(error, what) from None
+    picked = None
+    if subset == "unleaked":
+        picked = unleaking.leaking(views, splits, request.kind)
+    elif subset not in (ALL, "balanced", "filtered"):
+        picked = subsets.by_query(views, request)
+    first = pl.col("option") == 0 if items else pl.lit(True)
+    rows = pl.concat(
+        _stored(tables, split.name).select(*_KEY, "label", before="label", first=first).collect()
+        for split in splits
+    )
+    rows = _marked(rows, picked, invert=subset == "unleaked")
+    if request.fits:
+        done = repair.repaired(views.on(splits[0].name), request, rows.filter("kept"))
+        rows = rows.join(done.rows, on=_KEY, how="left", maintain_order="left")
+        # Weights drop nothing, so a row that has no label stays, and counts for nothing.
+        if subset in ("balanced", "filtered"):
+            rows = rows.with_columns(kept=pl.col("weight").is_not_null())
+        rows = rows.with_columns(pl.col("weight").fill_null(0))
+        return rows if request.weights else rows.drop("weight"), done
+    if request.relabel:
+        return _relabelled(views, rows, sheet.verdicts(request.relabel, manifest, tables))
+    if subset == "unleaked":
+        findings, sections = unleaking.proof(views, rows.filter("first"))
+        return rows, repair.Repaired(findings=findings, sections=sections)
+    return rows, done
 
 
-def _balance(pairs: pl.DataFrame) -> str:
-    counts = dict(pairs["label"].drop_nulls().value_counts().iter_rows())
+def _marked(rows: pl.DataFrame, picked: pl.DataFrame | None, invert: bool) -> pl.DataFrame:
+    """An item is picked as a whole, if any of its options is."""
+    if picked is None:
+        return rows.with_columns(kept=True)
+    rows = rows.join(picked.with_columns(kept=True), on=_KEY, how="left", maintain_order="left")
+    whole = pl.col("kept").any().over("record")
+    return rows.with_columns(record=pl.col("first").cum_sum()).with_columns(kept=whole != invert)
+
+
+def _relabelled(
+    views: Views, rows: pl.DataFrame, verdicts: pl.DataFrame
+) -> tuple[pl.DataFrame, repair.Repaired]:
+    verdicts = verdicts.join(rows, on=_KEY, how="semi", maintain_order="left")
+    changes = verdicts.filter(pl.col("verdict").ne_missing(pl.col("label")))
+    done = repair.relabelled(views, changes)
+    done.summary.append(
+        f"Labels changed: {len(changes):,}. Labels confirmed: {len(verdicts) - len(changes):,}."
+    )
+    return rows.update(changes.select(*_KEY, label="verdict"), on=_KEY), done
+
+
+def _in_full(kept: pl.DataFrame, tables: Tables) -> pl.DataFrame:
+    """The kept rows with their texts, which are read last since they take the most memory."""
+    parts = []
+    for own in kept.partition_by("split"):
+        pairs = _stored(tables, own["split"][0]).filter(pl.col("pair").is_in(own["pair"].implode()))
+        new = [own[name] for name in ("label", "weight") if name in own.columns]
+        parts.append(pairs.collect().with_columns(new))
+    return pl.concat(parts)
+
+
+def _laid_out(
+    pairs: pl.DataFrame, request: Export, manifest: Manifest, splits: list[SplitInfo], nested: bool
+) -> Original:
+    if request.layout == "original":
+        return as_read(pairs, splits, nested)
+    from corpus_stats.corpora.protocol import to_protocol
+
+    sources, scores = request.layout == "aqua", request.layout != "aqua-unscored"
+    language = manifest.settings.get("language", "en")
+    return Original(to_protocol(pairs, language, sources=sources, scores=scores))
+
+
+def _sheet(views: Views, request: Export, splits: Sequence[SplitInfo]) -> Exported:
+    table = subsets.suspect(views, splits, request.keep)
+    if request.output:
+        write_table(table, request.output)
+    names = ", ".join(table["split"].unique(maintain_order=True))
+    lead = f"{_wrote(request, f'{len(table):,} rows of {names}')} Their labels are the least likely"
+    advice = "Put the right label under verdict, and then give the sheet to `export --relabel`."
+    if views.manifest.kind == "items":
+        advice = "Correct any answer in the file itself."
+    return Exported(table, [f"{lead}, which need not make them wrong.", advice])
+
+
+def _wrote(request: Export, what: str) -> str:
+    return f"Wrote {what} to {readable(request.output)}." if request.output else f"Took {what}."
+
+
+def _counts(rows: pl.DataFrame, request: Export, manifest: Manifest) -> list[str]:
+    records, noun = rows.filter("first"), "items" if manifest.kind == "items" else "rows"
+    n, names = records["kept"].sum(), ", ".join(rows["split"].unique(maintain_order=True))
+    wrote = _wrote(request, f"{n:,} of {len(records):,} {noun} ({n / len(records):.1%}) of {names}")
+    if not manifest.labels or manifest.kind == "items":
+        return [wrote]
+    before, after = _balance(rows["before"]), _balance(rows.filter("kept")["label"])
+    return [wrote, f"Labels before: {before}.", f"Labels after: {after}."]
+
+
+def _balance(labels: pl.Series) -> str:
+    counts = dict(labels.drop_nulls().value_counts().iter_rows())
     total = sum(counts.values())
     return ", ".join(f"{x} {counts[x] / total:.1%}" for x in in_label_order(counts)) or "none"
 
 
-def _original_columns(pairs: pl.DataFrame, splits: list[SplitInfo]) -> pl.DataFrame:
-    """The first file's columns in its order, then any that only later ones have."""
-    names: dict[str, str] = {}
-    for split in splits:
-        names = split.columns | names
-    others = [json.loads(text) for text in pairs["metadata"]]
-    order = [name for split in splits for name in split.column_order]
-    order += dict.fromkeys(key for row in others for key in row)
-    columns = {names[role]: pairs[role] for role in _ROLES if role in names}
-    present = {key for row in others for key in row}
-    columns |= {key: _column([row.get(key) for row in others]) for key in present - columns.keys()}
-    frame = pl.DataFrame({n: columns[n] for n in dict.fromkeys([*order, *columns]) if n in columns})
-    # A file with no header had only positions for names, which no reader would find again.
-    frame = frame.rename({name: role for role, name in names.items() if name.isdigit()})
-    if len(splits) > 1 and "split" not in names and "split" not in frame.columns:
-        frame = frame.with_columns(pairs["split"])
-    return frame
-
-
-def _column(values: list[object]) -> pl.Series:
-    """JSON values under their own type if they share one exactly, else as text."""
+def _proof(
+    done: repair.Repaired, said: list[str], request: Export, manifest: Manifest, reports: Path
+) -> Path | None:
+    how = "relabelled" if request.relabel else "weighted" if request.weights else request.subset
+    name = readable(request.output.name) if request.output else how
+    path = reports / f"{manifest.name}-{slug(name)[:40]}-proof.html"
     try:
-        typed = pl.Series(values)
-        if json.dumps(typed.to_list()) == json.dumps(values):
-            return typed.cast(pl.String) if typed.dtype == pl.Null else typed
-    except (TypeError, ValueError, OverflowError, pl.exceptions.PolarsError):
-        pass
-    texts = [
-        v if v is None or isinstance(v, str) else json.dumps(v, ensure_ascii=False) for v in values
-    ]
-    return pl.Series(texts, dtype=pl.String)
+        write_page(proof.page(manifest.name, name, " ".join(said), done.sections), path)
+    except CorpusStatsError as error:  # The rows are written, and are what was asked for.
+        log.warning("The proof's page was not written. %s", error)
+        return None
+    return path

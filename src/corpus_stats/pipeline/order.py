@@ -22,6 +22,7 @@ from corpus_stats.stages import (
     paired,
     rank,
     read,
+    review,
     shortcuts,
     text_lengths,
     tokenise,
@@ -82,5 +83,6 @@ MODELS: tuple[Step, ...] = (
     by_pair(evaluate.add),
     by_pair(paired.add),
     by_pair(shortcuts.add),
+    by_pair(review.add),
     only("items", choices.add),
 )

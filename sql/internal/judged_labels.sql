@@ -1,0 +1,22 @@
+-- One row per labelled pair: how unlikely its label is, to the model of least loss that answered it.
+WITH own_loss AS (
+    -- Rounded, so that the order of the sum cannot change which model is best.
+    SELECT corpus, split, round(avg(-ln(greatest(p_label, 1e-300))), 6) AS loss
+    FROM stored.information
+    GROUP BY ALL
+),
+joined AS (
+    SELECT j.corpus, j.split, pair, suggested, p_label, model AS judged_by
+    FROM stored.judgements AS j
+    LEFT JOIN own_loss AS o USING (corpus, split)
+    WHERE o.loss IS NULL OR j.loss < o.loss
+    QUALIFY row_number() OVER (PARTITION BY j.corpus, j.split, pair ORDER BY j.loss, model) = 1
+),
+own AS (
+    SELECT corpus, split, pair, suggested, p_label, 'linear (held out)' AS judged_by
+    FROM stored.information
+    ANTI JOIN joined USING (corpus, split, pair)
+)
+
+SELECT corpus, split, pair, suggested, abs(ln(greatest(p_label, 1e-300))) AS score, judged_by
+FROM (FROM joined UNION ALL FROM own)

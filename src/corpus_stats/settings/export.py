@@ -1,0 +1,62 @@
+"""What `export` is asked for."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from corpus_stats.schema import ALL
+from corpus_stats.settings.base import Many, Settings
+
+Against = Literal["hypothesis", "cues", "both"]
+Layout = Literal["original", "aqua", "aqua-public", "aqua-unscored"]
+Leak = Literal["same_pair", "swapped", "near_duplicate", "premise", "hypothesis"]
+
+
+class Export(Settings):
+    output: Path | None = None
+    subset: str = ALL
+    split: str | None = None
+    layout: Layout = "original"
+    cue: Annotated[tuple[str, ...], Many] = ()
+    kind: Annotated[tuple[Leak, ...], Many] = ()
+    max_z: float = Field(8.0, ge=1)
+    min_keep: float = Field(0.65, ge=0.01, le=1)
+    keep: float | None = None
+    weights: bool = False
+    against: Against | None = None
+    relabel: Path | None = None
+
+    @property
+    def fits(self) -> bool:
+        """Whether models of the shortcuts choose the rows, or weigh them."""
+        return self.weights or self.subset in ("balanced", "filtered")
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        subset, own_columns = self.subset, self.layout == "original"
+        mistakes = {
+            "--cue goes with --subset counterexamples": self.cue and subset != "counterexamples",
+            "--kind goes with --subset unleaked": self.kind and subset != "unleaked",
+            "--keep goes with --subset balanced or suspect": (
+                self.keep is not None and subset not in ("balanced", "suspect")
+            ),
+            "--keep is a share above 0 and at most 1, such as 0.7": (
+                self.keep is not None and not 0 < self.keep <= 1
+            ),
+            "--against goes with --subset balanced or --weights": (
+                self.against and not (self.weights or subset == "balanced")
+            ),
+            "--relabel writes the whole corpus. Run the result, and then repair that": (
+                self.relabel and (self.weights or subset != ALL)
+            ),
+            "--subset suspect writes a sheet to fill in, so it takes no --weights or --layout": (
+                subset == "suspect" and (self.weights or not own_columns)
+            ),
+            "The shared task's layouts have no column for --weights": (
+                self.weights and not own_columns
+            ),
+        }
+        if mistake := next((text for text, made in mistakes.items() if made), None):
+            raise ValueError(mistake)
+        return self

@@ -1,0 +1,159 @@
+"""What a newly fitted linear model makes of rows that it never saw, where rows have weights.
+
+A unit is what is kept, weighed and answered as a whole: a pair, or an item with all its options.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from corpus_stats.schema import FOLDS
+from corpus_stats.stats import information, linear
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Matrix: TypeAlias = "np.ndarray | csr_array"
+#: `map`, or a pool's.
+Each = Callable[[Callable[[int], linear.Linear], Iterable[int]], Iterable[linear.Linear]]
+#: Blocks of rows, each with what a model believes of them.
+Believed = Iterable[tuple[np.ndarray, information.Beliefs]]
+_ENOUGH_TO_CALIBRATE = 20_000
+_TRUSTS = (0, *np.geomspace(0.05, 4, 40))
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """Rows in file order. `labels` are positions, and `groups` count from 0."""
+
+    labels: np.ndarray
+    n_labels: int
+    groups: np.ndarray
+    #: In items, the label of a right option. Each item is then one group, and one run of rows.
+    correct: int | None = None
+
+    @cached_property
+    def unit(self) -> np.ndarray:
+        """Each row's unit, counted from 0."""
+        if self.correct is None:
+            return np.arange(len(self.labels))
+        return np.cumsum(np.diff(self.groups, prepend=-1) != 0) - 1
+
+    @cached_property
+    def firsts(self) -> np.ndarray:
+        """Each unit's first row."""
+        return np.flatnonzero(np.diff(self.unit, prepend=-1))
+
+    @property
+    def strata(self) -> np.ndarray:
+        """Each unit's label. An item's is the place of its answer, among so many options."""
+        if self.correct is None:
+            return self.labels
+        unit, sizes = self.unit, np.bincount(self.unit)
+        right, place = np.flatnonzero(self.labels == self.correct), np.zeros_like(sizes)
+        place[unit[right]] = right - self.firsts[unit[right]]
+        return np.unique(sizes * sizes.max() + place, return_inverse=True)[1]
+
+    def only(self, rows: np.ndarray) -> "Labelled":
+        return replace(self, labels=self.labels[rows], groups=self.groups[rows])
+
+    def folds(self, rng: np.random.Generator) -> np.ndarray:
+        """New folds, which no group spans."""
+        return np.asarray((rng.permutation(self.groups.max() + 1) % FOLDS)[self.groups])
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """For each unit: its pointwise information in bits, and whether it was answered rightly."""
+
+    bits: np.ndarray
+    right: np.ndarray
+
+
+def fit(matrix: Matrix, rows: Labelled, weights: np.ndarray, **budget: int) -> linear.Linear:
+    """A model of the rows that have any weight. With one label left, it knows only the shares."""
+    from scipy.sparse import csr_array
+
+    used = np.flatnonzero(weights)
+    labels = rows.labels[used]
+    if len(used) and labels.min() < labels.max():
+        return linear.fit(matrix[used], labels, rows.n_labels, weights[used], **budget)
+    counts = np.bincount(labels, minlength=rows.n_labels).clip(0.5)
+    shares = counts / counts.sum()
+    return linear.Linear(used[:0], csr_array((0, rows.n_labels)), np.log(shares), shares)
+
+
+def by_folds(
+    matrix: Matrix,
+    rows: Labelled,
+    weights: np.ndarray,
+    folds: np.ndarray,
+    each: Each = map,
+    **budget: int,
+) -> Judgement:
+    """Every row, even one of no weight, is judged by a model of the other folds."""
+    models = [*each(lambda f: fit(matrix, rows, weights * (folds != f), **budget), range(FOLDS))]
+
+    def believed(at: np.ndarray) -> Believed:
+        for fold, model in enumerate(models):
+            for block in information.in_blocks(at[folds[at] == fold], rows.n_labels):
+                yield block, information.beliefs(model, matrix[block])
+
+    everything = believed(np.arange(len(folds)))
+    if rows.correct is not None:
+        odds, own = _odds(everything, rows), weights[rows.firsts]
+        # Options are not independent, so the trust is chosen on whole items.
+        tried = (_among_options(odds, rows, trust) for trust in _TRUSTS)
+        return max(tried, key=lambda found: float(own @ found.bits))
+    held_out = [(found, rows.labels[at]) for at, found in believed(_drawn(weights, rows.n_labels))]
+    return _judged(everything, rows, information.best_trust(held_out))
+
+
+def answered(model: linear.Linear, matrix: Matrix, rows: Labelled) -> np.ndarray:
+    """Whether a model is right about each unit of another split."""
+    blocks = information.in_blocks(np.arange(len(rows.labels)), rows.n_labels)
+    believed = ((at, information.beliefs(model, matrix[at])) for at in blocks)
+    if rows.correct is None:
+        return _judged(believed, rows, 0).right
+    return _among_options(_odds(believed, rows), rows, 0).right
+
+
+def _drawn(weights: np.ndarray, n_labels: int) -> np.ndarray:
+    """Rows in proportion to their weights, so that they can be counted as equals."""
+    size = min(_ENOUGH_TO_CALIBRATE, information.MOST_SCORES // n_labels, 10 * len(weights))
+    ends = np.cumsum(weights)
+    # Multiples of the golden ratio spread evenly, yet fall in step with no cycle of labels.
+    places = np.sort(np.arange(size) * (5**0.5 - 1) / 2 % 1) * ends[-1]
+    return np.searchsorted(ends, places, side="right").clip(max=len(weights) - 1)
+
+
+def _judged(believed: Believed, rows: Labelled, trust: float) -> Judgement:
+    bits, right = np.zeros(len(rows.labels)), np.zeros(len(rows.labels))
+    for at, found in believed:
+        bits[at] = found.bits(rows.labels[at], trust)
+        right[at] = (found.prior + found.departure).argmax(axis=1) == rows.labels[at]
+    return Judgement(bits, right)
+
+
+def _odds(believed: Believed, rows: Labelled) -> np.ndarray:
+    """How far a model departs from the log odds that any option is right."""
+    odds, sign = np.zeros(len(rows.labels)), np.where(np.arange(2) == rows.correct, 1, -1)
+    for at, found in believed:
+        odds[at] = found.departure @ sign
+    return odds
+
+
+def _among_options(odds: np.ndarray, rows: Labelled, trust: float) -> Judgement:
+    """An item's options compete. Where the best ones tie, they share the credit."""
+    unit, correct = rows.unit, rows.labels == rows.correct
+    behind = odds - np.maximum.reduceat(odds, rows.firsts)[unit]
+
+    def share_of_right(mass: np.ndarray) -> np.ndarray:
+        return np.asarray(np.bincount(unit, mass * correct) / np.bincount(unit, mass))
+
+    believed, chance = (share_of_right(np.exp(t * behind)).clip(1e-12) for t in (trust, 0))
+    return Judgement(np.log(believed / chance) / math.log(2), share_of_right(behind > -1e-9))
