@@ -7,11 +7,8 @@ import pytest
 
 import corpus_stats
 from corpus_stats.report.blocks import Grid
-from corpus_stats.report.comparison import comparison_page
-from corpus_stats.report.corpus_page import corpus_page
 from corpus_stats.report.page import filled, leaves
 from corpus_stats.report.sections import paper, provenance
-from corpus_stats.workspace import store
 from corpus_stats.workspace.views import opened
 
 
@@ -30,16 +27,13 @@ def test_every_chart_is_valid_vega_lite(site):
             alt.TopLevelSpec.validate(json.loads(chart))
 
 
-def test_the_sql_under_every_table_gives_its_rows(site):
-    workspace = site / "w"
-    manifests = {name: store.read(workspace, name) for name in ("snli-demo", "odd")}
-    pages = [corpus_page(workspace, one, None, explorer=False) for one in manifests.values()]
-    pages.append(comparison_page(workspace, manifests)[0])
-    blocks = leaves(block for page in pages for section in filled(page) for block in section.blocks)
+def test_the_sql_under_every_table_gives_its_rows(site, drawn):
+    blocks = leaves(block for page in drawn for section in filled(page) for block in section.blocks)
     tables = [block for block in blocks if isinstance(block, Grid) and block.sql]
+    assert len(drawn) == 3
     assert len(tables) > 20
     assert any("Dasgupta" in table.title for table in tables)
-    with corpus_stats.connect(workspace) as connection:
+    with corpus_stats.connect(site / "w") as connection:
         for table in tables:
             assert connection.sql(table.sql).pl().rows() == table.frame.rows(), table.title
 

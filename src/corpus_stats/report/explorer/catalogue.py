@@ -23,14 +23,14 @@ _CELLS = """
     FROM label_shares WHERE corpus = $corpus AND n_label > 0
     UNION ALL
     SELECT split, subset, cue, label, NULL, NULL, n_both
-    FROM cue_stats WHERE corpus = $corpus AND n_both > 0
+    FROM cue_stats WHERE corpus = $corpus AND n_both > 0"""
+_MODEL_CELLS = """
     UNION ALL
     SELECT split, 'all', NULL, gold, model, predicted, n
     FROM model_confusion WHERE corpus = $corpus AND n > 0
     UNION ALL
     SELECT split, 'all', cue, gold, model, predicted, k_with
-    FROM model_reliance WHERE corpus = $corpus AND k_with > 0
-    ORDER BY ALL"""
+    FROM model_reliance WHERE corpus = $corpus AND k_with > 0"""
 
 
 def splits_in_order(views: Views) -> list[str]:
@@ -52,7 +52,8 @@ def models_of(views: Views, split: str) -> dict[str, bool]:
 
 def catalogue(views: Views, held: dict[str, int]) -> dict[str, Any]:
     """`held` is the number of each split's pairs that the page holds."""
-    cues, subsets, cells = (views.frame(sql) for sql in (_CUES, _SUBSETS, _CELLS))
+    cues, subsets = views.frame(_CUES), views.frame(_SUBSETS)
+    cells = views.frame(_CELLS + _MODEL_CELLS * bool(views.manifest.models) + " ORDER BY ALL")
     ranked = dict(views.frame(_RANKED).rows())
     splits, room = [], _MOST_CELLS
     for name in splits_in_order(views):

@@ -1,7 +1,5 @@
 """Examples and counterexamples of the leading cues."""
 
-import polars as pl
-
 from corpus_stats.report.blocks import Block, Columns, Examples, Section
 from corpus_stats.report.examples import examples
 from corpus_stats.stages.findings.selection import PAPER_CUES, leading_cues
@@ -28,14 +26,16 @@ def section(views: Views) -> Section:
         return Section("Examples", [])
     texts = views.frame(_TEXTS, cues=cues, pairs=first["pair"].to_list(), last=first["pair"].max())
     found = first.join(texts, on=["cue", "pair"]).sort("pair")
+    drawn = list(zip(found.select("cue", "holds").rows(), examples(found, views), strict=True))
     blocks: list[Block] = []
     for cue in sorted(cues, key=lambda name: name not in PAPER_CUES):
-        own, folded = found.filter(cue=cue), cue not in PAPER_CUES
-        holds = Examples(
-            f"{cue}: where its claim holds", examples(own.filter("holds"), views), folded=folded
-        )
-        fails = Examples(
-            f"{cue}: counterexamples", examples(own.filter(~pl.col("holds")), views), folded=folded
-        )
-        blocks.append(Columns([holds, fails]))
+        lists = [
+            Examples(
+                f"{cue}: {title}",
+                [example for key, example in drawn if key == (cue, holds)],
+                folded=cue not in PAPER_CUES,
+            )
+            for holds, title in ((True, "where its claim holds"), (False, "counterexamples"))
+        ]
+        blocks.append(Columns(lists))
     return Section("Examples", blocks)

@@ -51,7 +51,8 @@ async function saveChart(figure, format) {
   finalize();
 }
 
-let drawing = Promise.resolve();
+// Vega comes last in the page, so that the links work before it has been read.
+let drawing = new Promise((loaded) => addEventListener("DOMContentLoaded", loaded));
 /** One chart at a time, so that the page answers between them. */
 function drawSoon(figure) {
   const pause = () => new Promise((resume) => setTimeout(resume));

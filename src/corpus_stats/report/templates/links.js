@@ -57,7 +57,7 @@ const HEADINGS = {
 };
 /** For a column of counts, the keys of its row that it leaves out, and what it adds. */
 const COUNTS = {
-  "Pairs": {}, "Texts": {}, "Options": {}, "With both": {}, "Pairs with it": {}, "Kept": { rows: "" },
+  "Pairs": {}, "With both": {}, "Pairs with it": {},
   "Right": { result: "right" }, "Wrong": { result: "wrong" }, "Errors": { result: "misled" },
   "With the cue": { gold: null }, "With the label": { cue: null }, "Of": { gold: null },
   "Pairs with the cue": { gold: null },
@@ -66,7 +66,9 @@ const COUNTS = {
   "No label or score": { rows: "unlabelled" },
 };
 
-function linkRow(cells, table) {
+function linkRow(row, table) {
+  const cells = Object.fromEntries(Object.entries(row).map(([heading, cell]) =>
+    [heading.replace(/^(Texts|Options)\b/, "Pairs"), cell]));
   const text = (heading) => cells[heading]?.textContent;
   const names = Object.fromEntries(Object.entries(HEADINGS).filter(([heading]) => cells[heading])
     .map(([heading, key]) => [key, text(heading)]));
@@ -79,9 +81,8 @@ function linkRow(cells, table) {
   if (cells.Leaking) return link("Leaking", filterOf({ split: names.split, leak: text("Kind"), other: text("Found in") }, table));
   let linked = false;
   for (const heading of Object.keys(COUNTS).filter((name) => cells[name] && text(name) !== "0")) {
-    const whole = COUNTS[heading].rows === "";
-    const filter = whole ? { split: names.split } : filterOf({ ...names, ...COUNTS[heading] }, table);
-    if (filter && splitOf(filter) && grouped(total(filter) ?? NaN) === text(heading)) link(heading, filter);
+    const filter = filterOf({ ...names, ...COUNTS[heading] }, table);
+    if (filter && grouped(total(filter) ?? NaN) === text(heading)) link(heading, filter);
     linked ||= Boolean(cells[heading].querySelector("a"));
   }
   if (!linked && cells.Cue) link("Cue", filterOf({ split: names.split, cue: names.cue }, table));
