@@ -160,6 +160,7 @@ def test_a_function_is_diagnosed_beside_figure_3(cli, blocks, sql_gives_rows):
     Path("mine.py").write_text("def agree(premises, _):\n    return ['entailment'] * len(premises)")
     cli("experiment", "diagnose", "--model", "mine:agree", "--forms", "paper")
     assert sql_gives_rows(blocks(Grid)) == 3
+    assert blocks(Grid)[0].frame["Test set"].to_list() == ["same", "more-less", "not"]
     counts = next(grid.frame for grid in blocks(Grid) if "Figure 3" in grid.title)
     row = counts.filter(pl.col("Test set") == "not", pl.col("Gold label") == "entailment")
     assert row["Answer", "Pairs", "Pairs in Figure 3"].rows() == [

@@ -1,6 +1,5 @@
 """What the experiments share: the corpus, the suites, and the models trained on them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -8,8 +7,8 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.corpora.labels import resolve
 from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.experiments.own_suite import OwnSuite
 from corpus_stats.experiments.paper import AUGMENTED, BOW, INFERSENT
 from corpus_stats.experiments.settings import ExperimentSettings
 from corpus_stats.experiments.steps import Plan, Subject, trained
@@ -72,10 +71,6 @@ def by_split(pairs: pl.DataFrame) -> dict[str, pl.DataFrame]:
     return {str(name): part for (name,), part in pairs.group_by("split", maintain_order=True)}
 
 
-def _numbered(pairs: pl.DataFrame) -> bool:
-    return bool(pairs["label"].str.contains(r"^\d+$").any())
-
-
 class Bench:
     """Everything is made on first use, so an experiment pays only for what it needs."""
 
@@ -128,51 +123,20 @@ class Bench:
         return by_split(generate(name, 0, self.vocabulary, self.settings.suite_forms))
 
     @cached_property
-    def _suite_as_read(self) -> pl.DataFrame:
-        assert self.settings.suite
-        return read_corpus([self.settings.suite], self.runner.workspace)
-
-    @cached_property
-    def own_suite(self) -> pl.DataFrame:
-        """The pairs of --suite."""
-        pairs = self.with_label_names(self._suite_as_read)
-        if ENTAILMENT not in pairs["label"]:
-            raise CorpusStatsError(
-                f"--suite needs inference labels, and has "
-                f"{listing(in_label_order(pairs['label'].drop_nulls()))}. Name numbered labels as "
-                "in --label-names contradiction,neutral,entailment."
-            )
-        return pairs
-
-    def with_label_names(self, pairs: pl.DataFrame) -> pl.DataFrame:
-        # --label-names may be meant for the predictions alone.
-        if not (self.settings.label_names and _numbered(pairs)):
-            return pairs
-        counts = Counter(pairs["label"].drop_nulls())
-        named = resolve([counts], dict.fromkeys(counts, "--suite"), self.settings.label_names)
-        return pairs.with_columns(pl.col("label").replace(named.mapping))
+    def own_suite(self) -> OwnSuite | None:
+        source, names = self.settings.suite, self.settings.label_names
+        return OwnSuite.read(source, names, self.runner.workspace) if source else None
 
     @cached_property
     def comparisons(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The train and dev pairs of Comparisons: the user's file, or our own."""
-        if not self.settings.suite:
-            suite = self.suite("comparisons")
-            return labelled(suite[TRAIN]), labelled(suite["dev"])
-        self._own_split(TRAIN)
-        train, dev = map(labelled, train_and_dev(self.own_suite, TRAIN))
-        return train, dev
+        if own := self.own_suite:
+            return labelled(own.split(TRAIN)), labelled(train_and_dev(own.pairs, TRAIN)[1])
+        suite = self.suite("comparisons")
+        return labelled(suite[TRAIN]), labelled(suite["dev"])
 
     def comparisons_test(self) -> pl.DataFrame:
-        return self._own_split("test") if self.settings.suite else self.suite("comparisons")["test"]
-
-    def _own_split(self, name: str) -> pl.DataFrame:
-        pairs = labelled(self.own_suite.filter(split=name))
-        if pairs.is_empty():
-            raise CorpusStatsError(
-                f"{self.settings.name} needs labelled pairs in a split of --suite named {name}. "
-                f"It has {listing(by_split(self.own_suite))}."
-            )
-        return pairs
+        return self.own_suite.split("test") if self.own_suite else self.suite("comparisons")["test"]
 
     @cached_property
     def vectors(self) -> Vectors:
@@ -227,7 +191,7 @@ class Bench:
         """The user's own models. A prompted one chooses among `labels`."""
         asked = self.settings
         # --label-names is a model's only if nothing else has numbers to name.
-        taken = asked.predictions or (asked.suite and _numbered(self._suite_as_read))
+        taken = asked.predictions or (self.own_suite and self.own_suite.label_names)
         opened = partial(
             load_model,
             vectors=asked.vectors,

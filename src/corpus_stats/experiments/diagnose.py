@@ -48,16 +48,15 @@ def diagnose(bench: Bench) -> Design:
 
 def _suite(bench: Bench) -> dict[str, pl.DataFrame]:
     source, split = bench.settings.suite, bench.settings.split
-    if source is None:
+    if source is None or bench.own_suite is None:
         generated = pl.concat(bench.suite("comparisons").values())
         return by_split(split_of(generated, split or "test", "test"))
-    pairs = bench.own_suite
+    pairs, names = bench.own_suite.pairs, bench.own_suite.label_names
     if split:
         pairs = split_of(pairs, split, split)
     elif bench.settings.predictions and pairs["split"].n_unique() > 1 and Path(source).is_file():
         # Someone else's model may have answered every line of the file, in the file's order.
-        whole = read_pairs([source], Reading(split=_WHOLE_FILE))
-        whole = bench.with_label_names(whole)
+        whole = read_pairs([source], Reading(split=_WHOLE_FILE, label_names=names))
         pairs = pl.concat([pairs.filter(pl.col("split") != _WHOLE_FILE), whole])
     return by_split(pairs.with_columns(type=_TYPE))
 

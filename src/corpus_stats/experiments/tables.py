@@ -18,7 +18,7 @@ runs AS (
         s.*, p.paper, split AS test, s.model AS run,
         regexp_replace(s.model, ', seed \\d+$', '') AS name,
         regexp_extract(s.model, ', seed (\\d+)$', 1) AS seed,
-        [min(p.place) OVER (PARTITION BY split), p.place] AS place
+        [(SELECT min(t.place) FROM paper AS t WHERE t.test = s.split), p.place] AS place
     FROM model_scores AS s
     LEFT JOIN paper AS p
         ON p.test = split AND p.model = regexp_replace(s.model, ', seed \\d+$', '')
