@@ -7,7 +7,6 @@ import polars as pl
 from corpus_stats.cues.cue import Cue, Marks, phrases_on
 from corpus_stats.cues.negation import BROAD_NEGATIONS
 from corpus_stats.cues.shard import Shard, distinct, having
-from corpus_stats.cues.user import matches
 from corpus_stats.kinds import CORRECT, INCORRECT
 from corpus_stats.workspace.tables import scan
 
@@ -47,6 +46,12 @@ def _position(shard: Shard, position: int) -> pl.DataFrame:
     return shard.shared(_options).filter(option=position).select("pair", evidence=pl.lit(""))
 
 
+def _written(shard: Shard, regex: str) -> pl.DataFrame:
+    """Unlike a user's pattern, this one sees the text's line breaks."""
+    found = scan(shard.files["pairs"]).filter(pl.col("hypothesis").str.contains(regex))
+    return found.select("pair", evidence=pl.lit("")).collect()
+
+
 def lone_words(shard: Shard) -> pl.DataFrame:
     """pair and word, for each word that just one option of its item has."""
     tokens = distinct(having(shard.side("hypothesis", "word"), shard.vocabulary["is_word"]))
@@ -66,8 +71,8 @@ def _listing(name: str, what: str, words: str) -> Cue:
 
 
 def _matching(name: str, what: str, regex: str, english: bool = False) -> Cue:
-    options, marks = {"regex": regex, "side": "hypothesis"}, Marks("hypothesis", regex=regex)
-    return Cue(name, f"The option {what}.", matches, options, needs_english=english, marks=marks)
+    definition = f"The option {what}."
+    return Cue(name, definition, _written, {"regex": regex}, needs_english=english, marks=None)
 
 
 def _extreme(name: str, what: str, column: str, sign: int) -> Cue:

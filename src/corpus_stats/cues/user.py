@@ -76,10 +76,6 @@ def _regex(shard: Shard, regex: str, side: str) -> pl.DataFrame:
     return pl.concat(found)
 
 
-#: Cache keys hold the function's own name.
-matches = _regex
-
-
 def _sql(shard: Shard, name: str, sql: str) -> pl.DataFrame:
     import duckdb
 

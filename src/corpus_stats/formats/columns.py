@@ -63,10 +63,7 @@ _KNOWN = {
         "workerid",
     ),
     *("answer", "answerkey", "options", "choices", "chosen", "rejected", "prompt", "sentiment"),
-    *(
-        "bestanswer",
-        "correctanswer",
-    ),
+    *("bestanswer", "correctanswer", "modelanswer", "predictedanswer", "verdict", "reward"),
 } - {"entailment"}
 
 

@@ -8,6 +8,7 @@ from corpus_stats.report.blocks import (
     Block,
     Columns,
     Examples,
+    Explorer,
     Figure,
     Findings,
     Grid,
@@ -22,7 +23,7 @@ Say = Callable[[str], str]
 
 
 def reworded(manifest: Manifest, section: Section) -> Section:
-    """Only titles, headings and captions change. Cells and examples are the user's own text."""
+    """Only titles, headings and captions change. Cells and passages are the user's own text."""
     if manifest.kind == "pairs":
         return section
     say = in_words_of(manifest)
@@ -37,7 +38,12 @@ def _block(block: Block, say: Say) -> Block:
             return replace(block, text=say(block.text))
         case Findings():
             return replace(block, items=[replace(f, sentence=say(f.sentence)) for f in block.items])
-        case Figure() | Examples():
+        case Explorer():
+            return replace(block, sampling=say(block.sampling))
+        case Examples():
+            items = [replace(item, tags=list(map(say, item.tags))) for item in block.items]
+            return replace(block, title=say(block.title), caption=say(block.caption), items=items)
+        case Figure():
             return replace(block, title=say(block.title), caption=say(block.caption))
         case Grid():
             names = {name: say(name) for name in block.frame.columns if name != "Pair"}
