@@ -1,5 +1,9 @@
-"""Run each page's `sh` and `python` blocks in order, after writing its named `toml` blocks."""
+"""Run each page's `sh` and `python` blocks in order, and hold its `output` blocks to what they print.
 
+A block of another kind whose first line names a file, as in `# study.toml`, is written to that file.
+"""
+
+import json
 import os
 import re
 import shlex
@@ -37,15 +41,43 @@ def steps(kind, text):
 )
 def test_the_documented_commands_run(cli, page):
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    printed = ""
     for kind, text in blocks(page):
-        if kind == "toml" and (name := re.match(r"# (\S+\.\w+)\n", text)):
+        if kind == "output":
+            assert missing(text, printed) == [], printed
+        elif kind in ("sh", "python"):
+            printed = ""
+            for command in steps(kind, text):
+                if command[0] == "corpus-stats":
+                    result = cli(*command[1:])
+                    printed += result.err + result.out
+                else:
+                    result = subprocess.run(command, env=env, capture_output=True, text=True)
+                    assert result.returncode == 0, f"{text}\n{result.stderr}"
+                    printed += result.stdout
+        elif name := re.match(r"# (\S+\.\w+)\n", text):
             Path(name[1]).write_text(text, encoding="utf-8")
-        for command in steps(kind, text) if kind in ("sh", "python") else ():
-            if command[0] == "corpus-stats":
-                cli(*command[1:])
-            else:
-                result = subprocess.run(command, env=env, capture_output=True, text=True)
-                assert result.returncode == 0, f"{text}\n{result.stderr}"
+
+
+def missing(shown, printed):
+    """The parts of a page's output that were not printed. A page may wrap lines, and cut with …."""
+    parts = re.split(r"…|\n(?=\S)", shown)
+    return [part for part in parts if " ".join(part.split()) not in " ".join(printed.split())]
+
+
+def test_output_that_was_not_printed_is_noticed():
+    assert missing("a: 12 of\n  20 … right\nb", "a: 12 of 20 are right\nb") == []
+    assert missing("a: 13 of 20\nb", "a: 12 of 20\nb") == ["a: 13 of 20"]
+
+
+def test_the_guides_notebook_runs(capsys):
+    cells = json.loads((ROOT / "docs/guide.ipynb").read_text("utf-8"))["cells"]
+    names = {}
+    for cell in cells:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+    assert any(line.startswith("shallow") for line in names["result"].findings)
+    assert Path("balanced.csv").is_file()
 
 
 def test_links_between_pages_lead_somewhere():

@@ -101,4 +101,4 @@ def test_help_loads_no_heavy_library(start, arguments, settings):
 @pytest.mark.parametrize("group", [[], ["task"]])
 def test_no_command_is_cut_short_in_help(cli, monkeypatch, group):
     monkeypatch.setenv("COLUMNS", "80")
-    assert "..." not in cli(*group, "--help").out.partition("Commands:")[2]
+    assert "..." not in cli(*group, "--help").out.partition("Options:")[2]

@@ -7,33 +7,39 @@ import os
 import sys
 from contextlib import suppress
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import log
 from corpus_stats.version import VERSION
 
 #: Each is a module of this package with a `command`: a function, or a Typer of subcommands.
-COMMANDS = (
-    "run",
-    "join",
-    "compare",
-    "sql",
-    "export",
-    "figures",
-    "list",
-    "remove",
-    "schedule",
-    "generate",
-    "train",
-    "predict",
-    "probe",
-    "experiment",
-    "score",
-    "task",
-)
+COMMANDS = {
+    "Audit a corpus": ("run", "compare", "export"),
+    "Test a model": ("join", "predict", "probe"),
+    "Use the results": ("sql", "figures"),
+    "Keep a workspace": ("list", "remove", "schedule"),
+    "Repeat the paper's experiments": ("generate", "train", "experiment"),
+    "Run the shared task": ("score", "task"),
+}
+
+
+class _ByJob(TyperGroup):
+    """Lists the commands under the job that each does."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for job, names in COMMANDS.items():
+            summaries = (
+                self.commands[n].get_short_help_str(formatter.width - width - 6) for n in names
+            )
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(n.ljust(width), s) for n, s in zip(names, summaries, strict=True)]
+                )
 
 
 def _show_version(asked: bool) -> None:
@@ -47,7 +53,7 @@ def _root(
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Which shortcuts does a sentence-pair corpus teach, and which models learned them?
+    """Which shortcuts does a corpus teach, and which models learned them?
 
     Start with `corpus-stats run --open` for a demo, or `corpus-stats run FILE` for your corpus.
     """
@@ -56,6 +62,7 @@ def _root(
 def application() -> typer.Typer:
     app = typer.Typer(
         name="corpus-stats",
+        cls=_ByJob,
         callback=_root,
         no_args_is_help=True,
         add_completion=False,
@@ -63,7 +70,7 @@ def application() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for name in COMMANDS:
+    for name in (name for names in COMMANDS.values() for name in names):
         command = import_module(f"{__name__}.{name}").command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
