@@ -1,6 +1,6 @@
-"""Run each page's `sh` and `python` blocks in order, and hold its `output` blocks to what they print.
+"""Run each page's `sh` and `python` blocks in order, and check its `output` blocks.
 
-A block of another kind whose first line names a file, as in `# study.toml`, is written to that file.
+A block of another kind whose first line names a file, as in `# study.toml`, is saved there.
 """
 
 import json

@@ -1,6 +1,6 @@
 import csv
-from collections import Counter
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -59,9 +59,46 @@ corpora = st.lists(st.tuples(sentences, sentences, st.sampled_from([*LABELS, "-"
 @settings(max_examples=15)
 @given(corpora, st.integers(1, 30), st.integers(3, 30))
 def test_ranks_and_counts_equal_a_plain_count(measured, corpus_file, rows, top, shard_rows):
-    rows = [("b", label) for label in ["entailment", "contradiction"] * 50]
-    rows += [("not b", label) for label in with_cue]
-    sql = measured(corpus_file([(f"a{i}", *row) for i, row in enumerate(rows)]), quick=True)
+    rows = [("a", "b", label) for label in LABELS] + rows
+    sql = measured(corpus_file(rows), quick=True, top=[top], shard_rows=shard_rows)
+    rates = {i: overlap(p, h) for i, (p, h, label) in enumerate(rows) if label != "-"}
+    ranked = sorted((i for i in rates if rates[i] is not None), key=lambda i: -rates[i])
+    assert sql("SELECT pair, overlap, rank FROM overlap_ranking ORDER BY pair") == [
+        (i, rate, ranked.index(i) + 1 if i in ranked else None) for i, rate in rates.items()
+    ]
+    for subset, members in (("all", list(rates)), (f"top_{top}", ranked[:top])):
+        n_label = Counter(rows[i][2] for i in members)
+        n_both = Counter(rows[i][2] for i in members if "not" in rows[i][0] + rows[i][1])
+        found = sql(
+            f"SELECT label, n, n_label, n_both FROM cue_stats "
+            f"WHERE cue = 'negation' AND subset = '{subset}'"
+        )
+        assert found == [(x, len(members), n_label[x], n_both[x]) for x in sorted(LABELS)]
+    cut = rates[ranked[:top][-1]]
+    assert sql("SELECT n_tied, n_tied_inside FROM subsets WHERE subset <> 'all'") == [
+        (sum(rates[i] == cut for i in ranked), sum(rates[i] == cut for i in ranked[:top]))
+    ]
+
+
+def test_rates_and_intervals_equal_statsmodels_where_no_rows_are_grouped(measured):
+    sql = measured("demo", top=[5, "25%"], group_column="id")
+    assert sql("SELECT subset, n FROM subsets ORDER BY n") == [
+        ("top_5", 5),
+        ("top_25pct", 54),
+        ("all", 216),
+    ]
+    for total, column in (("n_cue", "p_label_given_cue"), ("n_label", "p_cue_given_label")):
+        for k, n, *ours in sql(
+            f"SELECT n_both, {total}, {column}, {column}_low, {column}_high FROM cue_stats"
+        ):
+            expected = [k / n, *proportion_confint(k, n, method="wilson")] if n else [None] * 3
+            assert ours == pytest.approx(expected, abs=1e-12)
+    for k, n_cue, n_label, n, lift in sql("SELECT n_both, n_cue, n_label, n, lift FROM cue_stats"):
+        assert lift == (pytest.approx(k * n / n_cue / n_label) if n_cue * n_label else None)
+
+
+def test_default_subsets_are_those_smaller_than_the_split(measured, corpus_file, random_rows):
+    sql = measured(corpus_file(random_rows(1000)), quick=True)
     assert sql("SELECT subset FROM subsets ORDER BY n") == [("top_100",), ("all",)]
     assert sql("SELECT label, n_label FROM overlap_curve WHERE n = 100 ORDER BY 1") == sql(
         "SELECT label, n_label FROM label_shares WHERE subset = 'top_100' ORDER BY 1"
@@ -121,8 +158,9 @@ def test_a_split_with_no_labels_says_so(cli, query, corpus_file):
     ],
 )
 def test_verdicts_follow_the_counts(measured, corpus_file, with_cue, verdict):
-    rows = [("a", "b", label) for label in ["entailment", "contradiction"] * 50]
-    sql = measured(corpus_file(rows + [("a", "not b", label) for label in with_cue]), quick=True)
+    rows = [("b", label) for label in ["entailment", "contradiction"] * 50]
+    rows += [("not b", label) for label in with_cue]
+    sql = measured(corpus_file([(f"a{i}", *row) for i, row in enumerate(rows)]), quick=True)
     assert sql("SELECT verdict FROM cue_claims WHERE cue = 'negation' AND subset = 'all'") == [
         (verdict,)
     ]

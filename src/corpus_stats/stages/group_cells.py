@@ -7,8 +7,8 @@ import polars as pl
 
 from corpus_stats.stages.draft import Draft
 from corpus_stats.stages.judged import Judged, judged_files
-from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.stats.groups import effective_groups
+from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.tables import write
 
 _FEW_GROUPS = 10
