@@ -19,6 +19,7 @@ from corpus_stats.pipeline.publish import Outcome
 from corpus_stats.predictions.memory import predictions_frame
 from corpus_stats.settings.base import checked
 from corpus_stats.settings.corpus import CorpusSettings
+from corpus_stats.settings.export import Export
 from corpus_stats.settings.folders import reports_folder, workspace_folder
 from corpus_stats.settings.model import ModelSettings
 from corpus_stats.settings.probe import ProbeSettings
@@ -85,6 +86,19 @@ class Audit:
         settings = checked(ProbeSettings, options | {"model": model})
         runner = _runner(self._workspace)
         return self._now(probe_model(self.name, settings, runner, self._reports, function))
+
+    def export(self, output: Location = None, **options: Any) -> pl.DataFrame:
+        """The rows that `corpus-stats export` gives, written to `output` too if there is one.
+
+        `options` are its flags, such as `subset="balanced"`, `keep=0.8` or `weights=True`.
+        It prints what the command does, and a repair's proof goes beside the report.
+        """
+        from corpus_stats.pipeline.export import export
+
+        request = checked(Export, options | {"output": output})
+        done = export(self.name, request, self._workspace, self._reports)
+        print(*done.summary, *[f"Report: {done.proof}"] * bool(done.proof), sep="\n")
+        return done.frame
 
     def chart(self, name: str) -> "alt.TopLevelMixin":
         """A chart of the report, fit for print, by its title or by its name in `figures`."""
