@@ -247,6 +247,11 @@ def test_the_review_goes_from_book_to_chapter_to_verse_and_searches(visit, cli, 
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
+def test_a_page_with_no_labels_and_no_charts_lists_its_pairs(visit, cli, save):
+    cli("run", save("premise,hypothesis\nA b,c d\n", "one.csv"), "--quick")
+    assert status(visit("reports/one.html", fragment="#pairs")) == "1 pair of data."
+
+
 def test_the_links_work_inside_a_notebook(visit, site):
     places = {"workspace": site / "w", "reports": site}
     result = corpus_stats.audit(name="snli-demo", quick=True, **places)

@@ -3,8 +3,6 @@
 // As wide as a printed page, so that printing hardly shrinks the text.
 const WIDEST = 720;
 const NARROWEST_PLOT = 150;
-/** Set by links.js: the address of the pairs behind a mark, if there are any. */
-let behindMark = () => null;
 
 function fitted(spec, width) {
   const copy = structuredClone(spec);

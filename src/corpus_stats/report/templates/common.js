@@ -6,6 +6,8 @@ const grouped = (n) => n.toLocaleString("en");
 const counted = (n, noun) => `${grouped(n)} ${noun}${n === 1 ? "" : "s"}`;
 /** What must finish before the page says that it is ready. */
 const pending = [];
+/** Set by links.js: the address of the pairs behind a chart's mark, if there are any. */
+let behindMark = () => null;
 
 /** An element. Children that are strings become text, never markup. */
 function make(tag, properties, ...children) {
