@@ -11,9 +11,10 @@ import typer
 import corpus_stats
 from corpus_stats.cli import application
 from corpus_stats.cues.catalogue import BUILT_IN, PAPER
+from corpus_stats.flows import prefect_api
 from corpus_stats.flows.experiments import experiment
 from corpus_stats.schema import BASELINES
-from corpus_stats.settings import corpus, cues, model, study
+from corpus_stats.settings import corpus, cues, model, probe, study
 from corpus_stats.workspace import database
 
 
@@ -38,11 +39,13 @@ def surface():
         audit.export,
         audit.chart,
         experiment.fn,
+        prefect_api,
     ]
     tables = (
         study.Study,
         corpus.CorpusSettings,
         model.ModelSettings,
+        probe.ProbeSettings,
         cues.CueSettings,
         corpus.Gate,
     )
