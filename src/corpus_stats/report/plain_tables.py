@@ -128,7 +128,7 @@ def as_fitted_latex(table: PlainTable) -> str:
     parts = (replace(table, rows=table.rows[i : i + step]) for i in range(0, len(table.rows), step))
     fit = "\\noindent\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
     return "\\par\\medskip\n".join(
-        fit + "".join(_latex_parts(part, long)).rstrip() + "}\n" for part in parts
+        fit + "".join(_latex_parts(part, long)).rstrip() + "}%\n" for part in parts
     )
 
 
