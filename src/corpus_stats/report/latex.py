@@ -1,5 +1,6 @@
 """Any text as LaTeX that pdflatex sets with no package but amssymb, as far as that can be done."""
 
+import re
 import unicodedata
 
 import regex
@@ -61,7 +62,7 @@ def escaped(text: str) -> str:
 def _piece(piece: str) -> str:
     if piece.isascii() or piece in _TEXT:
         return _TEXT.get(piece, piece)
-    letter, *marks = unicodedata.normalize("NFD", piece)
+    letter, *marks = list(unicodedata.normalize("NFD", piece))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         dotless = letter in "ij" and _ACCENTS[marks[0]] not in "cd"
         return "\\" + _ACCENTS[marks[0]] + "{" + "\\" * dotless + letter + "}"
@@ -70,7 +71,7 @@ def _piece(piece: str) -> str:
 
 def breakable(latex: str) -> str:
     """Escaped text with places to break a line in a hash, and after each bar of a signature."""
-    return regex.sub(r"[0-9a-f]{16}|\\textbar\{\}", r"\g<0>\\allowbreak{}", latex)
+    return re.sub(r"[0-9a-f]{16}|\\textbar\{\}", r"\g<0>\\allowbreak{}", latex)
 
 
 def needs_xelatex(latex: str) -> str | None:
