@@ -165,3 +165,12 @@ def test_tied_scores_do_not_favour_the_chosen_column(measured, corpus_file, save
     scores = save("score_chosen,score_rejected\n1,1\n1,1\n2,1\n0,1\n", "s.csv")
     rows = measured(corpus_file(records), quick=True, model=[{"name": "m", "file": scores}])
     assert rows("SELECT n, n_correct, chance FROM model_item_scores") == [(4, 2, 0.5)]
+
+
+def test_a_model_of_pairs_picks_its_likeliest_option():
+    table = PAIRS.collect().select(
+        "pair_id", "premise", "hypothesis", predicted=pl.lit("incorrect")
+    )
+    table = table.with_columns(p_correct=pl.Series([0.1, 0.2, 0.3, 0.1, 0.4, 0.3, 0.2, 0.1]))
+    found = align(table, {"test": PAIRS}, ModelSettings(name="m")).frame
+    assert found.filter(predicted="correct")["pair"].to_list() == [2, 4, 5]

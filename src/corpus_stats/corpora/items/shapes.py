@@ -65,9 +65,11 @@ class Shape:
     def _listed(
         self, row: Mapping[str, str | None]
     ) -> tuple[list[Any], list[str], list[bool] | None]:
+        cell: Any
         cell, beside = unpacked(row.get(self.options[0])), unpacked(row.get(self.beside or ""))
         if isinstance(cell, dict) and isinstance(texts := _first(cell, (*_TEXT, "choices")), list):
-            cell, beside = texts, _first(cell, (*_KEY, "labels"))
+            beside = _first(cell, (*_KEY, "labels"))
+            cell = texts
         elif isinstance(cell, dict):
             marked = are_marks(list(cell.values())) and not self.answer
             cell, beside = ([*cell], [*cell.values()])[:: 1 if marked else -1]
@@ -95,7 +97,7 @@ def _first(members: dict[str, Any], names: Sequence[str]) -> Any:
 
 def _chat_or_text(cell: str | None) -> Any:
     """An option such as "[1, 2]" stays a text."""
-    value = unpacked(cell) if cell and cell.startswith("[") else cell
+    value: Any = unpacked(cell) if cell and cell.startswith("[") else cell
     chat = dialogues.is_chat(value) and all(turn.keys() & {"role", "from"} for turn in value)
     return value if chat else cell or ""
 

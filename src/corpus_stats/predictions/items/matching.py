@@ -51,7 +51,7 @@ def rows_of(table: Table, id_column: str | None, outputs: Sequence[str]) -> Rows
         ids.append(numbered)
     shape = finding.shape_of(frame, table.named) if frame.width and table.named else None
     try:
-        items = shape and [shape.read(row) for row in frame[shape.columns].iter_rows(named=True)]
+        items = [*map(shape.read, frame[shape.columns].iter_rows(named=True))] if shape else None
     except ValueError:
         shape = items = None
     question = columns.find([name for name in frame.columns if name not in ids], _QUESTIONS)

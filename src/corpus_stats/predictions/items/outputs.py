@@ -102,8 +102,10 @@ def remaining(table: Table, taken: Sequence[str]) -> Outputs:
 def of_column(table: Table, name: str) -> Outputs:
     cells = table.frame[name].to_list()
     if isinstance(first := unpacked(first_filled(table.frame[name])), list) and first[1:]:
-        rows = enumerate(unpacked(cell) if cell.strip() else [] for cell in cells)
-        return Outputs([name], scores=[_floats(table, row, cell) for row, cell in rows])
+        scores = [
+            _floats(table, row, unpacked(cell.strip() or "[]")) for row, cell in enumerate(cells)
+        ]
+        return Outputs([name], scores=scores)
     others = [n for n in table.frame.columns if n != name and _SWAPPED.fullmatch(columns.fold(n))]
     own = [other for other in others if columns.fold(other).startswith(columns.fold(name))]
     if not (others := own or (others if len(others) == 1 else [])):

@@ -1,5 +1,6 @@
 """How models and judges do on items, and which cues draw them. A family is one finding."""
 
+from collections.abc import Sequence
 from statistics import mean, stdev
 
 from corpus_stats.schema import ALPHA
@@ -37,13 +38,13 @@ def findings(views: Views) -> list[Finding]:
     return found
 
 
-def _drawn_by(pulls: list[Row]) -> list[Row]:
+def _drawn_by(pulls: Sequence[Row]) -> list[Row]:
     return distinct([row for row in pulls if row["significant"]])
 
 
-def _badge(drawn: list[Row]) -> str:
-    ways = {"drawn to": lambda pull: pull > 0, "avoids": lambda pull: pull < 0}
-    cues = {way: [row["cue"] for row in drawn if test(row["pull"])] for way, test in ways.items()}
+def _badge(drawn: Sequence[Row]) -> str:
+    ways = {"drawn to": 1, "avoids": -1}
+    cues = {way: [r["cue"] for r in drawn if sign * r["pull"] > 0] for way, sign in ways.items()}
     return "; ".join(f"{way} {joined(own, _MOST_NAMED)}" for way, own in cues.items() if own)
 
 
@@ -88,7 +89,7 @@ def _pull(row: Row) -> str:
     )
 
 
-def _family(views: Views, subject: str, scores: list[Row]) -> Finding:
+def _family(views: Views, subject: str, scores: Sequence[Row]) -> Finding:
     accuracies, n = [row["accuracy"] for row in scores if row["n"]], len(scores)
     spread = f", with a standard deviation of {stdev(accuracies):.1%}" if accuracies[1:] else ""
     sentence = (

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 #: What a comparison calls the result from before the input last changed.
 EARLIER = "the earlier result"
-_SAID = ("subject", "badge", "sentence")
 _STORED_AS = {"split": "about", "model": "of_model"}
 
 
@@ -60,7 +59,13 @@ def decide_findings(out: Path, now: Result, earlier: Result | None, code: str) -
             found += moved.findings(before.of(name), before)
     say = wording.in_words_of(now.manifest)
     found = [
-        replace(f, split=f.split or split, **{part: say(getattr(f, part)) for part in _SAID})
+        replace(
+            f,
+            split=f.split or split,
+            subject=say(f.subject),
+            badge=say(f.badge),
+            sentence=say(f.sentence),
+        )
         for f in found + steps
     ]
     rows = [asdict(f) | {"rank": rank, "text": f.text} for rank, f in enumerate(found, 1)]

@@ -1,5 +1,7 @@
 """What gives the right option away in a corpus of items."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
 from corpus_stats.cues.options import POSITION, WORD
@@ -38,7 +40,7 @@ def findings(views: Views) -> list[Finding]:
     return [*found, *map(_options_alone, views.rows(_OPTIONS_ALONE))]
 
 
-def distinct(rows: list[Row]) -> list[Row]:
+def distinct(rows: Sequence[Row]) -> list[Row]:
     """One finding for all positions, and one for length: of two options, one mirrors the other."""
     first: dict[str, Row] = {}
     for row in rows:
@@ -65,7 +67,7 @@ def _cue(row: Row) -> Finding:
     return Finding(str(badge) if strong else verdict, cue, sentence, strong, cue=cue)
 
 
-def _nothing(views: Views, rows: list[Row]) -> Finding:
+def _nothing(views: Views, rows: Sequence[Row]) -> Finding:
     ((n_words,),) = views.frame(
         """SELECT count(*) FROM option_cues
         WHERE $here AND starts_with(cue, $word) AND n_applicable >= few_pairs()""",

@@ -1,5 +1,7 @@
 """Whether a probed model's choice depends on the order of the options."""
 
+from collections.abc import Sequence
+
 from corpus_stats.cues.options import POSITION
 from corpus_stats.schema import FEW_PAIRS
 from corpus_stats.stages.findings.finding import Finding
@@ -17,7 +19,7 @@ def findings(views: Views) -> list[Finding]:
     ]
 
 
-def _finding(split: str, model: str, rows: list[Row]) -> Finding:
+def _finding(split: str, model: str, rows: Sequence[Row]) -> Finding:
     (check,) = (row for row in rows if not row["edit"].startswith(POSITION))
     favoured = [row for row in rows if row is not check and row["uses"]]
     badge = "changes with the order" if check["uses"] else "no clear effect of the order"
