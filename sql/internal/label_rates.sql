@@ -13,6 +13,6 @@ SELECT
     corpus, split, label, s.n, s.n_label, s.share AS base_rate,
     greatest(ratio(ll - 2 * share * ln + share ^ 2 * nn, s.n_label * (1 - share)), 1) AS effect
 FROM label_shares AS s
-JOIN sizes USING (corpus, split)
+LEFT JOIN sizes USING (corpus, split)
 LEFT JOIN sums USING (corpus, split, label)
 WHERE s.subset = 'all'

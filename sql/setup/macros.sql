@@ -57,19 +57,20 @@ CREATE MACRO newcombe_high(k1, n1, k2, n2, effect := 1) AS
     -newcombe_bound(k2, n2, k1, n1, z_95(), effect := effect);
 
 -- The odds of a label with a cue over its odds without, from the four cells of their table. Half a
--- pair is added to each, so that an empty cell has a logarithm. Then the variance of that logarithm.
+-- pair is added to each, so that an empty cell has a logarithm. Then the variance of one side's log odds.
 CREATE MACRO log_odds_ratio(n, n_cue, n_label, n_both) AS
     CASE WHEN n_cue > 0 AND n_cue < n AND n_label > 0 AND n_label < n THEN ln(
         (n_both + 0.5e0) * (n - n_cue - n_label + n_both + 0.5e0)
         / (n_cue - n_both + 0.5e0) / (n_label - n_both + 0.5e0)
     ) END;
-CREATE MACRO log_odds_variance(n, n_cue, n_label, n_both) AS
-    1 / (n_both + 0.5e0) + 1 / (n - n_cue - n_label + n_both + 0.5e0)
-        + 1 / (n_cue - n_both + 0.5e0) + 1 / (n_label - n_both + 0.5e0);
+CREATE MACRO log_odds_variance(k, n) AS 1 / (k + 0.5e0) + 1 / (n - k + 0.5e0);
 
 -- One cell's part of a mutual information, in bits.
 CREATE MACRO cell_bits(k, in_row, in_column, n) AS
     CASE WHEN k > 0 THEN k / n * log2(k / in_row * n / in_column) WHEN k = 0 THEN 0 END;
+
+-- The z that a claim needs if its label was picked as the best of so many: 0.1%, for up to three.
+CREATE MACRO z_chosen(n_labels) AS sqrt(z_99_9() ^ 2 + 2 * ln(greatest(n_labels, 3) / 3));
 
 -- Pearson's r. The order makes the sums, and so the last digit, the same on any number of threads.
 CREATE MACRO pearson_r(x, y, position) AS

@@ -6,25 +6,19 @@ WITH claims AS (
         corpus, split, subset, cue, c.origin, c.available, c.target_label, c.direction,
         u.n, s.n_cue, s.n_label, s.n_both, s.p_label_given_cue, s.p_label_given_cue_low,
         s.p_label_given_cue_high, s.p_cue_given_label, s.base_rate, s.lift, s.n_effective,
-        sum(
-            cell_bits(s.n_both, s.n_cue, s.n_label, s.n)
-            + cell_bits(s.n_label - s.n_both, s.n - s.n_cue, s.n_label, s.n)
-        ) OVER (
+        sum(s.label_bits) OVER (
             PARTITION BY corpus, split, subset, cue ORDER BY s.label
             ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING
         ) AS bits,
-        -- The score test of independence, with its variance inflated as the groups demand.
-        ratio(s.n_both - s.n_cue * s.base_rate, sqrt(
-            s.design_effect * s.n_cue * (1 - s.n_cue / s.n) * s.base_rate * (1 - s.base_rate)
-        )) AS score,
+        s.z AS score,
         -- A label that most pairs have cannot grow much, so its size is judged by all the others.
         CASE WHEN s.base_rate <= 0.5 THEN s.lift ELSE ratio(1 - s.p_label_given_cue, 1 - s.base_rate) END
             AS size,
         CASE c.direction WHEN 'to' THEN 1 ELSE -1 END AS sign,
-        -- A claim that was chosen by looking at this split must be significant at 0.1%, not 5%.
+        -- A claim that was chosen by looking at this split must be significant at 0.1% or less, not 5%.
         CASE
             WHEN p.is_training AND (d.stated_label IS NULL OR c.origin = 'discovered')
-                THEN z_99_9()
+                THEN z_chosen(s.n_labels)
             ELSE z_95()
         END AS z
     FROM cues AS c

@@ -7,8 +7,11 @@ WITH rates AS (
         *,
         p_label_given_cue * n_effective AS k_effective,
         log_odds_ratio(n, n_cue, n_label, n_both) AS log_odds,
-        design_effect * log_odds_variance(n, n_cue, n_label, n_both) AS variance
+        -- Groups inflate the two sides' parts apart: with the cue, and as for the label at large.
+        n_cue / n_effective * log_odds_variance(n_both, n_cue)
+            + l.effect * log_odds_variance(n_label - n_both, n - n_cue) AS variance
     FROM internal.comparable_rates
+    JOIN (SELECT corpus, split, label, effect FROM internal.label_rates) AS l USING (corpus, split, label)
 )
 
 SELECT

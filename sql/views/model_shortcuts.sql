@@ -4,16 +4,25 @@
 -- cues do not explain that away, apart from `twins`, which the data cannot tell from this one.
 -- `follows` is NULL where too few such pairs have the cue, or too few lack it. `detectable` is the
 -- least reliance that the test would have found four times in five.
-WITH errors AS (
+WITH made AS (
     SELECT
-        corpus, split, model, cue, gold,
-        any_value(n_with) AS n_with,
-        any_value(n_without) AS n_without,
-        sum(k_with) AS k_with,
-        ratio(sum(k_without), any_value(n_without)) AS rate_without,
+        corpus, split, model, cue, gold, sum(k_with) AS k_with, sum(k_without) AS k_without,
         bool_or(significant) AS significant
     FROM model_cue_errors
     GROUP BY corpus, split, model, cue, gold
+),
+
+-- With many labels, an error that was never made has no row, but each right answer has one.
+errors AS (
+    SELECT
+        corpus, split, model, cue, gold, r.n_with, r.n_without,
+        coalesce(e.k_with, 0) AS k_with,
+        ratio(coalesce(e.k_without, 0), r.n_without) AS rate_without,
+        coalesce(e.significant, false) AS significant
+    FROM stored.reliance_tests AS r
+    JOIN cues AS c USING (corpus, split, cue)
+    LEFT JOIN made AS e USING (corpus, split, model, cue, gold)
+    WHERE r.gold = r.predicted AND NOT claim_holds(r.gold, c.target_label, c.direction)
 ),
 
 totals AS (

@@ -138,8 +138,8 @@ def test_the_correlation_of_labels_in_groups_is_recovered(correlation):
     group = np.repeat(np.arange(2000), random.integers(1, 12, 2000))
     shares = random.dirichlet(np.full(3, (1 / correlation - 1) / 3), 2000).cumsum(axis=1)
     labels = (random.random((len(group), 1)) > shares[group, :2]).sum(axis=1)
-    assert groups.label_correlation(labels, group) == pytest.approx(correlation, abs=0.03)
-    assert groups.label_correlation(random.permutation(labels), group) < 0.02
+    assert groups.label_correlations(labels, group, 3) == pytest.approx([correlation] * 3, abs=0.04)
+    assert groups.label_correlations(random.permutation(labels), group, 3).max() < 0.03
 
 
 def test_one_premise_for_all_gives_no_interval_and_says_why(measured, corpus_file):
@@ -147,3 +147,38 @@ def test_one_premise_for_all_gives_no_interval_and_says_why(measured, corpus_fil
     sql = measured(corpus_file(rows), quick=True)
     assert sql("SELECT DISTINCT p_label_given_cue_low FROM cue_stats") == [(None,)]
     assert any("so few groups" in warning for warning in sql.outcome.manifest.warnings)
+
+
+def test_a_rare_label_that_goes_by_groups_gives_no_discovery(measured, corpus_file, random_rows):
+    rows = random_rows(3000, labels="ab")
+    rows = [(rows[i // 30][0], h, "c" if i < 120 else y) for i, (_, h, y) in enumerate(rows)]
+    assert measured(corpus_file(rows))("FROM discovered_cues WHERE significant") == []
+
+
+def test_one_pair_of_a_rare_label_is_no_verdict(measured, corpus_file, random_rows):
+    rows = random_rows(3000, labels=[f"label{i}" for i in range(500)])
+    rows = [(p, h + " not" * (i % 30 == 0), label) for i, (p, h, label) in enumerate(rows)]
+    sql = measured(corpus_file(rows), quick=True, gate={"max_lift": 2})
+    assert sql("SELECT verdict FROM cue_claims WHERE (subset, cue) = ('all', 'negation')") == [
+        ("no clear effect",)
+    ]
+    assert sql.outcome.crossed == []
+
+
+def test_a_strong_effect_is_not_taken_for_clustering(measured, corpus_file, tmp_path):
+    random = np.random.default_rng(0)
+    has = random.random(5000) < 0.3
+    erred = random.random(5000) < np.where(has, 0.7, 0.2)
+    rows = [
+        (f"p{i // 50}", f"{'not' if cue else 'so'} {i}", "neutral") for i, cue in enumerate(has)
+    ]
+    (tmp_path / "m.txt").write_text(
+        "\n".join(np.where(erred, "contradiction", "neutral")) + "\nneutral"
+    )
+    path = corpus_file([*rows, ("last", "one", "contradiction")])
+    sql = measured(path, quick=True, model=[{"name": "m", "file": "m.txt"}])
+    ((width,),) = sql(
+        """SELECT difference_high - difference_low FROM model_reliance
+        WHERE (cue, gold, predicted) = ('negation', 'neutral', 'contradiction')"""
+    )
+    assert width == pytest.approx(2 * 1.96 * math.sqrt(0.21 / 1500 + 0.16 / 3500), rel=0.2)

@@ -43,3 +43,19 @@ def test_many_labels_are_learned_by_sparse_models(measured, corpus_file, random_
     assert sql(
         "SELECT count(*) FROM model_reliance WHERE (model, cue) = ('majority', 'negation')"
     ) == [(199,)]
+    counterexamples = "SELECT {} FROM {} WHERE (model, cue) = ('all_cues', 'short_hypothesis')"
+    assert sql(counterexamples.format("n", "model_shortcuts")) == sql(
+        counterexamples.format("n_counter", "model_cue_accuracy")
+    )
+
+
+def test_a_premise_that_training_shares_earns_no_bits_by_being_remembered(measured, corpus_file):
+    def rows(name):
+        pairs = [(f"premise{i % 60}", f"{name} {i}", "ab"[i % 2]) for i in range(600)]
+        return corpus_file(pairs, f"{name}.jsonl")
+
+    sql = measured(rows("train"), rows("dev"))
+    ((bits,),) = sql(
+        "SELECT bits FROM usable_information WHERE (split, source) = ('dev', 'premise')"
+    )
+    assert bits < 0.1

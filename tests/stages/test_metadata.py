@@ -19,7 +19,7 @@ def test_an_annotator_who_favours_a_label_is_found_and_copies_of_the_label_are_n
                 "hypothesis": hypothesis,
                 "label": label,
                 "annotator": f"a{i % 30}",
-                "batch/no~": i % 7,
+                "batch/no~": "[deleted]" if i > 1000 else str(i % 7),
                 "code": 10 + LABELS.index(label),
                 "second opinion": label if rng.random() < 0.8 else rng.choice(LABELS),
                 "serial": f"s{i}",

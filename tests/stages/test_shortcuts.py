@@ -24,16 +24,19 @@ def test_a_cue_on_every_pair_cannot_be_tested_and_the_finding_says_what_is_seen(
         for i in range(200)
     ]
     said = ["non-entailment" if i < 20 and not i % 2 else "entailment" for i in range(200)]
-    sql = measured(corpus_file(rows), quick=True, model=[model("m", said)])
+    sql = measured(
+        corpus_file(rows), quick=True, model=[model("m", said), model("seed", said, family="f")]
+    )
     assert sql(
-        "SELECT n, k, follows, detectable FROM model_shortcuts WHERE cue = 'high_overlap'"
+        "SELECT n, k, follows, detectable FROM model_shortcuts "
+        "WHERE (model, cue) = ('m', 'high_overlap')"
     ) == [(100, 90, None, None)]
-    (finding,) = (f for f in sql.findings() if f.kind == "model")
-    assert finding.badge == "cannot be tested"
+    finding, family = (f for f in sql.findings() if f.kind in ("model", "family"))
+    assert finding.badge == family.badge == "cannot be tested"
     assert "100.0% of 100 right where the cue is right, and 10.0% of 100 where" in finding.sentence
     assert sql(
         """SELECT value, n, accuracy FROM model_slice_accuracy
-        WHERE field = 'heuristic' AND other_value = 'non-entailment'"""
+        WHERE model = 'm' AND field = 'heuristic' AND other_value = 'non-entailment'"""
     ) == [("first", 50, 0.2), ("second", 50, 0.0)]
 
 
@@ -100,3 +103,12 @@ def test_the_detectable_effect_is_found_about_four_times_in_five():
     tables = zip(rng.binomial(200, 0.1 + rise, 200), rng.binomial(2000, 0.1, 200), strict=True)
     found = [fisher_exact([[a, 200 - a], [b, 2000 - b]]).pvalue < 0.001 for a, b in tables]
     assert 0.7 < np.mean(found) < 0.92
+
+
+def test_a_family_with_a_constant_seed_says_so(measured, corpus_file):
+    rows = [{"premise": f"a{i}", "hypothesis": "b", "score": i / 2} for i in range(6)]
+    seeds = [model("s1", [i / 4 for i in range(6)], family="f"), model("s2", [0.5] * 6, family="f")]
+    (finding,) = (
+        f for f in measured(corpus_file(rows), model=seeds).findings() if f.kind == "family"
+    )
+    assert finding.sentence == "Mean pearson over 1 seed is 1.000. It is undefined for s2."

@@ -35,10 +35,8 @@ _VALUES = {
     # Only lifts that chance does not explain: a cue on a dozen pairs can have any lift.
     "max_lift": """
         SELECT split, cue || ' for ' || label AS subject,
-            CASE WHEN n_cue >= few_pairs()
-                AND share_bound(n_both, n_cue, n_effective, -z_99_9()) > base_rate
-                THEN lift ELSE 0 END AS value
-        FROM cue_stats WHERE subset = 'all' AND n_cue IS NOT NULL AND n > 0""",
+            CASE WHEN n_cue >= few_pairs() AND z > z_chosen(n_labels) THEN lift ELSE 0 END AS value
+        FROM internal.cue_rates WHERE subset = 'all' AND n_cue IS NOT NULL AND n > 0""",
     "max_z": """
         SELECT split, cue || ' for ' || label AS subject,
             CASE WHEN significant THEN z ELSE 0 END AS value

@@ -87,7 +87,7 @@ def _statistics(manifest: Manifest, split: str) -> list[str]:
     shared = shared_by(manifest.kind, manifest.settings.get("group_column"))
     sentences = [
         f"Rows that share a {shared} form a group. Proportions carry Wilson 95% intervals on the "
-        "effective sample size from a jackknife over groups. A cue is valid if a score test whose "
+        "effective sample size from a jackknife over groups. A cue is valid if a test whose "
         "variance allows for groups is significant at 5%, or at 0.1% where its label was chosen on "
         "the same pairs, and its lift is beyond a factor of 1.1."
     ]

@@ -30,13 +30,13 @@ _COUNTS_IN_A_PART = 4_000_000
 _WORTH_COUNTING = 0.02
 
 
-@stage(version=1)
+@stage(version=2)
 def correlate_labels(out: Path, group_files: list[File], ranking: File, labels: list[str]) -> Facts:
     rows = grouped_labels(group_files, ranking, labels)
     group = rows["group"].to_numpy()
-    correlation = groups.label_correlation(rows["label"].to_numpy(), group)
-    matters = correlation * (np.bincount(group).max() - 1) >= _WORTH_COUNTING
-    return {"correlation": round(correlation, 9) if matters else 0.0}
+    found = groups.label_correlations(rows["label"].to_numpy(), group, len(labels))
+    matters = found.max() * (np.bincount(group).max() - 1) >= _WORTH_COUNTING
+    return {"correlations": (found.round(9) * matters).tolist()}
 
 
 def _tallied(found: Ngrams, of_row: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -144,13 +144,14 @@ def judge_ngrams(
     totals: list[int],
     seen: list[int],
     labels: list[str],
-    correlation: float,
+    correlations: list[float],
 ) -> Facts:
     """Test each distinct set of counts once. With the common n-grams' cells, choose the cues.
 
     `seen` is how many n-grams there are: in all, and then without each fold.
     """
     by_fold = np.array(totals).reshape(FOLDS, len(labels))
+    correlation = pl.lit(pl.Series(correlations)).gather(pl.col("label"))
     effect = groups.design_effect(pl.col("n_cue"), pl.col("n_squared"), correlation)
 
     def with_rates(cells: pl.LazyFrame, counts: np.ndarray) -> pl.DataFrame:
@@ -201,11 +202,11 @@ def add(audit: Draft) -> None:
     tables, labels = audit.tables, audit.labels
     for split in audit.labelled:
         job = correlate_labels(tables.files("groups", split), tables.file("ranking", split), labels)
-        correlation = audit.run(f"Weighing the groups of {split}", [job])[0].facts["correlation"]
+        correlations = audit.run(f"Weighing the groups of {split}", [job])[0].facts["correlations"]
         label_map, comparable = tables.file("label_map", split), audit.languages[split].comparable
         comparable &= audit.kind != "texts"  # With no premise, every word would count as new.
         jobs = (
-            count_ngrams(shard, label_map, labels, comparable, correlation > 0)
+            count_ngrams(shard, label_map, labels, comparable, any(correlations))
             for shard in tables.shards(split, "groups")
         )
         counted = audit.run(f"Counting n-grams in {split}", jobs)
@@ -219,7 +220,7 @@ def add(audit: Draft) -> None:
             del files["common"]
         totals = np.sum([output.facts["totals"] for output in counted], axis=0).tolist()
         seen = np.sum([output.facts["seen"] for output in added], axis=0).tolist()
-        job = judge_ngrams(files, totals, seen, labels, correlation)
+        job = judge_ngrams(files, totals, seen, labels, correlations)
         (judged,) = audit.store(f"Testing n-grams in {split}", split, [job])
         if cues := [[discovery.ngram_cue(*n) for n in found] for found in judged.facts["chosen"]]:
             audit.cues.append(cues[0])

@@ -47,7 +47,7 @@ def _counts(split: Judged, rows: Rows, said: np.ndarray, names: list[str]) -> pl
     return pl.DataFrame(found, {**texts, "n": pl.Int64}, orient="row")
 
 
-@stage(version=3)
+@stage(version=4)
 def score_model(
     out: Path, predictions: list[File], split: Judged, about: dict[str, str | None]
 ) -> None:

@@ -1,11 +1,12 @@
 """Linear models of the training split: one without each fold, and one of the whole.
 
-A pair is always scored by a model that saw nothing of its group.
+A pair of the training split is scored by the model that saw nothing of its fold. Other splits are
+scored by the model of the whole, as any model would be, or else kept apart from their groups.
 """
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,7 @@ from corpus_stats.stats import linear
 from corpus_stats.stats.information import in_blocks
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
+from corpus_stats.workspace.tables import read
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -41,21 +43,32 @@ _MOST_NGRAMS = 20_000_000
 
 @dataclass(frozen=True)
 class Fitted:
-    """What each model reads, and its weights: for each fold, or else one for all pairs."""
+    """What each model reads, and its weights: for each fold, and then any of the whole."""
 
     inputs: list[Input]
     models: list[File]
+    #: The training split's groups, whose rows go to their fold's model even in another split.
+    seen: list[File] = field(default_factory=list)
+
+    def _model_of(self, rows: pl.DataFrame) -> np.ndarray:
+        if len(self.models) <= FOLDS:
+            return rows["fold"].to_numpy() if self.models[1:] else np.zeros(len(rows))
+        seen = read(self.seen).select("group_id").join(rows.lazy(), on="group_id", how="semi")
+        shared = rows["group_id"].is_in(seen.collect()["group_id"].implode())
+        return np.where(shared, rows["fold"], FOLDS)
 
     def blocks(
         self, features: Features, keep: pl.Expr
     ) -> Iterator[tuple[pl.DataFrame, linear.Linear, "np.ndarray | csr_array"]]:
         """The rows that `keep` picks, a block at a time, with their model and what it reads."""
         rows, matrix, loaded = features.table(keep), np.empty(0), None
-        for fold, (what, file) in enumerate(zip(self.inputs, self.models, strict=True)):
+        model_of = self._model_of(rows)
+        for number, (what, file) in enumerate(zip(self.inputs, self.models, strict=True)):
+            if not len(own := np.flatnonzero(model_of == number)):
+                continue
             if what != loaded:
                 matrix, loaded = features.matrix(what, keep), what
             model = linear.Linear.load(file.path)
-            own = np.flatnonzero((rows["fold"].to_numpy() == fold) | (len(self.models) == 1))
             for block in in_blocks(own, len(model.shares)):
                 yield rows[block], model, matrix[block]
 
@@ -77,9 +90,12 @@ def fit_baselines(
 
 
 def fitted(
-    audit: Draft, features: Features, models: dict[str, Sequence[Input]]
+    audit: Draft, features: Features, models: dict[str, Sequence[Input]], apart: bool = False
 ) -> dict[str, dict[str, Fitted]]:
-    """By name and then by split. A model has an input for each fold, and one for the whole."""
+    """By name and then by split. A model has an input for each fold, and one for the whole.
+
+    With `apart`, no row of any split is scored by a model that saw its group.
+    """
     folds = [*range(FOLDS), *[-1] * (len(audit.labelled) > 1)]
     jobs = (
         fit_baselines(features, inputs[fold], len(audit.labels), fold, BUDGETS.get(name, Budget()))
@@ -94,5 +110,7 @@ def fitted(
             Fitted([*inputs[:FOLDS]], files[:FOLDS]),
             Fitted([inputs[-1]], files[FOLDS:]),
         )
+        if apart:
+            whole = Fitted([*inputs], files, audit.tables.files("groups", str(audit.training)))
         found[name] = {s: by_fold if s == audit.training else whole for s in audit.labelled}
     return found

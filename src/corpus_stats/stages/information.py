@@ -96,7 +96,7 @@ def add(audit: Draft) -> None:
     inputs: dict[str, Sequence[Input]] = {
         source: [what] * (FOLDS + 1) for source, what in inputs_of(audit).items()
     }
-    models = fitted(audit, prepared[training], inputs)
+    models = fitted(audit, prepared[training], inputs, apart=True)
     jobs = (calibrate(prepared[training], own[training], len(labels)) for own in models.values())
     trusts = dict(zip(models, audit.run("Calibrating", jobs), strict=True))
     for split, own in prepared.items():

@@ -22,6 +22,8 @@ _BANDS = 10
 _TRIED = 2
 #: Longer texts are compared by their words, since the ratio's time grows with length squared.
 _LONG = 2_000
+#: With more splits than this, comparing every two could give rows times splits of leaks.
+_MOST_SPLITS = 20
 
 
 def _plain(text: pl.Expr) -> pl.Expr:
@@ -83,13 +85,12 @@ def _alike(candidates: pl.DataFrame, pairs: list[list[File]]) -> pl.DataFrame:
                 block.join(texts, left_on=end, right_on=ends[0], maintain_order="left")["text"]
                 for end in ends
             )
-            one, other = (
-                [
-                    text if len(text) <= _LONG else text.split()
-                    for text in map(utils.default_process, cells)
-                ]
-                for cells in both
+            twos = zip(*(map(utils.default_process, cells) for cells in both), strict=True)
+            cut = (
+                [text.split() for text in two] if max(map(len, two)) > _LONG else two
+                for two in twos
             )
+            one, other = zip(*cut, strict=True)
             kept.append(process.cpdist(one, other, scorer=fuzz.ratio) >= SIMILARITY)
         candidates = candidates.filter(np.concatenate(kept))
     return candidates
@@ -114,8 +115,12 @@ def find_leaks(
     signatures: list[list[File]],
     pairs: list[list[File]],
     options: list[File],
+    against: list[int],
 ) -> None:
-    """A file for each split, named by its position. Only a corpus of items has `options`."""
+    """A file for each split, named by its position. Only a corpus of items has `options`.
+
+    Each split is looked for in those whose positions are in `against`.
+    """
     rows = pl.concat(
         read(files).with_columns(split=pl.lit(i, pl.Int16)) for i, files in enumerate(signatures)
     )
@@ -127,21 +132,24 @@ def find_leaks(
     def both(first: str, second: str) -> pl.Expr:
         return pl.struct(one=first, other=second).hash()
 
+    def shared(own: pl.DataFrame, others: pl.DataFrame, most: int = 1) -> pl.DataFrame:
+        return _shared(own, others.filter(pl.col("split").is_in(against)), most)
+
     in_order = keyed(both(*SIDES))
-    found = {"same_pair": _shared(in_order, in_order)}
+    found = {"same_pair": shared(in_order, in_order)}
     ends = ["split", "pair", "other_split"]
-    swapped = _shared(keyed(both(*SIDES[::-1])), in_order)
+    swapped = shared(keyed(both(*SIDES[::-1])), in_order)
     found["swapped"] = swapped.join(found["same_pair"], on=[*ends, "other_pair"], how="anti")
     sentences = {side: keyed(pl.col(side), side) for side in SIDES}
     if len(sentences["premise"]):  # Without premises, a shared text is the same pair.
         found |= {
-            side: _shared(own, pl.concat(sentences.values())) for side, own in sentences.items()
+            side: shared(own, pl.concat(sentences.values())) for side, own in sentences.items()
         }
     del sentences, in_order
     near = found["same_pair"].clear()
     for band in range(_BANDS):
         own = keyed(pl.col(f"band_{band}"))
-        new = _shared(own, own, _TRIED).join(found["same_pair"], on=ends, how="anti")
+        new = shared(own, own, _TRIED).join(found["same_pair"], on=ends, how="anti")
         near = pl.concat([near, new]).unique()
     if len(near):
         found["near_duplicate"] = _alike(near, pairs).group_by(ends).agg(pl.min("other_pair"))
@@ -168,6 +176,13 @@ def add(audit: Draft) -> None:
     signatures = [[next(signed)["signatures"] for _ in split] for split in shards]
     pairs = [audit.tables.files("pairs", name) for name in names]
     options = [file for name in names for file in audit.tables.files("options", name)]
-    (leaks,) = audit.run("Looking for leaks", [find_leaks(names, signatures, pairs, options)])
+    against = list(range(len(names)))
+    if len(names) > _MOST_SPLITS:
+        against = [names.index(audit.training or names[0])]
+        audit.note(
+            f"With so many splits, each is checked for leaks from {names[against[0]]!r} only."
+        )
+    job = find_leaks(names, signatures, pairs, options, against)
+    (leaks,) = audit.run("Looking for leaks", [job])
     for i, name in enumerate(names):
         audit.tables.add("leakage", name, [leaks[str(i)]])

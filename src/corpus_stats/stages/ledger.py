@@ -9,7 +9,7 @@ import polars as pl
 
 from corpus_stats.schema import SIDES
 from corpus_stats.stages.draft import Draft
-from corpus_stats.stats.groups import label_correlation
+from corpus_stats.stats.groups import label_correlations
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import with_labels, write
@@ -38,10 +38,8 @@ def _hypotheses_keep_labels(frame: pl.DataFrame) -> bool:
     )
     if rows["hypothesis"].is_duplicated().sum() * 2 <= len(rows):
         return False
-    return (
-        label_correlation(*(rows[c].rank("dense").to_numpy() for c in ("label", "hypothesis")))
-        > 0.5
-    )
+    labels, groups = (rows[name].rank("dense").to_numpy() - 1 for name in ("label", "hypothesis"))
+    return bool(label_correlations(labels, groups, int(labels.max()) + 1).min() > 0.5)
 
 
 @stage(version=3)

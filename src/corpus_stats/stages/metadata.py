@@ -18,6 +18,8 @@ from corpus_stats.workspace.tables import read, write
 MOST_VALUES = 1_000
 #: A field that spells the row's label this far from chance towards always is a vote or a copy.
 _RESTATES = 0.5
+#: A JSON list or object, and not a value such as [deleted].
+_NESTED = r"""^(\[\s*(["'\d\[{-].*|null.*|true.*|false.*)?\]|\{\s*(["'].*)?\})$"""
 _SAMPLE = 5_000
 
 
@@ -31,13 +33,17 @@ def _coded(pairs: list[File], names: list[str]) -> dict[str, pl.Series]:
             break
         for cells in fields.values(rows.collect()["metadata"], list(found)):
             parts = found[cells.name]
-            nested = cells.str.contains(r"^(\[.*\]|\{.*\})$").sum() * 2 > cells.count()
-            if nested or cells.n_unique() - cells.has_nulls() > MOST_VALUES:
+            if cells.n_unique() - cells.has_nulls() > MOST_VALUES:
                 del found[cells.name]
             elif i:
                 parts.append(cells.str.strip_chars().replace("", None).cast(pl.Categorical))
     whole = {name: pl.concat(parts) for name, parts in found.items()}
-    return {name: c for name, c in whole.items() if c.drop_nulls().n_unique() <= MOST_VALUES}
+    return {name: cells for name, cells in whole.items() if _are_few_and_single(cells)}
+
+
+def _are_few_and_single(cells: pl.Series) -> bool:
+    values = cells.drop_nulls().unique().cast(pl.String)
+    return len(values) <= MOST_VALUES and values.str.contains(_NESTED).sum() * 2 <= len(values)
 
 
 def _restates(cells: pl.DataFrame, labels: list[str], spellings: dict[str, str | None]) -> bool:
@@ -54,7 +60,7 @@ def _restates(cells: pl.DataFrame, labels: list[str], spellings: dict[str, str |
     return bool(agreeing / n > chance + _RESTATES * (1 - chance))
 
 
-@stage(version=1)
+@stage(version=2)
 def judge_metadata(
     out: Path,
     pairs: list[File],
@@ -65,7 +71,9 @@ def judge_metadata(
     labels: list[str],
 ) -> Facts:
     rows, spellings = grouped_labels(group_files, ranking, labels), votes.spellings_of(label_map)
-    correlation = groups.label_correlation(rows["label"].to_numpy(), rows["group"].to_numpy())
+    correlations = pl.Series(
+        groups.label_correlations(rows["label"].to_numpy(), rows["group"].to_numpy(), len(labels))
+    )
     rates = pl.Series(np.bincount(rows["label"], minlength=len(labels)) / len(rows))
     frames, left_out = [], []
     for name, column in _coded(pairs, names).items():
@@ -85,7 +93,9 @@ def judge_metadata(
     if frames:
         cells = pl.concat(frames).cast({"value": pl.String}).sort("field", "value", "label")
         cells = cells.with_columns(
-            design_effect=groups.design_effect(pl.col("n_cue"), pl.col("squares"), correlation),
+            design_effect=groups.design_effect(
+                pl.col("n_cue"), pl.col("squares"), correlations[cells["label"]]
+            ),
             base_rate=rates[cells["label"]],
             label=pl.Series(labels)[cells["label"]],
         )

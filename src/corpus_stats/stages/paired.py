@@ -14,6 +14,7 @@ from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, write
 
+_MANY_GROUPS = 30
 _SCHEMA = {
     **dict.fromkeys(("first", "second", "measure"), pl.String),
     **dict.fromkeys(("n", "only_first", "only_second"), pl.Int64),
@@ -31,7 +32,9 @@ def _accuracies(first: np.ndarray, second: np.ndarray, group: np.ndarray) -> Tes
     lead, group = (first - second)[both].astype(float), group[both]
     ahead, behind = int((lead > 0).sum()), int((lead < 0).sum())
     p_value = significance.mcnemar_exact(ahead, behind)
-    if shared_variance(lead - lead.mean(), group) > 1e-6 or not lead.std():
+    # Among few groups, what their rows share can come out as nothing by chance.
+    few = groups.effective_groups(np.bincount(group)) < min(_MANY_GROUPS, n)
+    if few or shared_variance(lead - lead.mean(), group) > 1e-6 or not lead.std():
         grouped = groups.mean(lead, group)
         p_value = max(p_value, grouped.p_value if grouped.error else 0.5**grouped.freedom)
     return "accuracy", n, ahead, behind, (ahead - behind) / n, p_value
@@ -58,7 +61,7 @@ def _correlations(first: pl.DataFrame, second: pl.DataFrame) -> Test | None:
     return "pearson", len(both), None, None, r[0][1] - r[0][2], p_value
 
 
-@stage(version=2)
+@stage(version=3)
 def pair_models(
     out: Path, predictions: dict[str, list[File]], pairs: list[File], split: Judged
 ) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from corpus_stats.schema import MANY_LABELS
+from corpus_stats.schema import FEW_PAIRS, MANY_LABELS
 from corpus_stats.stages.judged import Rows
 from corpus_stats.stats import significance
 from corpus_stats.stats.groups import effective_groups, two_sided
@@ -27,20 +27,35 @@ def _one_gold(
     cue_share, share = n_with / max(n, 1), k / max(n, 1)
     variance = n * cue_share * (1 - cue_share) * share * (1 - share)
 
-    sizes, shared = np.bincount(groups), np.zeros(k_with.shape)
+    # A test asks how groups inflate the variance if the cue has no effect, and an interval how
+    # they do around the effect that it has.
+    sizes, shared = np.bincount(groups), np.zeros((2, *k_with.shape))
     together = np.flatnonzero(sizes[groups] > 1)
+    with_cue, without = k_with / n_with.clip(1), (k - k_with) / (n - n_with).clip(1)
     if len(together):
         together = together[np.argsort(groups[together], kind="stable")]
         starts = np.flatnonzero(np.diff(groups[together], prepend=-1))
-        outcomes = np.array([row[together] for row in gave]) - share[:, None]
+        outcomes = np.array([row[together] for row in gave])
         for cue, row in enumerate(fired):
-            terms = (row[together] - cue_share[cue]) * outcomes
-            sums = np.add.reduceat(terms, starts, axis=1)
-            shared[cue] = np.square(sums).sum(axis=1) - np.square(terms).sum(axis=1)
-    effect = 1 + np.divide(shared, variance, out=np.zeros_like(shared), where=variance > 0).clip(0)
+            has = row[together]
+            own = np.where(has, with_cue[cue, :, None], without[cue, :, None])
+            for i, expected in enumerate((share[:, None], own)):
+                terms = (has - cue_share[cue]) * (outcomes - expected)
+                sums = np.add.reduceat(terms, starts, axis=1)
+                shared[i, cue] = np.square(sums).sum(axis=1) - np.square(terms).sum(axis=1)
+    around = (1 - cue_share) ** 2 * k_with * (1 - with_cue) + cue_share**2 * (k - k_with) * (
+        1 - without
+    )
+    alone = np.array([variance, around])
+    effect, spread = 1 + np.divide(shared, alone, out=np.zeros_like(shared), where=alone > 0).clip(
+        0
+    )
+    # Residuals say little where the cue is in few groups, or always brings the same answer.
+    enough = np.array([effective_groups(np.bincount(groups[row])) for row in fired]) >= FEW_PAIRS
+    spread = np.where(enough[:, None] & (k_with % n_with.clip(1) > 0), spread, effect)
     z = (k_with - n_with * share) / np.sqrt(effect * variance).clip(1e-12)
     grouped_p = np.where(effect > 1, two_sided(z, effective_groups(sizes) - 1), 0)
-    columns = (k_with, n_with, k - k_with, n - n_with, effect.round(9), grouped_p)
+    columns = (k_with, n_with, k - k_with, n - n_with, spread.round(9), grouped_p)
     names = (*_SIZES, "design_effect", "grouped_p")
     return {
         name: np.broadcast_to(column, k_with.shape).ravel()

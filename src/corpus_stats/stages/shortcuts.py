@@ -38,7 +38,7 @@ def state_claims(out: Path, result: Result, code: str) -> Facts:
         return {"claims": views.frame(sql).drop_nulls().rows()}
 
 
-@stage(version=1)
+@stage(version=2)
 def blame_cues(
     out: Path,
     predictions: list[File],

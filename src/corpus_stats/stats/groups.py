@@ -59,27 +59,27 @@ def mean(values: np.ndarray, groups: np.ndarray) -> Mean:
     return Mean(value, error, effective_groups(sizes) - 1)
 
 
-def label_correlation(labels: np.ndarray, groups: np.ndarray) -> float:
-    """How alike the labels of one group are: 0 if no more than by chance, 1 if all the same.
+def label_correlations(labels: np.ndarray, groups: np.ndarray, n_labels: int) -> np.ndarray:
+    """For each label, how far it goes by groups: 0 if no more than by chance, 1 if wholly.
 
-    It is the intraclass correlation of a one-way analysis of variance, summed over the labels.
+    It is the intraclass correlation of a one-way analysis of variance. A rare label's own is
+    unsure, so none is put below that of all the labels together.
     """
     n, sizes = len(labels), np.bincount(groups)
-    count = np.count_nonzero(sizes)
-    total = n - np.square(np.bincount(labels), dtype=float).sum() / max(n, 1)
-    if count == n or total < 1e-9:
-        return 0.0
-    if count < 2:
-        return 1.0
-    width = int(labels.max()) + 1
-    cells, in_cell = np.unique(groups.astype(np.int64) * width + labels, return_counts=True)
-    within = n - (np.square(in_cell, dtype=float) / sizes[cells // width]).sum()
-    between, within = (total - within) / (count - 1), within / (n - count)
+    count, n_label = np.count_nonzero(sizes), np.bincount(labels, minlength=n_labels)
+    if count in (n, 1):
+        return np.full(n_labels, float(count < n))
+    cells, in_cell = np.unique(groups.astype(np.int64) * n_labels + labels, return_counts=True)
+    alike = np.square(in_cell, dtype=float) / sizes[cells // n_labels]
+    within = n_label - np.bincount(cells % n_labels, alike, n_labels)
+    between = (n_label * (1 - n_label / n) - within) / (count - 1)
+    between, within = (np.append(x, x.sum()) for x in (between, within / (n - count)))
     usual_size = (n - np.square(sizes, dtype=float).sum() / n) / (count - 1)
-    return float(np.clip((between - within) / (between + (usual_size - 1) * within), 0, 1))
+    found = (between - within) / (between + (usual_size - 1) * within).clip(1e-9)
+    return np.asarray(np.maximum(found[:-1], found[-1]).clip(0, 1))
 
 
-def design_effect(n: Any, squares: Any, correlation: float) -> Any:
+def design_effect(n: Any, squares: Any, correlation: Any) -> Any:
     """Kish's factor, for `n` rows whose counts in each group have these sums of squares.
 
     It takes NumPy arrays or Polars expressions.

@@ -9,10 +9,12 @@ from statistics import NormalDist
 
 import numpy as np
 
-from corpus_stats.stats.groups import POWER
+from corpus_stats.stats.groups import POWER, effective_groups
 
 #: A cue is told from another if it adds this much once the other is known: 5%, one-sided.
 _APART = NormalDist().inv_cdf(0.95)
+#: With a cue in fewer groups, its effect cannot be told from theirs.
+_ENOUGH_GROUPS = 10
 
 
 def critical(alpha: float) -> float:
@@ -49,6 +51,10 @@ class Cases:
         for cue in cues:
             strata = _split(strata, self.fired[cue])
         return strata
+
+    def less_mean(self, values: np.ndarray, strata: np.ndarray) -> np.ndarray:
+        means = np.bincount(strata, self.count * values) / np.bincount(strata, self.count).clip(1)
+        return np.asarray(values - means[strata])
 
     def score(self, cue: int, strata: np.ndarray) -> tuple[float, float, np.ndarray]:
         """The excess of the outcome with the cue, its variance, and each case's part in it."""
@@ -92,8 +98,14 @@ class Blame:
         return _z(excess, variance + shared_variance(terms[self._case], self._group))
 
     def design_effect(self, cue: int) -> float:
+        """How far groups inflate the variance of a cue's effect, which itself must not count."""
         if cue not in self._effects:
             _, variance, terms = self.cases.score(cue, self.cases.stratum)
+            has = self.cases.fired[cue]
+            if effective_groups(np.bincount(self._group[has[self._case]])) >= _ENOUGH_GROUPS:
+                terms = self.cases.less_mean(has, self.cases.stratum)
+                terms *= self.cases.less_mean(self.cases.outcome, self.cases.within([cue]))
+                variance = float(np.square(terms) @ self.cases.count)
             shared = shared_variance(terms[self._case], self._group)
             self._effects[cue] = 1 + shared / variance if variance > 1e-12 else 1.0
         return self._effects[cue]

@@ -13,7 +13,7 @@ HYPOTHESIS = """
     JOIN splits USING (corpus, split)
     JOIN usable_information AS u USING (corpus, split)
     WHERE corpus = $corpus AND m.model = 'hypothesis_only' AND b.model = 'majority'
-        AND u.source = 'hypothesis'
+        AND u.source = 'hypothesis' AND u.label_entropy > 0
     ORDER BY split = 'test' DESC, is_training, split LIMIT 1"""
 
 

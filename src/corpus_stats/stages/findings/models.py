@@ -18,6 +18,14 @@ _UNTESTABLE = """
         AND cue IN (SELECT cue FROM model_cue_errors WHERE $here AND model = $model
             AND n_with >= few_pairs() AND n_without < few_pairs() AND n_with > 10 * n_without)
     ORDER BY n_counter DESC, accuracy_counter, cue LIMIT 1"""
+#: With the twins that a cue has in the first seed that follows it.
+_FOLLOWED = """
+    SELECT * FROM family_shortcuts
+    JOIN (SELECT cue, first(twins ORDER BY model) AS twins
+        FROM model_shortcuts JOIN models USING (corpus, split, model)
+        WHERE $here AND family = $family AND follows GROUP BY cue) USING (cue)
+    WHERE $here AND family = $family
+    ORDER BY n_following DESC, cue NOT IN $paper, reliance DESC, cue"""
 _SEEN = """
     SELECT cue, n, detectable FROM model_shortcuts
     WHERE $here AND model = $model AND NOT follows ORDER BY detectable NULLS LAST, cue"""
@@ -105,32 +113,44 @@ def _untestable(row: Row) -> str:
 
 
 def _family(views: Views, score: Row) -> Finding:
-    family, n = score["family"], score["n_models"]
+    family = score["family"]
+    members = [m for m in views.manifest.models if (m.family, m.split) == (family, views.split)]
     measure, form = ("pearson", ".3f") if score["accuracy"] is None else ("accuracy", ".1%")
-    parts = []
-    if score[measure] is not None:
+    names = [model.name for model in members]
+    each = views.frame("FROM model_scores WHERE $here AND model IN $names", names=names)
+    parts, n = [], each[measure].count()
+    if n:
         spread = f", with a standard deviation of {score[measure + '_sd']:{form}}" if n > 1 else ""
         parts.append(f"Mean {measure} over {count(n, 'seed')} is {score[measure]:{form}}{spread}.")
-    members = (m for m in views.manifest.models if (m.family, m.split) == (family, views.split))
+    if undefined := each.filter(each[measure].is_null())["model"].to_list():
+        parts.append(f"It is undefined for {joined(undefined, _MOST_NAMED)}.")
+    if partial := int((each["coverage"] < 1).sum()):
+        parts.append(f"{count(partial, 'seed')} answered only some of the pairs.")
     if unparsed := sum(model.unparsed for model in members):
-        parts.append(
-            f"They gave {count(unparsed, 'unparsed answer')}; each seed's notes have more."
+        parts.append(f"They gave {count(unparsed, 'unparsed answer')}; each one's notes have more.")
+    finding = Finding("scores only", family, "", kind="family", model=family)
+    if score["accuracy"] is not None:
+        finding = _in_seeds(views, finding, each.drop_nulls("accuracy")["model"][0])
+    return replace(finding, sentence=" ".join([*parts, finding.sentence]).strip())
+
+
+def _in_seeds(views: Views, family: Finding, first: str) -> Finding:
+    """What cannot be tested, or could have been seen, is said of the first seed."""
+    followed = views.rows(_FOLLOWED, family=family.model, paper=PAPER_CUES)
+    if not followed:
+        own = _with_cues(views, first, family)
+        return replace(
+            own, sentence=f"No seed is seen to follow a cue. Take {first}. {own.sentence}"
         )
-    followed = views.rows(
-        """FROM family_shortcuts WHERE $here AND family = $family AND n_following > 0
-        ORDER BY n_following DESC, cue NOT IN $paper, reliance DESC, cue""",
-        family=family,
-        paper=PAPER_CUES,
-    )
     seeds = [
         f"{r['cue']} in {r['n_following']} of {count(r['n_models'], 'seed')}" for r in followed
     ]
-    badge = "scores only" if score["accuracy"] is None else "no clear pattern"
-    if followed:
-        parts.append(f"It follows {joined(seeds, _MOST_NAMED)}.")
-        badge = f"errs with {_named({row['cue']: [] for row in followed})}"
-    cue = followed[0]["cue"] if followed else None
-    return Finding(badge, family, " ".join(parts), bool(followed), "family", cue=cue, model=family)
+    said = [f"It follows {joined(seeds, _MOST_NAMED)}."]
+    said += [f"Take {first}. {_untestable(row)}" for row in views.rows(_UNTESTABLE, model=first)]
+    badge = f"errs with {_named({row['cue']: row['twins'] or [] for row in followed})}"
+    return replace(
+        family, badge=badge, sentence=" ".join(said), strong=True, cue=followed[0]["cue"]
+    )
 
 
 def error_pattern(cell: Row) -> str:
