@@ -1,5 +1,7 @@
 """Which cues each probed model uses."""
 
+from collections.abc import Sequence
+
 from corpus_stats.schema import ALPHA
 from corpus_stats.stages.findings import wording
 from corpus_stats.stages.findings.finding import Finding
@@ -23,7 +25,7 @@ def findings(views: Views) -> list[Finding]:
     ]
 
 
-def _finding(split: str, model: str, rows: list[Row]) -> Finding:
+def _finding(split: str, model: str, rows: Sequence[Row]) -> Finding:
     tested = [row for row in rows if row["cue"] and row["uses"] is not None]
     used = [row for row in tested if row["uses"]]
     unused = [row for row in tested if not row["uses"]]
@@ -60,7 +62,7 @@ def _strongest(row: Row) -> str:
     )
 
 
-def _null(rows: list[Row], noun: str) -> str:
+def _null(rows: Sequence[Row], noun: str) -> str:
     said = f"No effect in the cue's direction shows under {wording.count(len(rows), noun)}"
     sizes = [row["detectable"] for row in rows]
     if None in sizes:
