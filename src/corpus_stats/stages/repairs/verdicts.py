@@ -81,7 +81,7 @@ def _accuracies(proof: Proof, kind: kinds.Kind) -> list[Finding]:
     remains = after > max(before / 2, 0.02)
     if remains:
         sentence += " A model of the result still learns most of this shortcut."
-    badge = "did not help" if remains else "lower" if fell else "no clear fall"
+    badge = "mostly remains" if remains else "lower" if fell else "no clear fall"
     subject = f"{side.capitalize()}-only accuracy on {where}"
     return [*found, _finding(badge, subject, sentence, remains)]
 
