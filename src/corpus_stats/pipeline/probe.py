@@ -16,7 +16,9 @@ from corpus_stats.schema import SIDES
 from corpus_stats.settings.model import ModelSettings
 from corpus_stats.settings.probe import Editing, ProbeSettings
 from corpus_stats.stages import groups
+from corpus_stats.stages.items import reorder
 from corpus_stats.stages.probes import answers, editing
+from corpus_stats.stages.probes.plan import chosen_split
 from corpus_stats.stages.probes.probe import probe
 from corpus_stats.workspace import database
 from corpus_stats.workspace.runner import Runner
@@ -42,6 +44,10 @@ def probe_model(
 def write_edited(corpus: str, settings: Editing, output: Path, runner: Runner) -> int:
     """Write the pairs for a model that runs elsewhere. Gives how many there are."""
     with guarded(output, runner.workspace), reopened(corpus, runner) as audit:
+        if audit.kind == "items":
+            items = reorder.reordered(audit, settings, chosen_split(audit, settings.split))
+            write_table(items, output)
+            return len(items)
         groups.add(audit)
         edited = editing.edited_pairs(audit, settings)
         # A check does not keep the label.

@@ -85,11 +85,7 @@ class Plan:
 
 
 def plan(audit: Draft, editing: Editing) -> Plan:
-    if audit.kind == "items":
-        raise CorpusStatsError(
-            "A probe edits pairs and single texts. It has no edits for items with options."
-        )
-    split, name = _split(audit, editing.split), audit.settings.name
+    split, name = chosen_split(audit, editing.split), audit.settings.name
     with opened(audit.runner.workspace, {name: audit.manifest()}) as views:
         telling = views.frame(_TELLING, words=placebo_words())["ngram"].to_list()
         rows = views.on(split).rows("FROM cues WHERE $here ORDER BY cue")
@@ -115,7 +111,7 @@ def plan(audit: Draft, editing: Editing) -> Plan:
     return replace(whole, chosen=tuple(sorted(set(editing.edit))))
 
 
-def _split(audit: Draft, asked: str | None) -> str:
+def chosen_split(audit: Draft, asked: str | None) -> str:
     """The split that was asked for, else one that a model is unlikely to have been trained on."""
     labelled = audit.labelled
     if not labelled:

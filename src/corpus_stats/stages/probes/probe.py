@@ -9,6 +9,7 @@ from corpus_stats.schema import BASELINES
 from corpus_stats.settings.probe import ProbeSettings
 from corpus_stats.stages.attach import same_rows
 from corpus_stats.stages.draft import Draft
+from corpus_stats.workspace.cache import Job
 from corpus_stats.workspace.tables import InMemory, Tables, read
 
 TABLES = ("probes", "probe_flips")
@@ -18,23 +19,36 @@ def probe(
     audit: Draft, settings: ProbeSettings, origin: str, function: Function | None = None
 ) -> str:
     """Probe a model, in place of any earlier probe of that name on that split. Gives the split."""
-    from corpus_stats.stages.probes import answers, effects
+    from corpus_stats.stages.items import reorder
+    from corpus_stats.stages.probes.plan import chosen_split
 
     name, tables = settings.name, audit.tables
     if name in BASELINES:
         raise CorpusStatsError(f"{name!r} is a built-in baseline, which cannot be probed.")
+    if audit.kind == "items":
+        split = chosen_split(audit, settings.split)
+        job = reorder.effects(audit, settings, split, origin)
+    else:
+        split, job = _effects(audit, settings, origin, function)
+    outputs = audit.run(f"Measuring the effects on {name}", [job])
+    stale = {(table, name, split) for table in TABLES}
+    tables.entries = [e for e in tables.entries if (e.table, e.model, e.split) not in stale]
+    tables.add_outputs(split, outputs, name)
+    return split
+
+
+def _effects(
+    audit: Draft, settings: ProbeSettings, origin: str, function: Function | None
+) -> tuple[str, Job]:
+    from corpus_stats.stages.probes import answers, effects
+
     if settings.predictions:
         edited, labels = answers.read_back(audit, settings, settings.predictions)
     else:
         edited, labels = answers.asked(audit, settings, function)
     given = InMemory(labels.cast(pl.String).to_frame("answer"))
     how: dict[str, object] = {"origin": origin, "fingerprint": edited.fingerprint}
-    job = effects.measure_effects(edited.pairs, edited.edits, given, how)
-    outputs = audit.run(f"Measuring the effects on {name}", [job])
-    stale = {(table, name, edited.split) for table in TABLES}
-    tables.entries = [e for e in tables.entries if (e.table, e.model, e.split) not in stale]
-    tables.add_outputs(edited.split, outputs, name)
-    return edited.split
+    return edited.split, effects.measure_effects(edited.pairs, edited.edits, given, how)
 
 
 def add(audit: Draft) -> None:
