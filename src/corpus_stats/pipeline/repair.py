@@ -114,7 +114,7 @@ def _weakened(
         with progress("Dropping the most predictable rows", rounds) as advance:
             keep = repair.balanced(matrix, split.rows, request.keep or _KEEP, rounds, each, advance)
     if not request.weights:
-        return keep * 1.0
+        return keep.astype(float)
     with progress("Weighing the rows", 1):
         return repair.weights(matrix, split.rows, keep, each)
 

@@ -54,10 +54,8 @@ def _sizes(manifest: Manifest, split: Split, versions: Sequence[Version]) -> Gri
     for version in versions:
         weights = version.weights[split.rows.unit]
         shares = np.bincount(version.labels, weights, len(manifest.labels)) / weights.sum()
-        sizes = {counted: np.count_nonzero(version.weights), "Effective size": version.effective}
-        rows.append(
-            [f"{round(n):,}" for n in sizes.values()] + [f"{share:.1%}" for share in shares]
-        )
+        sizes = float(np.count_nonzero(version.weights)), version.effective
+        rows.append([f"{round(n):,}" for n in sizes] + [f"{share:.1%}" for share in shares])
     names = [counted, "Effective size", *(f"Share of {label}" for label in manifest.labels)]
     columns = {version.name: row for version, row in zip(versions, rows, strict=True)}
     return Grid("Size and label shares", pl.DataFrame({"Figure": names, **columns}))
@@ -119,7 +117,10 @@ def sections(
     manifest: Manifest, split: Split, proof: Proof, findings: Sequence[Finding]
 ) -> list[Section]:
     sampled = f" The models saw a random {proof.sampled:.0%} of each version." * (proof.sampled < 1)
-    lead = [Findings("Did the repair help?", findings), Text(_METHOD + sampled, "note")]
+    lead: list[Block] = [
+        Findings("Did the repair help?", findings),
+        Text(_METHOD + sampled, "note"),
+    ]
     return [
         Section("Findings", lead),
         Section("Rows and labels", [_sizes(manifest, split, proof.versions)]),

@@ -41,7 +41,7 @@ class Labelled:
         """Each row's unit, counted from 0."""
         if self.correct is None:
             return np.arange(len(self.labels))
-        return np.cumsum(np.diff(self.groups, prepend=-1) != 0) - 1
+        return np.asarray(np.cumsum(np.diff(self.groups, prepend=-1) != 0) - 1)
 
     @cached_property
     def firsts(self) -> np.ndarray:
@@ -128,7 +128,7 @@ def _drawn(weights: np.ndarray, n_labels: int) -> np.ndarray:
     ends = np.cumsum(weights)
     # Multiples of the golden ratio spread evenly, yet fall in step with no cycle of labels.
     places = np.sort(np.arange(size) * (5**0.5 - 1) / 2 % 1) * ends[-1]
-    return np.searchsorted(ends, places, side="right").clip(max=len(weights) - 1)
+    return np.asarray(np.searchsorted(ends, places, side="right").clip(max=len(weights) - 1))
 
 
 def _judged(believed: Believed, rows: Labelled, trust: float) -> Judgement:

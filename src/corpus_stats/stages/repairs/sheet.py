@@ -70,7 +70,7 @@ class _Corpus:
             self.spellings |= spellings_of(label_map)
 
     @cached_property
-    def _by_id(self) -> dict[object, list[tuple[str, int]]]:
+    def _by_id(self) -> dict[str, list[tuple[str, int]]]:
         found = defaultdict(list)
         for split, rows in self.splits.items():
             for pair, name in enumerate(rows["pair_id"]):
