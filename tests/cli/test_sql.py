@@ -15,6 +15,7 @@ AWKWARD = "SELECT '=1+1' AS a, -2.5 AS b, 'x|y_z & 5% <b>\n[c]' AS c, NULL AS d"
 
 def test_every_bundled_query_gives_rows(cli, query, measured, corpus_file, demo_rows, root):
     measured(corpus_file([*demo_rows, demo_rows[0]]))
+    cli("join", "c", corpus_file([{"prediction": "neutral"}] * (len(demo_rows) + 1), "p.jsonl"))
     files = sorted((root / "sql/queries").glob("*.sql"))
     assert len(files) >= 8
     for file in files:

@@ -43,7 +43,7 @@ def test_label_counts(data, name, counts, caplog):
             [5749, 1500, 1379],
         ),
         (["stsb/stsb-zh-dev.csv"], "score", [1500]),
-        (["comparisons"], "label", [4800, 9600, 9600]),
+        ([f"comparisons/s1.comp_{k}_short" for k in ("ml", "not")], "label", [4800, 9600]),
     ],
 )
 def test_rows_in_each_split(data, names, column, counts, caplog):

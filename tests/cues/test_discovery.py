@@ -89,9 +89,13 @@ def test_a_word_in_one_percent_of_a_label_becomes_one_cue(measured, corpus_file,
 
 
 def test_no_cue_that_was_found_on_a_fold_feeds_its_model(measured, corpus_file, random_rows):
-    # One premise, so one fold, has all the evidence for "telltale".
+    # One fold has all the evidence for "telltale". A premise's fold is the same in any corpus.
+    trial = measured(
+        corpus_file([(f"premise {i}", "h", "ab"[i % 2]) for i in range(400)]), quick=True
+    )
+    in_fold = trial("SELECT pair FROM pair_groups WHERE fold = 0 ORDER BY pair LIMIT 40")
     rows = random_rows(900, labels=("a", "b"), weights=(3, 1))
-    rows += [("the one premise", f"telltale w{i}", "b") for i in range(40)]
+    rows += [(f"premise {i}", f"telltale w{i}", "b") for (i,) in in_fold]
     sql = measured(corpus_file(rows, "train.jsonl"), corpus_file(rows[900:], "test.jsonl"))
     means = """SELECT avg(probabilities['b']) FROM predictions
         WHERE model IN ('all_cues', 'hypothesis_only') AND {} GROUP BY model"""

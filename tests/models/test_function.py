@@ -58,6 +58,16 @@ def test_what_was_scored_before_an_error_is_kept_only_until_the_job_ends(tmp_pat
     assert answers() == {"b"}
 
 
+def test_a_notebooks_function_starts_afresh_once_its_helper_is_edited(tmp_path):
+    cell = {}
+    exec("def model(premises, _): return [helper(p) for p in premises]", cell)
+    exec("left = iter(range(40))\ndef helper(_): return 'old' + '' * next(left)", cell)
+    with pytest.raises(CorpusStatsError, match="answers so far"):
+        load_model(cell["model"], workspace=tmp_path).predict(PAIRS)
+    exec("def helper(_): return 'new'", cell)
+    assert set(load_model(cell["model"], workspace=tmp_path).predict(PAIRS)["predicted"]) == {"new"}
+
+
 def test_a_lasting_models_answers_are_reused_and_damaged_ones_asked_again(tmp_path):
     asked = []
 
@@ -91,7 +101,9 @@ def test_unusable_answers_are_refused(answers, said):
         load_model(lambda premises, hypotheses: answers).predict(PAIRS.head(2))
 
 
-@pytest.mark.parametrize("answers", [np.array([1, 0]), np.array([[0.1, 0.9], [0.8, 0.2]])])
+@pytest.mark.parametrize(
+    "answers", [np.array([1, 0]), np.array([[0.1, 0.9], [0.8, 0.2]]), ["LABEL_1", "0"]]
+)
 def test_numbered_answers_take_the_label_names(answers):
     model = load_model(lambda premises, hypotheses: answers, label_names=["no", "yes"])
     assert model.predict(PAIRS.head(2))["predicted"].to_list() == ["yes", "no"]

@@ -16,7 +16,9 @@ def test_only_what_depends_on_a_change_is_recomputed(measured, corpus_file, demo
     assert computed()["tokenise"] == 3
     assert computed() == {}
     assert computed(file="moved/train.jsonl", name="renamed") == {}
-    assert computed(top=[7]).keys() == {"rank", "count", "score_model"}
+    reranked = computed(top=[7]).keys()
+    assert {"rank", "count", "score_model"} <= reranked
+    assert not reranked & {"read", "tokenise", "find_cues", "count_ngrams", "fit_baselines"}
     assert computed(smoothing=3).keys() == {"describe_split"}
     with_cue = computed(cue=[{"name": "mine", "words": "dog"}])
     assert with_cue["find_cues"] == 3

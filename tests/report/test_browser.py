@@ -88,7 +88,8 @@ def downloaded(page, button):
 
 
 def test_every_count_leads_to_that_many_pairs_and_their_sql_agrees(odd, rows):
-    links = odd.evaluate(FOLLOW_EVERY_COUNT)
+    # A link to one pair shows its number, and not a count.
+    links = [(h, 1 if "&pair=" in h else n, *r) for h, n, *r in odd.evaluate(FOLLOW_EVERY_COUNT)]
     assert len(links) > 100
     assert [hash_ for hash_, n, pairs, _ in links if n != len(pairs)] == []
     one_of_each_kind = {re.sub("=[^&]*", "", link[0]): link for link in links}

@@ -40,13 +40,14 @@ def test_every_expected_count_is_matched(data, measured, file):
 
 
 def test_the_report_sets_the_sample_beside_the_paper(data, cli):
-    cli("run", data / "snli/snli_train_sample.jsonl.gz", "--top", 462, "--quick", "--name", "s")
+    cli("run", data / "snli/snli_train_sample.jsonl.gz", "--quick", "--name", "s")
     page = Path("reports/s.html").read_text("utf-8")
     table = page.split("Tables 4 to 8")[1].split("</tbody>")[0]
     rows = table.split("</tr>")[1:-1]
-    ours = [re.sub("<.*?>", "", "<" + row.rpartition("<td")[2]) for row in rows]
-    few = ["too few pairs"]
-    shares = ["33.3%", "32.7%", "34.0%", "37.4%", "38.3%", "24.2%", *few * 3]
+    cells = [[re.sub("<.*?>", "", "<" + cell) for cell in row.split("<td")[-4:]] for row in rows]
+    ours = [remark.strip() or share for share, _, _, remark in cells]
+    few = ["too few to rely on"]
+    shares = ["33.3%", "32.7%", "34.0%", "37.3%", "38.4%", "24.3%", *few * 3]
     assert ours[:17] == [*shares, "12.0%", "3.5%", "61.8%", "17.7%", *few * 4]
     assert ours[21:] == ["3.4%", "1.2%", "59.8%", "19.9%", *few * 4]
     assert "not the full training split" in page

@@ -21,6 +21,7 @@ def command(workspace: options.Workspace = None) -> None:
         ]
         for split in manifest.splits:
             models = ", ".join(model.name for model in manifest.models if model.split == split.name)
-            sizes = f"{split.rows:,} rows, {split.labelled:,} labelled"
-            lines.append(f"  {split.name}: {sizes}" + (f"; models: {models}" if models else ""))
+            lines.append(
+                f"  {split.name}: {split.size}" + (f"; models: {models}" if models else "")
+            )
         show_lines(lines)

@@ -35,12 +35,7 @@ def show_outcome(outcome: "Outcome", in_browser: bool = False, only_new: bool = 
     from corpus_stats.stages.findings.finding import by_question
 
     manifest = outcome.manifest
-    sizes = "; ".join(
-        f"{s.name} {s.items:,} items with {s.rows:,} options"
-        if s.kind == "items"
-        else f"{s.name} {s.rows:,} rows, {s.labelled:,} labelled"
-        for s in manifest.splits
-    )
+    sizes = "; ".join(f"{split.name} {split.size}" for split in manifest.splits)
     unchanged = ". Unchanged since the last run." if outcome.unchanged else ""
     demo = ["The demo is model-written and model-labelled: only an illustration."]
     heading = [f"{manifest.name}: {sizes}{unchanged}", *(demo * ("demo" in manifest.settings))]

@@ -69,7 +69,7 @@ def command(
     workspace: options.Workspace = None,
     reports: options.Reports = None,
 ) -> None:
-    """Test whether a model uses each cue, by editing pairs and comparing with a placebo.
+    """Test whether a model uses each cue, by editing pairs.
 
     Example: corpus-stats probe snli --model cross-encoder/nli-deberta-v3-xsmall
     """

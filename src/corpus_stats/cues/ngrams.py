@@ -51,7 +51,7 @@ def stable_hashes(texts: pl.Series) -> np.ndarray:
 def stable_ids(texts: pl.Series) -> np.ndarray:
     """63 bits for each text, so that two all but never share them. The top 32 are its hash."""
     data = texts.cast(pl.Binary).to_list()
-    return _checksums(data) << 31 | _checksums([text[::-1] for text in data]) >> 1
+    return np.asarray(_checksums(data) << 31 | _checksums([text[::-1] for text in data]) >> 1)
 
 
 def mixed(numbers: np.ndarray) -> np.ndarray:

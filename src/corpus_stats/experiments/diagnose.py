@@ -56,7 +56,8 @@ def _suite(bench: Bench) -> dict[str, pl.DataFrame]:
         pairs = split_of(pairs, split, split)
     elif bench.settings.predictions and pairs["split"].n_unique() > 1 and Path(source).is_file():
         # Someone else's model may have answered every line of the file, in the file's order.
-        whole = read_pairs([source], Reading(split=_WHOLE_FILE, label_names=names))
+        reading = Reading(split=_WHOLE_FILE, label_names=tuple(names) if names else None)
+        whole = read_pairs([source], reading)
         pairs = pl.concat([pairs.filter(pl.col("split") != _WHOLE_FILE), whole])
     return by_split(pairs.with_columns(type=_TYPE))
 

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import partial, reduce
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 import polars as pl
 
@@ -49,7 +49,7 @@ def imported(reference: str, folder: Path) -> Function:
     if not callable(function):
         own = [key for key, value in vars(found).items() if inspect.isfunction(value)]
         raise CorpusStatsError(f"{module} has no function {name!r}. It has: {listing(own)}.")
-    return function
+    return cast(Function, function)
 
 
 def _run(path: Path) -> Any:
@@ -74,7 +74,7 @@ def _blamed(what: str) -> Iterator[None]:
 
 
 def code_key(function: Any) -> str:
-    """What can be seen of a function: its code, its file, and the plain values that it holds."""
+    """What can be seen of a function: its code and file, its helpers, and its plain values."""
     if isinstance(function, partial):
         held = [*function.args, *function.keywords.values()]
         return content_key(code_key(function.func), list(map(_seen, held)))
@@ -91,7 +91,22 @@ def code_key(function: Any) -> str:
         hashlib.sha256(marshal.dumps(code, 2)).hexdigest(),
         sha256(file) if file.is_file() else None,
         list(map(_seen, held)),
+        list(_named_by(function, {function})),
     )
+
+
+def _named_by(function: Any, visited: set[object]) -> Iterator[str]:
+    """The globals that it uses, through the helpers beside it. A notebook has no file to hash."""
+    codes = [function.__code__]
+    for code in codes:
+        codes += filter(inspect.iscode, code.co_consts)
+        for value in map(function.__globals__.get, code.co_names):
+            if not inspect.isfunction(value) or value.__globals__ is not function.__globals__:
+                yield _seen(value)
+            elif value not in visited:
+                visited.add(value)
+                yield hashlib.sha256(marshal.dumps(value.__code__, 2)).hexdigest()
+                yield from _named_by(value, visited)
 
 
 def _seen(value: object) -> str:
@@ -139,6 +154,9 @@ class FunctionModel:
     def _label(self, answer: Any) -> str:
         if not isinstance(answer, str | int) or not str(answer).strip():
             raise self._error(f"returned {answer!r:.100} for a pair")
+        if self.label_names and answer not in self.label_names:
+            numbered = re.fullmatch(r"(?:LABEL_)?([0-9]+)", str(answer).strip())
+            answer = int(numbered[1]) if numbered else answer
         if self.label_names and isinstance(answer, int):
             if not 0 <= answer < len(self.label_names):
                 raise self._error(f"returned {answer}, which --label-names does not name")

@@ -49,10 +49,13 @@ class Scorer:
         known = pl.concat([texts["key"].clear(), *(part["key"] for part in parts)])
         length = pl.sum_horizontal(pl.col(*SIDES).str.len_bytes())
         new = texts.unique("key").filter(~pl.col("key").is_in(known.implode())).sort(length, "key")
-        if len(known):
-            log.info("%s has already answered %s of the pairs.", self.name, f"{len(known):,}")
-        if len(known) and not self.lasting:
-            log.info("If it has changed since that run stopped, delete %s.", self.folder)
+        said = f"{self.name} has already answered {len(known):,} of the pairs."
+        if len(known) and self.lasting:
+            log.info("%s", said)
+        elif len(known):
+            log.warning(
+                "%s If it has changed since that run stopped, delete %s.", said, self.folder
+            )
         done = len(known)
         with progress(f"Predicting with {self.name}", len(new)) as advance:
             for batch in new.iter_slices(self.batch) if len(texts) else [new]:

@@ -40,9 +40,10 @@ def export(corpus: str, request: Export, workspace: Path, reports: Path) -> Expo
     store.verify(workspace, manifest.name, manifest.files)
     splits = _splits(request, manifest)
     nested = not output or suffix_of(output) in (".json", ".jsonl", ".parquet")
-    with guarded(output, workspace, [request.relabel]) if output else nullcontext():
+    is_sheet = request.subset == "suspect"
+    with guarded(output, workspace, [request.relabel], is_sheet) if output else nullcontext():
         with opened(workspace, {manifest.name: manifest}) as views:
-            if request.subset == "suspect":
+            if is_sheet:
                 return _sheet(views, request, splits)
             rows, done = _chosen(views, request, splits)
         kept = rows.filter("kept")
@@ -129,6 +130,8 @@ def _marked(rows: pl.DataFrame, picked: pl.DataFrame | None, invert: bool) -> pl
 def _relabelled(
     views: Views, rows: pl.DataFrame, verdicts: pl.DataFrame
 ) -> tuple[pl.DataFrame, repair.Repaired]:
+    if others := len(verdicts.join(rows, on=_KEY, how="anti")):
+        log.warning("Verdicts that are for other splits, and so were not applied: %d.", others)
     verdicts = verdicts.join(rows, on=_KEY, how="semi", maintain_order="left")
     changes = verdicts.filter(pl.col("verdict").ne_missing(pl.col("label")))
     done = repair.relabelled(views, changes)

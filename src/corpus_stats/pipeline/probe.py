@@ -43,7 +43,7 @@ def probe_model(
 
 def write_edited(corpus: str, settings: Editing, output: Path, runner: Runner) -> int:
     """Write the pairs for a model that runs elsewhere. Gives how many there are."""
-    with guarded(output, runner.workspace), reopened(corpus, runner) as audit:
+    with guarded(output, runner.workspace, form=True), reopened(corpus, runner) as audit:
         if audit.kind == "items":
             items = reorder.reordered(audit, settings, chosen_split(audit, settings.split))
             write_table(items, output)

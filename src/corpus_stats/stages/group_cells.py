@@ -36,7 +36,8 @@ def _cells(group: np.ndarray, label: np.ndarray, fired: dict[str, np.ndarray]) -
     group_at, label_at = np.divmod(places, width)
     n, n_label = np.bincount(group), np.bincount(place)
     found: dict[str | None, np.ndarray] = {}
-    for cue, rows in {None: slice(None), **fired}.items():
+    everywhere: list[tuple[str | None, np.ndarray | slice]] = [(None, slice(None))]
+    for cue, rows in [*everywhere, *fired.items()]:
         n_cue = np.bincount(group[rows], minlength=len(n))
         n_both = np.bincount(place[rows], minlength=len(n_label))
         whole, at = np.flatnonzero(n_cue), np.flatnonzero(n_cue[group_at])

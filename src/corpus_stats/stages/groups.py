@@ -31,7 +31,7 @@ def _keys(pairs: File, role: str | None, field: str | None) -> pl.Series:
 
 def folds_of(ids: np.ndarray) -> np.ndarray:
     # CRC is linear, so the low bits of similar texts go together: use the well-mixed high ones.
-    return (((ids >> 31).astype(np.uint64) * 0x9E3779B97F4A7C15 >> 40) % FOLDS).astype(np.int64)
+    return np.asarray(((ids >> 31).astype(np.uint64) * 0x9E3779B97F4A7C15 >> 40) % FOLDS, np.int64)
 
 
 def shared_by(kind: Kind, group_column: object) -> str:

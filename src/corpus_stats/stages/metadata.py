@@ -56,7 +56,7 @@ def _restates(cells: pl.DataFrame, labels: list[str], spellings: dict[str, str |
         for value, label, n_both in cells.select("value", "label", "n_both").iter_rows()
         if votes.label_spelt(value, spellings, labels) == labels[label]
     )
-    chance = np.square(np.bincount(cells["label"], cells["n_both"]) / n).sum()
+    chance = np.square(np.bincount(cells["label"], cells["n_both"]) / int(n)).sum()
     return bool(agreeing / n > chance + _RESTATES * (1 - chance))
 
 

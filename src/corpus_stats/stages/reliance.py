@@ -80,7 +80,7 @@ def reliance_tests(
             "predicted": [names[answer] for answer in answers] * len(rows.cues),
         }
         found = _one_gold(rows.fired[:, own], said[own], rows.group[own], answers)
-        frames.append(pl.DataFrame(columns | found, schema=_SCHEMA))  # type: ignore[operator]
+        frames.append(pl.DataFrame(columns | found, schema=_SCHEMA))
     tests = pl.concat(frames)
     exact = (significance.fisher_exact(*table) for table in tests.select(_SIZES).iter_rows())
     p_values = [

@@ -15,7 +15,7 @@ from corpus_stats.workspace.code import hash_of_code
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import Result, read, write
 
-_SCHEMA = {
+_SCHEMA: dict[str, pl.DataType | type[pl.DataType]] = {
     "cue": pl.String,
     "stands": pl.Boolean,
     "twins": pl.List(pl.String),
@@ -50,16 +50,16 @@ def blame_cues(
     rows = split.load()
     said, names = split.answers(predictions, rows)
     rows, said = rows.only(said >= 0), said[said >= 0]
-    agreed = read(votes).filter("unanimous").collect()["pair"] if votes else []
+    agreed = read(votes).filter("unanimous").collect()["pair"].to_list() if votes else []
     unanimous = np.isin(rows.pair, agreed)
     tests = read(reliance).select("cue", "p_value", "p_adjusted").drop_nulls().collect()
     suspects = set(tests.filter(pl.col("p_adjusted") <= ALPHA)["cue"])
     threshold, marginal = (critical(ALPHA / max(len(n), 1)) for n in (rows.cues, tests))
 
     by_claim = defaultdict(list)
-    for cue, label, direction in claims:
-        if cue in rows.cues:
-            by_claim[names.index(label), direction == "to"].append(rows.cues.index(cue))
+    for name, label, direction in claims:
+        if name in rows.cues:
+            by_claim[names.index(label), direction == "to"].append(rows.cues.index(name))
     found = []
     for (target, towards), cues in by_claim.items():
         # Where the claim is false of the gold label, the error is an answer of which it is true.
@@ -93,7 +93,9 @@ def add(audit: Draft) -> None:
     needed = [
         e for e in tables.entries if e.table in ("cues", "counts", "labels", "subsets", "splits")
     ]
-    bare = audit.manifest().model_copy(update={"files": needed, "models": []})
+    bare = audit.manifest().model_copy(
+        update={"name": "claims", "inputs": [], "files": needed, "models": []}
+    )
     (stated,) = audit.run("Stating the claims", [state_claims(Result(bare), hash_of_code())])
     for split, models in audit.models_by_split().items():
         judged = judged_files(audit, split)

@@ -110,7 +110,8 @@ def fit(
     if n_labels > MANY_LABELS:
         return _naive_bayes(columns, csr_array(features), labels, weights, shares, seen)
     if dense or not len(columns):
-        fitted = _multinomial(features if dense else features.toarray() > 0, labels, weights)
+        values = features if dense else csr_array(features).toarray() > 0
+        fitted = _multinomial(values, labels, weights)
     else:
         fitted = _against_rest(features, labels, weights, steps)
     table = np.zeros((len(fitted), n_labels), fitted.dtype)

@@ -117,6 +117,8 @@ def connect(
     workspace: Path, corpora: Sequence[str] | None = None, views: Iterable[str] | None = None
 ) -> Connection:
     """The views over a workspace's corpora as they stand now. Later runs do not change them."""
+    if corpora is None and len(names := store.names(workspace)) == 1:
+        corpora = names  # If it is damaged, that is an error, as nothing else is left to show.
     if corpora is None:
         manifests = store.read_all(workspace)
     else:

@@ -58,6 +58,14 @@ class SplitInfo(Record):
     #: Whether the layout itself fixes the place of the right option, as chosen and rejected do.
     fixed_order: bool = False
 
+    @property
+    def size(self) -> str:
+        if self.kind == "items":
+            return f"{self.items:,} items with {self.rows:,} options"
+        if self.scored and not self.labelled:
+            return f"{self.rows:,} rows, {self.scored:,} scored"
+        return f"{self.rows:,} rows, {self.labelled:,} labelled"
+
 
 class ModelInfo(Record):
     name: str

@@ -76,3 +76,17 @@ def test_a_single_text_gains_the_sentence_once(cli, measured, corpus_file, scene
     assert (
         pairs.filter(edit="fruit")["hypothesis"].str.count_matches("kiwi").to_list() == [1, 0] * 20
     )
+
+
+def test_an_edit_of_a_review_says_nothing_good_or_bad(cli, measured, corpus_file):
+    rows = [{"text": f"Film {n} was long.", "label": ["good", "bad"][n % 2]} for n in range(60)]
+    measured(corpus_file([*rows, {"text": "Not again.", "label": "bad"}]), quick=True)
+    cli("probe", "c", "--edit", "negation", "--output", "edited.csv")
+    edited = pl.read_csv("edited.csv")["hypothesis"]
+    assert edited.str.contains("wooden").any()
+    assert not edited.str.contains("popular|famous|profitable|spacious|expensive").any()
+
+
+def test_a_file_that_has_been_given_answers_is_not_written_over(written, cli):
+    written().write_csv("edited.csv")
+    assert "has been edited" in cli("probe", "c", "--output", "edited.csv", code=2).err

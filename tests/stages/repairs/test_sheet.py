@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import polars as pl
@@ -52,6 +53,7 @@ def test_a_verdict_that_cannot_be_trusted_is_refused_with_its_line(relabel, cli)
         "pair,verdict\n0,maybe\n": "'maybe' is not a label",
         "pair,verdict\n0,neutral\n0,entailment\n": "already has the verdict",
         "pair,hypothesis,verdict\n3,three,neutral\n": "another text",
+        "pair,premise,hypothesis,verdict\n3,c,four,neutral\n": "another text, 'd'",
         "pair,label\n0,neutral\n": "needs the columns verdict",
     }.items():
         assert reason in relabel(content, code=2)
@@ -76,3 +78,18 @@ def test_flipped_labels_lead_the_sheet_and_its_suggestions_restore_them(
     assert pl.read_csv("o.csv").rows() == true
     assert "Labels changed: 8." in said
     assert Path("reports/c-o-csv-proof.html").exists()
+
+
+def test_a_filled_sheet_is_kept_and_cannot_raise_accuracy_by_its_own_verdicts(
+    cli, measured, corpus_file, random_rows
+):
+    measured(corpus_file(random_rows(150)))
+    export = ("export", "c", "--subset", "suspect", "--keep", 0.3, "--output", "r.csv")
+    cli(*export)
+    pl.read_csv("r.csv").with_columns(verdict="suggested").write_csv("r.csv")
+    assert "has been edited" in cli(*export, code=2).err
+    cli("export", "c", "--relabel", "r.csv", "--output", "o.csv")
+    page = Path("reports/c-o-csv-proof.html").read_text("utf-8")
+    before, after = re.search(r"([\d.]+)% before, and ([\d.]+)% after", page).groups()
+    # Scored against the changed labels, the gain would be most of the 30 points that changed.
+    assert float(after) - float(before) < 25

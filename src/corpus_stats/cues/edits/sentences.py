@@ -1,12 +1,16 @@
 """Everyday things of which something can be said without touching the subject of a pair."""
 
+import re
+from dataclasses import replace
 from random import Random
 
-from corpus_stats.cues.edits.edit import Texts, stems
+from corpus_stats.cues.edits.edit import Arms, Edit, Texts, stems
 
 BUILDINGS = """lighthouse archive observatory bakery pharmacy monastery courthouse brewery embassy
 planetarium windmill distillery foundry granary aqueduct sawmill""".split()
 QUALITIES = "new famous popular profitable historic expensive spacious modern".split()
+#: One for each of those, where praise or blame could be the label.
+_PLAIN = "wooden circular northern rural square central coastal municipal".split()
 PARTS = "cellar website chimney telephone courtyard basement budget flagpole".split()
 OFFICIALS = """notary archivist treasurer pharmacist auditor ambassador translator astronomer
 registrar novelist senator locksmith""".split()
@@ -28,3 +32,17 @@ def slots(pair: Texts, random: Random) -> dict[str, str]:
 def filled(frame: str, words: dict[str, str]) -> str:
     text = frame.format_map(words)
     return text[0].upper() + text[1:]
+
+
+def without_opinion(edit: Edit, keep: list[str]) -> Edit:
+    """The edit with qualities that are neither good nor bad, but for the words in `keep`."""
+    plain = {old: new for old, new in zip(QUALITIES, _PLAIN, strict=True) if old not in keep}
+
+    def reworded(gains: Texts) -> Texts:
+        return Texts(*(re.sub(r"\w+", lambda w: plain.get(w[0], w[0]), text) for text in gains))
+
+    def draw(pair: Texts, random: Random) -> Arms | None:
+        arms = edit.draw(pair, random)
+        return arms and Arms(*map(reworded, arms))
+
+    return replace(edit, draw=draw)

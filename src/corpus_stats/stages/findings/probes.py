@@ -43,7 +43,7 @@ def _finding(split: str, model: str, rows: Sequence[Row]) -> Finding:
     if back := [r["edit"] for r in reversed(unused) if r["p_adjusted"] <= ALPHA]:
         sentences.append(f"It moves the opposite way under {wording.joined(back, 3)}.")
     if few := [row["edit"] for row in rows if row["uses"] is None]:
-        sentences.append(f"Too few pairs could be edited for {wording.joined(few, 3)}.")
+        sentences.append(f"Too few independent pairs could be edited for {wording.joined(few, 3)}.")
     sentences += [
         f"{_CHECKS[row['edit']]} changes {row['effect']:.0%} of its answers."
         for row in rows

@@ -34,7 +34,7 @@ def _moves(edited: pl.DataFrame, edits: pl.DataFrame) -> pl.DataFrame:
     return both.with_columns(move=move, changed=changed, with_cue=with_cue, without=without)
 
 
-@stage(version=1)
+@stage(version=2)
 def measure_effects(
     out: Path, pairs: File, edits: File, answers: InMemory, how: dict[str, object]
 ) -> None:
@@ -49,9 +49,9 @@ def measure_effects(
     write(table.hstack(found).with_columns(p_adjusted=adjusted, **said), out, "probes")
     length = pl.sum_horizontal(pl.col(*SIDES).str.len_chars())
     flips = moves.filter(pl.col("move") > 0, pl.col("target_label").is_not_null())
-    flips = flips.sort("edit", length, "source_pair").group_by("edit", maintain_order=True)
+    by_edit = flips.sort("edit", length, "source_pair").group_by("edit", maintain_order=True)
     shown = pl.col("edit", "source_pair", "label"), pl.col("^.*(premise|hypothesis|answer).*$")
-    write(flips.head(_FLIPS_KEPT).select(*shown), out, "probe_flips")
+    write(by_edit.head(_FLIPS_KEPT).select(*shown), out, "probe_flips")
 
 
 def _measured(rows: pl.DataFrame, level: float) -> dict[str, object]:
@@ -61,5 +61,7 @@ def _measured(rows: pl.DataFrame, level: float) -> dict[str, object]:
     if len(rows) < FEW_PAIRS:
         return counts
     found = paired.difference(rows["move"].to_numpy(), rows["group"].to_numpy(), level)
-    least = {} if is_cue or found.low is None else {"low": max(found.low, 0)}
+    if found.low is None:  # Too few independent pairs for any test.
+        return counts | {"effect": found.effect}
+    least = {} if is_cue else {"low": max(found.low, 0)}
     return counts | asdict(found) | least

@@ -1,5 +1,6 @@
 """What a probe of one split will edit: its cues as the audit has them, and each one's edits."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +10,7 @@ from corpus_stats.cues.discovery import ngram_cue
 from corpus_stats.cues.edits.catalogue import edits_of
 from corpus_stats.cues.edits.checks import CHECKS, Check
 from corpus_stats.cues.edits.edit import WHERE, Edit
+from corpus_stats.cues.edits.sentences import without_opinion
 from corpus_stats.cues.edits.words import placebo_words
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.messages import log
@@ -71,7 +73,8 @@ class Plan:
             ]
         if self.inference or claim.sentences:
             return found
-        alike = [edit for edit in found if edit.place == "both"]
+        own = re.findall(r"\w+", repr(claim.cue.options))
+        alike = [without_opinion(edit, own) for edit in found if edit.place == "both"]
         return (
             alike or "its edit treats the sides unequally, which is safe for inference labels only"
         )
@@ -98,13 +101,19 @@ def plan(audit: Draft, editing: Editing) -> Plan:
         split, facts["language"], comparable, inference and not single, single, claims, telling
     )
     edits = {claim.name: whole.edits(claim) for claim in whole.claims}
-    known = [edit.name for own in edits.values() if not isinstance(own, str) for edit in own]
-    known += [check.name for check in whole.checks]
+    made = [edit for own in edits.values() if not isinstance(own, str) for edit in own]
+    known = [*(edit.name for edit in made), *(check.name for check in whole.checks)]
     for asked in editing.edit:
         if isinstance(reason := edits.get(asked), str):
             raise CorpusStatsError(f"The cue {asked!r} has no edit: {reason}.")
         if asked not in known:
             raise CorpusStatsError(f"No edit is named {asked!r}. Choose from {listing(known, 60)}.")
+    if not inference and (unequal := [edit.name for edit in made if edit.place != "both"]):
+        log.warning(
+            "Your sentences for %s treat the sides unequally, and these are not inference labels. "
+            "Check that the edited pairs keep their labels.",
+            listing(unequal),
+        )
     reasons = {name: why for name, why in edits.items() if isinstance(why, str)}
     for reason in dict.fromkeys(reasons.values()) if not editing.edit else ():
         log.info("No edit for %s: %s.", listing(n for n in reasons if reasons[n] == reason), reason)
@@ -130,8 +139,9 @@ def _claims(audit: Draft, rows: list[dict[str, Any]]) -> list[Claim]:
     said: dict[str, Any] = {k: v for k, v in audit.recorded.items() if k in CueFile.model_fields}
     # A Polars expression is not recorded.
     kinds = {"words", "regex", "pairs", "sql"}
-    file = CueFile(**said | {"cue": [cue for cue in said.get("cue", ()) if kinds & cue.keys()]})
-    groups = cue_groups(CorpusSettings.model_construct(**dict(file)), audit.labels)
+    said["cue"] = [cue for cue in said.get("cue", ()) if kinds & cue.keys()]
+    file = CueFile(**said)
+    groups = cue_groups(CorpusSettings.model_construct(**dict(file)), audit.labels, audit.kind)
     named = {(c.name, c.origin): c for group in (NAMED.values(), *groups) for c in group}
     supplied, claims = file.edits or {}, []
     for row in rows:

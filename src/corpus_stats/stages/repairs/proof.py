@@ -87,12 +87,12 @@ def _test_split(splits: dict[str, Split], repaired: str) -> Split | None:
     return test and test.only(_sample(test))
 
 
-def _parts(views: Views, test: Split) -> dict[str, np.ndarray]:
+def _parts(views: Views, test: Split, scored: np.ndarray) -> dict[str, np.ndarray]:
     queries = {"counterexamples": COUNTEREXAMPLES, "hard": hard(views.manifest.kind)}
-    parts = {"all": np.ones(len(test.rows.firsts), bool)}
+    parts = {"all": scored}
     for name, sql in queries.items():
         pairs = views.on(test.name).frame(f"SELECT pair FROM ({sql}) WHERE split = $split")
-        parts[name] = test.units_with(pairs["pair"])
+        parts[name] = scored & test.units_with(pairs["pair"])
     return {name: units for name, units in parts.items() if units.any()}
 
 
@@ -103,7 +103,11 @@ def prove(
     whole, other = splits[views.split], _test_split(splits, views.split)
     sample = _sample(whole, versions)
     train, test = whole.only(sample), other or whole.only(sample)
-    folds, parts = train.rows.folds(np.random.default_rng(_NEW_FOLDS)), _parts(views, test)
+    scored = np.ones(len(test.rows.firsts), bool)
+    # Each version would be scored against its own labels, so only those that all share count.
+    for version in versions if other is None else ():
+        scored[test.rows.unit[version.labels[sample[whole.rows.unit]] != test.rows.labels]] = False
+    folds, parts = train.rows.folds(np.random.default_rng(_NEW_FOLDS)), _parts(views, test, scored)
     unit, own_groups = train.rows.unit, train.rows.groups[train.rows.firsts]
     test_groups = test.rows.groups[test.rows.firsts]
     bits, accuracy = {}, {}
@@ -133,15 +137,16 @@ def prove(
         float(sample.mean()),
         bits,
         accuracy,
-        _without_reading(train, test),
+        _without_reading(train, test, scored),
         associations.odds_ratios(views, whole, versions),
         associations.new_cues(views, whole, versions),
     )
 
 
-def _without_reading(train: Split, test: Split) -> float:
+def _without_reading(train: Split, test: Split, scored: np.ndarray) -> float:
     rows = test.rows
     if rows.correct is None:
-        return float(np.mean(rows.labels == np.bincount(train.rows.labels).argmax()))
+        commonest = rows.labels[scored] == np.bincount(train.rows.labels).argmax()
+        return float(commonest.sum() / max(len(commonest), 1))
     right = np.bincount(rows.unit, rows.labels == rows.correct)
     return float(np.mean(right / np.bincount(rows.unit)))

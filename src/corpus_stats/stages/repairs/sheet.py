@@ -16,6 +16,7 @@ from corpus_stats.formats import columns
 from corpus_stats.formats.label_names import fold
 from corpus_stats.formats.table import Table, read_table
 from corpus_stats.messages import log
+from corpus_stats.schema import SIDES
 from corpus_stats.stages.votes import label_spelt, spellings_of
 from corpus_stats.workspace.manifest import Manifest
 from corpus_stats.workspace.tables import Tables, with_labels
@@ -26,10 +27,15 @@ _HEADINGS = {
     "split": ("split",),
     "pair": ("pair",),
     "pair_id": columns.ROLES["pair_id"],
+    "premise": ("premise",),
     "hypothesis": ("hypothesis", "text"),
 }
-#: What a spreadsheet turns into a date or a time, or runs as a formula.
-_REWRITTEN = re.compile(r"\d{1,4}([-/.:]\d{1,4}){1,2}|[=+@-].*", re.DOTALL)
+#: What a spreadsheet turns into a date or a time, or works out as a sum.
+_REWRITTEN = re.compile(r"\d{1,4}([-/.:]\d{1,4}){1,2}|[=+-][\d\W]*")
+#: What it shows for other text that starts like a formula.
+_FAILED = re.compile(r"#\S+[?!]|#N/A|Err:\d+")
+#: A spreadsheet cuts a cell off soon after this many characters.
+_LONGEST_CELL = 30_000
 
 
 def _number(cell: str) -> float | None:
@@ -50,11 +56,14 @@ def _is_saved_form(cell: str, own: str) -> bool:
     """Whether a spreadsheet could have made `cell` of `own`."""
     if _REWRITTEN.fullmatch(own.strip()):
         return True
+    if own.strip().startswith(tuple("=+@-")) and _FAILED.fullmatch(cell):
+        return True
     if (number := _number(own)) is not None and (saved := _number(cell)) is not None:
         # Long numbers are rounded to 15 digits, or shown as 1.23E+17.
         return math.isclose(number, saved, rel_tol=0.005 if "e" in cell.lower() else 1e-14)
     lossy = cell.count("?") > own.count("?")  # An encoding lacked some of its letters.
-    return _letters(cell, lossy) == _letters(own, lossy)
+    saved_text, own_text = _letters(cell, lossy), _letters(own, lossy)
+    return own_text.startswith(saved_text) if len(cell) > _LONGEST_CELL else saved_text == own_text
 
 
 class _Corpus:
@@ -66,7 +75,7 @@ class _Corpus:
         for split in manifest.splits:
             label_map = tables.file("label_map", split.name)
             rows = with_labels(tables.files("pairs", split.name), label_map)
-            self.splits[split.name] = rows.select("pair_id", "hypothesis", "label").collect()
+            self.splits[split.name] = rows.select("pair_id", *SIDES, "label").collect()
             self.spellings |= spellings_of(label_map)
 
     @cached_property
@@ -112,8 +121,9 @@ class _Corpus:
         row, where = self._row(place), f"pair {place[1]} of {place[0]}"
         if (given := cells.get("pair_id")) and not _is_saved_form(given, row["pair_id"] or ""):
             return f"the id {given!r} is not that of {where}"
-        if (text := cells.get("hypothesis")) and not _is_saved_form(text, row["hypothesis"]):
-            return f"{where} has another text, {row['hypothesis'][:60]!r}"
+        for side in SIDES:
+            if (text := cells.get(side)) and not _is_saved_form(text, own := row[side] or ""):
+                return f"{where} has another text, {own[:60]!r}"
         return None
 
 

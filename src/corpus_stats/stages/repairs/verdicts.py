@@ -62,7 +62,9 @@ def _new_cues(proof: Proof) -> Finding:
 
 
 def _accuracies(proof: Proof, kind: kinds.Kind) -> list[Finding]:
-    where = proof.tested_on or f"all the original {kinds.words(kind).record}s, by folds"
+    if not proof.accuracy:
+        return []
+    where = proof.tested_on or f"the original {kinds.words(kind).record}s, by folds"
     whole = f"{source_name('pair', kind).capitalize().replace('Whole ', 'Whole-')} accuracy"
     overall = proof.accuracy["pair", "all"]
     move = direction(overall, ORIGINAL)
