@@ -134,7 +134,7 @@ def test_snlis_known_artefacts_are_found_and_hold_on_test(measured, data, cli):
     assert len(read_pairs(["train.jsonl"])) >= 0.65 * 96_344
     assert after <= before - 0.03
     assert f"{before:.1%} before, {after:.1%} after" in said
-    assert after < float(said.split("after, and ")[1].split("%")[0]) / 100
+    assert after < float(said.split(f"{after:.1%} after, and ")[1].split("%")[0]) / 100
 
 
 def test_a_discovered_cue_claims_the_label_it_was_found_for(measured, corpus_file, random_rows):

@@ -69,7 +69,7 @@ def command(
     workspace: options.Workspace = None,
     reports: options.Reports = None,
 ) -> None:
-    """Write a subset of a corpus, or a repair of it with a page of proof.
+    """Write a subset of a corpus, or a repair with its proof.
 
     Example: corpus-stats export mine --subset balanced --output mine-balanced.jsonl
     """

@@ -18,7 +18,16 @@ _TEXTS = f"""
         label, array_to_string(votes, ', ') AS votes
     FROM pairs LEFT JOIN stored.votes USING (corpus, split, pair)
     WHERE $here AND pair IN (SELECT unnest($pairs))"""
-_SQL = f"SELECT * FROM rows_to_review WHERE $here AND rank <= {_SHOWN} ORDER BY rank"
+_SQL = f"""
+    SELECT {{}}
+    FROM (
+        SELECT r.* EXCLUDE (votes), left(premise, {_LONGEST}) AS premise,
+            left(hypothesis, {_LONGEST}) AS hypothesis, array_to_string(votes, ', ') AS votes
+        FROM rows_to_review AS r
+        JOIN pairs USING (corpus, split, pair)
+        WHERE $here AND rank <= {_SHOWN}
+    )
+    ORDER BY rank"""
 _STEP = 0.025
 _CELLS = f"""
     SELECT family, least(floor(variability / {_STEP}), 19) * {_STEP} AS x,
@@ -49,15 +58,15 @@ def _top(views: Views) -> list[Block]:
         "score": "Score",
         "judged_by": "Judged by",
     }
-    frame = rows.select(
-        **{str(shown).capitalize(): name for name, shown in headings.items() if shown}
-    )
+    columns = {str(shown).capitalize(): name for name, shown in headings.items() if shown}
+    frame = rows.select(**columns)
+    sql = _SQL.format(", ".join(f'{name} AS "{shown}"' for shown, name in columns.items()))
     caption = (
         "The score is −ln p(label). A high one may mean a doubtful label, or only a hard row. "
         "`export --subset suspect` writes more of them as a sheet to fill in."
     )
     warning = caution(views.split, rows["judged_by"].unique().sort().to_list())
-    table = Grid("The least likely labels", frame, caption, views.shown(_SQL), missing="–")
+    table = Grid("The least likely labels", frame, caption, views.shown(sql), missing="–")
     return [Text(warning, "warning"), table] if warning else [table]
 
 
