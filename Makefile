@@ -1,6 +1,7 @@
 # make run                 the demo
 # make run CORPUS=snli     SNLI, or any file, folder or study; ARGS adds flags
 # make test
+# make test-all            with the few slow tests too
 # make test-lowest         the tests, on the lowest versions that pyproject.toml allows
 PYTHON ?= python3
 VENV ?= .venv
@@ -8,20 +9,25 @@ LOWEST ?= build/lowest
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run test test-lowest lint
+.PHONY: run test test-all test-lowest lint
 
 run: $(VENV)/.run
 	$(BIN)/corpus-stats run $(if $(CORPUS),"$(CORPUS)") $(ARGS)
 
+# Three processes keep two cores busy while the tests of servers wait.
+PYTEST = --numprocesses 3 --dist loadfile -m "$(MARKS)" $(ARGS)
+MARKS = not slow
+
 # The tests start many processes, which PYTHONDONTWRITEBYTECODE would leave to compile the source.
-test: $(VENV)/.test
+test-all: MARKS =
+test test-all: $(VENV)/.test
 	@$(BIN)/python -m compileall -q src
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest $(PYTEST)
 
 # In an environment of its own, without the models extra. Only uv can ask for the lowest versions.
 test-lowest: $(LOWEST)/.test
 	@$(LOWEST)/bin/python -m compileall -q src
-	$(LOWEST)/bin/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(LOWEST)/bin/python -m pytest $(PYTEST)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

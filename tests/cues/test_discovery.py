@@ -59,7 +59,7 @@ def test_the_boundary_is_the_least_significant_count():
         assert k == min(passing, default=n + 1)
 
 
-@pytest.mark.parametrize("weights", [(1, 1), (9, 1)])
+@pytest.mark.parametrize("weights", [pytest.param((1, 1), marks=pytest.mark.slow), (9, 1)])
 def test_random_labels_find_something_in_at_most_one_run_in_twenty(
     measured, corpus_file, random_rows, weights
 ):
@@ -104,6 +104,11 @@ def test_no_cue_that_was_found_on_a_fold_feeds_its_model(measured, corpus_file, 
     assert max(sql(means.format("split = 'train' AND pair >= 900"))) < (0.5,)
 
 
+HYPOTHESIS_ONLY = (
+    "SELECT accuracy FROM model_scores WHERE model = 'hypothesis_only' AND split = 'test'"
+)
+
+
 def test_snlis_known_artefacts_are_found_and_hold_on_test(measured, data, cli):
     sql = measured(data / "snli/snli_train_partial.jsonl.gz", data / "snli/snli_1.0_test.jsonl.gz")
     known = {
@@ -116,18 +121,19 @@ def test_snlis_known_artefacts_are_found_and_hold_on_test(measured, data, cli):
         cell = f"FROM discovered_cues WHERE cue = 'hypothesis:{word}' AND label = '{label}'"
         assert sql(f"SELECT significant {cell} AND split = 'train'") == [(True,)]
         assert sql(f"SELECT p_value < 0.001 {cell} AND split = 'test'") == [(True,)]
-    accuracy = (
-        "SELECT accuracy FROM model_scores WHERE model = 'hypothesis_only' AND split = 'test'"
-    )
     bits = dict(sql("SELECT source, bits FROM usable_information WHERE split = 'test'"))
     assert bits["hypothesis"] >= 0.37 and bits["pair"] >= 0.65
-    ((before,),) = sql(accuracy)
-    assert before >= 0.63
+    assert sql(HYPOTHESIS_ONLY) >= [(0.63,)]
 
+
+@pytest.mark.slow
+def test_filtering_snli_weakens_its_hypotheses(measured, data, cli):
+    sql = measured(data / "snli/snli_train_partial.jsonl.gz", data / "snli/snli_1.0_test.jsonl.gz")
+    ((before,),) = sql(HYPOTHESIS_ONLY)
     said = cli("export", "c", "--subset", "filtered", "--output", "train.jsonl").out
     again = measured("train.jsonl", data / "snli/snli_1.0_test.jsonl.gz", name="filtered")
     ((after,),), ((z,),) = (
-        again(accuracy),
+        again(HYPOTHESIS_ONLY),
         again("SELECT max(z) FROM discovered_cues WHERE split = 'train'"),
     )
     assert z <= 10

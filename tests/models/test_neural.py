@@ -82,6 +82,7 @@ def test_unfit_scores_and_classifiers_are_refused(labels, scores, said):
         trained(scores)
 
 
+@pytest.mark.slow
 def test_a_small_encoder_reaches_the_target_on_sts_b(cli, data):
     encoder = "sentence-transformers/all-MiniLM-L6-v2"
     try:

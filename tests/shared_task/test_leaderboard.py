@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import altair as alt
@@ -52,9 +53,8 @@ def test_across_languages_counterexamples_are_unavailable_and_charts_are_valid(t
     assert not any("counterexamples" in column for column in blocks[0].frame.columns)
     assert "counterexamples are unavailable" in blocks[1].text
     charts = [block.items[0].chart for block in blocks if isinstance(block, Columns)]
-    assert [alt.LayerChart.from_dict(chart.to_dict()).width for chart in charts] == [
-        "container"
-    ] * 2
+    specs = [json.dumps(chart.to_dict()) for chart in charts]
+    assert [alt.LayerChart.from_json(spec).width for spec in specs] == ["container"] * 2
 
 
 def test_the_page_cannot_leave_the_reports_folder(cli, task_file, method):

@@ -51,4 +51,6 @@ def test_sicks_leaks_and_its_hypotheses_bits(measured, data):
     ((shared,),) = sql(f"SELECT count(DISTINCT pair) {leaks} AND kind IN ('premise', 'hypothesis')")
     assert round(shared / 4927, 3) == 0.976
     (alone,) = (f for f in sql.findings() if f.kind == "information")
-    assert (alone.badge, "0.07" in alone.sentence) == ("gives labels away", True)
+    assert alone.badge == "gives labels away"
+    # One model of all the training pairs finds 0.07. Ours have not seen a test pair's premise.
+    assert 0.055 < float(alone.sentence.split("finds ")[1].split()[0]) < 0.075

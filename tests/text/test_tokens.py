@@ -32,7 +32,8 @@ def test_generated_text_gets_nltks_tokens(sentences):
 @pytest.mark.parametrize(
     "source",
     [
-        *(f"snli/snli_{part}.jsonl.gz" for part in ("1.0_dev", "1.0_test", "train_partial")),
+        *(f"snli/snli_{part}.jsonl.gz" for part in ("1.0_dev", "1.0_test")),
+        pytest.param("snli/snli_train_partial.jsonl.gz", marks=pytest.mark.slow),
         "mnli/mnli_dev_matched.txt",
         "sick",
         *(f"stsb/sts-{part}.csv" for part in ("train", "dev", "test")),
