@@ -1,7 +1,7 @@
 # make run                 the demo
 # make run CORPUS=snli     SNLI, or any file, folder or study; ARGS adds flags
 # make test
-# make test-all            with the few slow tests too
+# make test-all            with the slow tests too
 # make test-lowest         the tests, on the lowest versions that pyproject.toml allows
 PYTHON ?= python3
 VENV ?= .venv

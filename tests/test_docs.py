@@ -15,6 +15,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SLOW = {"models", "probes", "repairs", "reports", "shared-task"}
 PLAIN_COMMAND = r"""^(corpus-stats (?:[\w ./%,=-]|"[^"$`\\\n]*")*)$"""
 
 
@@ -36,7 +37,11 @@ def steps(kind, text):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if any(kind in ("sh", "python") for kind, _ in blocks(page))],
+    [
+        pytest.param(page, marks=[pytest.mark.slow] * (page.stem in SLOW))
+        for page in PAGES
+        if any(kind in ("sh", "python") for kind, _ in blocks(page))
+    ],
     ids=lambda page: page.name,
 )
 def test_the_documented_commands_run(cli, page):
@@ -70,6 +75,7 @@ def test_output_that_was_not_printed_is_noticed():
     assert missing("a: 13 of 20\nb", "a: 12 of 20\nb") == ["a: 13 of 20"]
 
 
+@pytest.mark.slow
 def test_the_guides_notebook_runs(capsys):
     cells = json.loads((ROOT / "docs/guide.ipynb").read_text("utf-8"))["cells"]
     names = {}

@@ -59,7 +59,8 @@ def test_the_boundary_is_the_least_significant_count():
         assert k == min(passing, default=n + 1)
 
 
-@pytest.mark.parametrize("weights", [pytest.param((1, 1), marks=pytest.mark.slow), (9, 1)])
+@pytest.mark.parametrize("weights", [(1, 1), (9, 1)])
+@pytest.mark.slow
 def test_random_labels_find_something_in_at_most_one_run_in_twenty(
     measured, corpus_file, random_rows, weights
 ):

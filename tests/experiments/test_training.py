@@ -97,6 +97,7 @@ def test_every_model_takes_every_test_and_the_printed_figures_are_the_stored_one
     assert Path(f"reports/experiment-{name}.html").is_file()
 
 
+@pytest.mark.slow
 def test_steps_are_shared_between_experiments_and_redone_when_their_input_changes(blocks):
     assert run("zero-shot")[1]["train_network"] == 2
     assert run("zero-shot")[1] == {}
@@ -115,6 +116,7 @@ def test_held_out_nouns_are_absent_from_the_corpus_that_was_trained_on(query, bl
     assert not used & set(word_lists.RARE_NOUNS[:80])
 
 
+@pytest.mark.slow
 def test_context_tying_is_the_control_minus_the_exposed_model_seed_by_seed(cli, query, blocks):
     cli("train", "infersent", "mine", "--vectors", "glove.txt", "--epochs", 1, "--output", "start")
     finished, computed = run("biased-exposure", corpus=(), model="start", seed=[1, 2])
@@ -164,6 +166,7 @@ def test_the_papers_recipe_brings_its_forms_and_every_reading_and_epoch_is_teste
     assert dropped == [{"premise": "the the"}]
 
 
+@pytest.mark.slow
 def test_biased_exposure_trains_on_the_corpus_mixed_with_each_condition(blocks, sql_gives_rows):
     finished, _ = run("biased-exposure", forms="paper", epochs=1)
     assert any("not the paper's method" in text.text for text in blocks(Text))
@@ -178,6 +181,7 @@ def test_biased_exposure_trains_on_the_corpus_mixed_with_each_condition(blocks, 
     ]
 
 
+@pytest.mark.slow
 def test_a_comparisons_file_of_ones_own_is_trained_and_tested_on(blocks, query, sql_gives_rows):
     taught = word_lists.RARE_NOUNS[80:85]
     chosen = triples(taught, ["tall", "wise"], 12, Random(0))

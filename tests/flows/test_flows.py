@@ -186,6 +186,7 @@ def test_scheduled_runs_fire_pick_up_edits_and_survive_bad_input(
     eventually(lambda: not processes_in(tmp_path), seconds=60)
 
 
+@pytest.mark.slow
 def test_a_schedule_goes_on_after_a_power_cut_and_recovers_only_its_own_runs(scheduled):
     def api(path, body=None):
         return call(f"{scheduled.url}/{path}", body)
@@ -276,6 +277,7 @@ def cluster(tmp_path):
             yield client
 
 
+@pytest.mark.slow
 def test_dask_gives_the_same_tables_though_a_worker_is_killed(
     connected, cluster, cli, in_process, every_view
 ):
@@ -320,6 +322,7 @@ def test_the_nightly_script_fails_on_its_gate(script):
         script("nightly_audit.py", "demo")
 
 
+@pytest.mark.slow
 def test_the_experiments_script_trains_and_predicts_in_tasks(connected, script, query):
     pytest.importorskip("torch", reason="needs the models extra")
     Path("glove.txt").write_text("the 1 -1 1 -1")
@@ -331,6 +334,7 @@ def test_the_experiments_script_trains_and_predicts_in_tasks(connected, script, 
     assert all(row["accuracy"] <= 0.5 for row in rows)
 
 
+@pytest.mark.slow
 def test_a_temporary_server_gives_the_same_experiment_and_leaves_the_users_database(
     scheduled, cli, tmp_path
 ):

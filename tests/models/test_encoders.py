@@ -121,6 +121,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(cli, monkeypatch, steps)
     assert not list(Path(".corpus-stats/checkpoints").iterdir())
 
 
+@pytest.mark.slow
 def test_training_resumes_after_a_kill(cli, monkeypatch):
     monkeypatch.setitem(encoders.SIZES, "cpu", (128, 512))
     command = ["train", "bow", *TRAIN, "--epochs", "30", "--output", "bow"]

@@ -60,6 +60,7 @@ def wait_for_jobs(alive, n):
         time.sleep(0.02)
 
 
+@pytest.mark.slow
 def test_readers_see_a_whole_result_through_twenty_kills(cli, fork, corpus_file, random_rows):
     Path("study.toml").write_text(STUDY)
     corpus_file(random_rows(200))

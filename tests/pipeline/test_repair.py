@@ -144,6 +144,7 @@ def test_a_small_export_of_train_is_still_the_training_split(
     assert measured("f.csv", test, name="f", quick=True).outcome.manifest.training_split == "train"
 
 
+@pytest.mark.slow
 def test_a_notebook_gets_the_rows_and_the_documented_trainer_uses_their_weights(root):
     audit = corpus_stats.audit()
     rows = audit.export("weighted.csv", weights=True)

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 
 def test_a_shortcut_in_only_one_version_is_named(cli, measured, corpus_file, random_rows):
     rows = random_rows(600)
@@ -32,6 +34,7 @@ def test_a_page_of_the_users_own_is_never_written_over(cli, measured):
     assert Path("reports/notes.html").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_two_samples_of_one_source_do_not_differ(cli, measured, corpus_file, random_rows):
     for seed in range(6):
         # Words that every sample has, so that there are many cues to compare by chance.

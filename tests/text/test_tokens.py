@@ -39,7 +39,7 @@ def test_generated_text_gets_nltks_tokens(sentences):
         *(f"stsb/sts-{part}.csv" for part in ("train", "dev", "test")),
         "rte",
         "xnli",
-        "comparisons",
+        pytest.param("comparisons", marks=pytest.mark.slow),
     ],
 )
 def test_every_real_sentence_gets_nltks_tokens(data, source):

@@ -21,6 +21,7 @@ def nltk_wordnet(script):
     return script["open_wordnet"]()
 
 
+@pytest.mark.slow
 def test_the_shipped_table_is_what_the_script_derives(script, nltk_wordnet):
     assert json.loads(gzip.decompress(wordnet.TABLE.read_bytes())) == script["derive"](nltk_wordnet)
 
