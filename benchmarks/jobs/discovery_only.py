@@ -1,4 +1,4 @@
-"""corpus-stats' discovery with nothing else: read, tokenise, count, test and choose."""
+"""Discovery and only what it needs: read, group, tokenise, rank, count, test and choose."""
 
 import json
 import sys
@@ -8,13 +8,13 @@ import polars as pl
 
 from corpus_stats.settings.base import checked
 from corpus_stats.settings.corpus import CorpusSettings
-from corpus_stats.stages import discover, groups, labels, read, tokenise
+from corpus_stats.stages import discover, groups, labels, measure, rank, read, tokenise
 from corpus_stats.stages.draft import Draft
 from corpus_stats.workspace.runner import Runner
 
 settings = checked(CorpusSettings, {"name": "c", "sources": sys.argv[1]})
 audit = Draft.new(settings, Runner(Path(sys.argv[2])))
-for stage in (read, labels, groups, tokenise, discover):
+for stage in (read, labels, groups, tokenise, measure, rank, discover):
     stage.add(audit)
 
 totals = {}
