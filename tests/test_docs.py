@@ -15,7 +15,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SLOW = {"models", "probes", "repairs", "reports", "shared-task"}
+SLOW = {"models", "probes", "python", "repairs", "reports", "shared-task", "study-files"}
 PLAIN_COMMAND = r"""^(corpus-stats (?:[\w ./%,=-]|"[^"$`\\\n]*")*)$"""
 
 

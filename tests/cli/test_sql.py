@@ -76,6 +76,7 @@ def test_the_prompt_outlives_a_mistake(start, measured):
 
 
 @pytest.mark.parametrize("quick", [[], ["--quick"]])
+@pytest.mark.slow
 def test_the_setup_script_gives_plain_duckdb_the_same_views(cli, every_view, quick):
     workspace = "it's [a] corpus=x*"
     cli("run", "--workspace", workspace, *quick)

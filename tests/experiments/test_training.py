@@ -137,6 +137,7 @@ def test_context_tying_is_the_control_minus_the_exposed_model_seed_by_seed(cli, 
         )
 
 
+@pytest.mark.slow
 def test_mixing_comparisons_in_weakens_negation(query):
     run("retrain")
     rows = query(

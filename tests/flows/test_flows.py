@@ -309,6 +309,7 @@ def test_a_worker_refuses_another_version_or_a_workspace_that_it_cannot_see(tmp_
         _run_job.fn(sealed, tmp_path)
 
 
+@pytest.mark.slow
 def test_the_snli_study_script_joins_a_model(script, query, corpus_file, demo_rows):
     Path("m.txt").write_text("\n".join(row[2] for row in demo_rows[:30]))
     script("snli_study.py", corpus_file(demo_rows[:30]), "--predictions", "m=m.txt")

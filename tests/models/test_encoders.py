@@ -61,6 +61,7 @@ def test_the_bag_of_words_gives_twins_the_same_answer(cli, query):
     assert (answers["p_entailment"] + answers["p_contradiction"]).to_numpy() == pytest.approx(1)
 
 
+@pytest.mark.slow
 def test_infersent_learns_the_rules_and_stops_once_dev_is_perfect(cli, query):
     cli("train", "infersent", *TRAIN, "--epochs", 200, "--output", "lstm")
     assert accuracy(cli, query, "lstm") > 0.95

@@ -64,6 +64,7 @@ def test_each_subset_has_the_pairs_that_define_it(cli, measured, demo_rows):
     assert len(exported("top_100")) == 100
 
 
+@pytest.mark.slow
 def test_filtering_removes_a_planted_cue_and_the_comparison_shows_it(
     cli, query, measured, corpus_file, random_rows
 ):

@@ -88,6 +88,7 @@ def test_both_repairs_weaken_a_planted_word_and_their_proofs_say_by_how_much(cli
     assert shown[2] == f"{odds_ratio(weighted):.2f}"
 
 
+@pytest.mark.slow
 def test_a_proof_says_when_nothing_helped_and_names_a_shortcut_that_was_made(
     cli, measured, corpus_file, random_rows
 ):

@@ -218,6 +218,7 @@ WORDS = {
 
 
 @pytest.mark.parametrize("mixed", [False, True])
+@pytest.mark.slow
 def test_horror_is_a_finding_until_the_revised_reviews_are_mixed_in(measured, items, mixed):
     files = [items / f"single/imdb-{n}-train.tsv.gz" for n in ("original", "revised")[: 1 + mixed]]
     # The counts are of \w+ tokens, which a regex finds inside "horror-comedy" too.
