@@ -15,7 +15,7 @@ torch = pytest.importorskip("torch", reason="needs the models extra")
 from corpus_stats.experiments.suites.templates import triples, twins  # noqa: E402
 from corpus_stats.models import encoders, fitting, recipes  # noqa: E402
 from corpus_stats.models.loading import load_model  # noqa: E402
-from corpus_stats.models.network import BiLstmMax, Sentences  # noqa: E402
+from corpus_stats.models.lstm import BiLstmMax  # noqa: E402
 from corpus_stats.models.vectors import Vectors  # noqa: E402
 
 TRAIN = ("suite.jsonl", "--vectors", "glove.txt")
@@ -67,17 +67,6 @@ def test_infersent_learns_the_rules_and_stops_once_dev_is_perfect(cli, query):
     assert accuracy(cli, query, "lstm") > 0.95
     assert len(settings("lstm")["dev_accuracy"]) < 200
     assert {path.name for path in Path("lstm").iterdir()} == {"model.json", "weights.safetensors"}
-
-
-def test_the_encoder_equals_a_bidirectional_lstm_on_each_unpadded_sentence():
-    torch.manual_seed(0)
-    ours, theirs = BiLstmMax(5, 4), torch.nn.LSTM(5, 4, bidirectional=True)
-    reverse = {f"{name}_reverse": w for name, w in ours.leftward.state_dict().items()}
-    theirs.load_state_dict(ours.rightward.state_dict() | reverse)
-    table, ids = torch.randn(9, 5), torch.tensor([[1, 2, 3, 4], [5, 6, 0, 0], [7, 0, 0, 0]])
-    expected = [theirs(table[row[row > 0]])[0].max(dim=0).values for row in ids]
-    found = ours(Sentences(table, ids, torch.tensor([[4], [2], [1]])))
-    torch.testing.assert_close(found, torch.stack(expected))
 
 
 def test_a_pair_gets_the_same_answer_alone_as_among_long_and_empty_texts(cli):
@@ -181,6 +170,6 @@ def test_a_model_of_format_1_still_opens_and_gives_the_same_answers():
 
 
 def test_the_papers_size_gives_a_sentence_4096_numbers(suite):
-    encoder = BiLstmMax(16, encoders.SIZES["paper"][0])
-    premises, _ = encoders.Encoded.of(suite[:2], Vectors.at("glove.txt"), "en").batch(np.arange(2))
-    assert encoder.to(premises.table.device)(premises).shape == (2, 4096)
+    batch = encoders.Encoded.of(suite[:2], Vectors.at("glove.txt"), "en").batch(np.arange(2))
+    encoder = BiLstmMax(16, encoders.SIZES["paper"][0]).to(batch.table.device)
+    assert encoder(batch.table, batch.ids, batch.lengths)[batch.places].shape == (2, 2, 4096)

@@ -39,8 +39,9 @@ def test_the_papers_rate_decays_and_shrinks_whenever_dev_does_not_rise():
 def test_sentence_marks_enclose_every_text():
     pairs = pl.DataFrame({"premise": ["a"], "hypothesis": [""]})
     encoded = Encoded.of(pairs, Vectors.at("glove.txt"), "en", marks=True)
-    premise, hypothesis = (side.table[side.ids][0, :, 0] for side in encoded.batch([0]))
-    assert (premise.tolist(), hypothesis.tolist()) == ([2, 1, 3], [2, 3])
+    batch = encoded.batch([0])
+    premise, hypothesis = batch.table[batch.ids[batch.places]][:, 0, :, 0]
+    assert (premise.tolist(), hypothesis.tolist()) == ([2, 1, 3], [2, 3, 0])
 
 
 def test_a_model_keeps_the_papers_recipe_and_its_classifier_is_linear(cli):

@@ -215,7 +215,7 @@ def _checkpoint(
     if folder is None:
         return None
     digest = hashlib.sha256(_weights(network))
-    for part in (task.pairs.table.cpu().numpy(), task.pairs.ids, task.pairs.lengths, task.targets):
+    for part in (task.pairs.table.cpu().numpy(), task.pairs.ids, task.pairs.starts, task.targets):
         digest.update(part.tobytes())
     key = content_key(digest.hexdigest(), len(task.train), task.seed, task.epochs, keep_epochs)
     return folder / f"{key}.safetensors"

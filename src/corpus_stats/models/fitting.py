@@ -105,7 +105,7 @@ def _seeds(task: Task, epoch: int) -> Rows:
 
 def _step(network: Network, optimiser: Optimizer, task: Task, rows: Rows, seed: int) -> None:
     torch.manual_seed(seed)
-    logits = network(*task.pairs.batch(rows))
+    logits = network(task.pairs.batch(rows))
     targets = torch.from_numpy(task.targets[rows]).to(logits.device)
     optimiser.zero_grad()
     torch.autograd.backward(torch.nn.functional.cross_entropy(logits, targets))

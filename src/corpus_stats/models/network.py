@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from corpus_stats.models.device import device
+from corpus_stats.models.lstm import BiLstmMax
 from corpus_stats.models.vectors import Vectors
 from corpus_stats.text.tokens import words
 
@@ -27,6 +28,8 @@ class Sentences:
     table: Tensor
     ids: Tensor
     lengths: Tensor
+    #: Which of the sentences each pair has. One row is for premises, and one for hypotheses.
+    places: Tensor
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Encoded:
     """Pairs as rows of a table of vectors. Row 0 is the padding, and all zeros."""
 
     table: Tensor
-    #: Every token of every premise, then of every hypothesis.
+    #: Every token of every distinct sentence. A 0 follows each, so that no two share a start.
     ids: Rows
     #: Each has a row for premises and a row for hypotheses.
     starts: Rows
@@ -42,31 +45,30 @@ class Encoded:
 
     @classmethod
     def of(cls, pairs: pl.DataFrame, vectors: Vectors, language: str, marks: bool = False) -> Self:
-        tokens = words(pl.concat([pairs["premise"], pairs["hypothesis"]]), language)
+        texts = pl.concat([pairs["premise"], pairs["hypothesis"]]).fill_null("")
+        tokens = words(texts.unique().sort(), language)
         if marks:
             marked = pl.concat_list(pl.lit("<s>"), pl.first(), pl.lit("</s>"))
             tokens = tokens.to_frame().select(marked).to_series()
         lengths = tokens.list.len().to_numpy().astype(np.int64)
         flat = tokens.explode().drop_nulls()
         table = np.pad(vectors.table(flat.unique().sort().to_list()), ((1, 0), (0, 0)))
-        # The closing 0 is what every position past the end of a sentence points at.
-        ids = np.append(flat.rank("dense").to_numpy().astype(np.int64), 0)
-        starts = np.cumsum(lengths) - lengths
-        on_device = torch.from_numpy(table).to(device())
-        return cls(on_device, ids, starts.reshape(2, -1), lengths.reshape(2, -1))
+        ends = np.cumsum(lengths)
+        ids = np.insert(flat.rank("dense").to_numpy().astype(np.int64), ends, 0)
+        starts = ends - lengths + np.arange(len(lengths))
+        which = texts.rank("dense").to_numpy().astype(np.int64).reshape(2, -1) - 1
+        return cls(torch.from_numpy(table).to(device()), ids, starts[which], lengths[which])
 
-    def batch(self, rows: Rows) -> tuple[Sentences, Sentences]:
-        return self._side(0, rows), self._side(1, rows)
-
-    def _side(self, side: int, rows: Rows) -> Sentences:
-        starts, lengths = self.starts[side, rows, None], self.lengths[side, rows, None]
+    def batch(self, rows: Rows) -> Sentences:
+        """The rows' premises and hypotheses. A sentence that is there twice is encoded once."""
+        starts, lengths = self.starts[:, rows].ravel(), self.lengths[:, rows].ravel()
+        _, first, places = np.unique(starts, return_index=True, return_inverse=True)
+        starts, lengths = starts[first, None], lengths[first, None]
         steps = np.arange(max(lengths.max(), 1))
         ids = self.ids[np.where(steps < lengths, starts + steps, -1)]
-        place = self.table.device
         # An empty text is read as one padding token.
-        return Sentences(
-            self.table, torch.from_numpy(ids).to(place), torch.from_numpy(lengths.clip(1)).to(place)
-        )
+        parts = ids, lengths.clip(1), places.reshape(2, -1)
+        return Sentences(self.table, *(torch.from_numpy(p).to(self.table.device) for p in parts))
 
     def by_length(self, rows: Rows) -> Rows:
         """The rows, with those of like length together, so that little is spent on padding."""
@@ -76,27 +78,9 @@ class Encoded:
 class BagOfWords(nn.Module):
     """The mean of a sentence's vectors."""
 
-    def forward(self, sentences: Sentences) -> Tensor:
+    def forward(self, table: Tensor, ids: Tensor, lengths: Tensor) -> Tensor:
         # Summed in a fixed order, so that not even rounding depends on the order of the words.
-        ids = sentences.ids.sort(dim=1, descending=True).values
-        return sentences.table[ids].sum(dim=1) / sentences.lengths
-
-
-class BiLstmMax(nn.Module):
-    """InferSent's encoder: a bidirectional LSTM, and each unit's maximum over the sentence."""
-
-    def __init__(self, width: int, units: int) -> None:
-        super().__init__()
-        # Two one-way LSTMs equal a packed bidirectional one, and have a fast kernel on a CPU.
-        self.rightward = nn.LSTM(width, units, batch_first=True)
-        self.leftward = nn.LSTM(width, units, batch_first=True)
-
-    def forward(self, sentences: Sentences) -> Tensor:
-        ids, table = sentences.ids, sentences.table
-        to_end = sentences.lengths - 1 - torch.arange(ids.shape[1], device=ids.device)
-        backwards = ids.gather(1, to_end.clamp(min=0))
-        states = torch.cat([self.rightward(table[ids])[0], self.leftward(table[backwards])[0]], 2)
-        return states.masked_fill((to_end < 0).unsqueeze(2), -torch.inf).max(dim=1).values
+        return table[ids.sort(dim=1, descending=True).values].sum(dim=1) / lengths
 
 
 class Network(nn.Module):
@@ -116,15 +100,16 @@ class Network(nn.Module):
         )
         self.classifier = nn.Sequential(*layers, nn.Linear(hidden, labels))
 
-    def forward(self, premises: Sentences, hypotheses: Sentences) -> Tensor:
-        u, v = self.encoder(premises), self.encoder(hypotheses)
+    def forward(self, batch: Sentences) -> Tensor:
+        u, v = self.encoder(batch.table, batch.ids, batch.lengths)[batch.places]
         logits: Tensor = self.classifier(torch.cat([u, v, (u - v).abs(), u * v], dim=1))
         return logits
 
     def probabilities(self, pairs: Encoded, rows: Rows) -> Iterator[tuple[Rows, Tensor]]:
         """Batches of the rows, in an order of their own, each with its probabilities."""
         self.eval()
-        ordered = pairs.by_length(rows)
+        # By the length of the premise, and then so that pairs which share one are together.
+        ordered = rows[np.lexsort((pairs.starts[0, rows], pairs.lengths[0, rows]))]
         longest = pairs.lengths[:, ordered].max(axis=0).clip(1)
         start = 0
         while start < len(ordered):
@@ -132,6 +117,6 @@ class Network(nn.Module):
             size = max(1, int((widths * np.arange(1, len(widths) + 1) <= _TOKENS_AT_ONCE).sum()))
             batch = ordered[start : start + size]
             with torch.inference_mode():
-                found = self(*pairs.batch(batch)).double().softmax(dim=1).cpu()
+                found = self(pairs.batch(batch)).double().softmax(dim=1).cpu()
             yield batch, found
             start += size
