@@ -90,8 +90,9 @@ def _unpacked(shard: Shard, keys: np.ndarray, form: Form) -> Ngrams:
     rows, size = len(shard.features), len(shard.vocabulary)
     code = keys // rows
     starts = _starts(code)
-    first, second = np.divmod(code[starts], size + 1)
-    return Ngrams(np.cumsum(starts) - 1, keys - code * rows, first, second - 1, form)
+    first, second = np.divmod(code.compress(starts), size + 1)
+    ngram = np.cumsum(starts, dtype=np.int32) - 1
+    return Ngrams(ngram, keys - code * rows, first, second - 1, form)
 
 
 def hypothesis_ngrams(shard: Shard) -> Ngrams:

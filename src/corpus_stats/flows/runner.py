@@ -1,7 +1,8 @@
 """The pipeline's jobs as Prefect tasks."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from socket import gethostname
 from typing import Any
@@ -65,6 +66,10 @@ def inside_a_flow() -> bool:
 
 class PrefectRunner(Runner):
     """Runs each job as a task of the current flow, on that flow's task runner."""
+
+    def ahead(self, jobs: Iterable[Job]) -> Any:
+        """Every job is to be a task, so none is begun outside one."""
+        return nullcontext()
 
     def fetch(self, source: str) -> None:
         _download(source)

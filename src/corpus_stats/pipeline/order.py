@@ -31,6 +31,7 @@ from corpus_stats.stages import (
 from corpus_stats.stages.draft import Draft
 from corpus_stats.stages.items import choices, gather, tally
 from corpus_stats.stages.probes import probe
+from corpus_stats.workspace.cache import Job
 
 Step = Callable[[Draft], None]
 
@@ -50,6 +51,17 @@ def by_pair(step: Step) -> Step:
     return lambda audit: None if audit.kind == "items" else step(audit)
 
 
+def overlapping(later: Callable[[Draft], list[Job]], *steps: Step) -> Step:
+    """Steps in order. Meanwhile, a start is made on the jobs that `later` plans for the last."""
+
+    def run(audit: Draft) -> None:
+        with audit.runner.ahead(later(audit)):
+            for step in steps:
+                step(audit)
+
+    return run
+
+
 #: What depends on the corpus alone.
 CORPUS: tuple[Step, ...] = (
     read.add,
@@ -57,18 +69,19 @@ CORPUS: tuple[Step, ...] = (
     find_cues.choose,
     attach.add,  # Before the slow stages, so that a mistake in predictions is reported at once.
     only("items", gather.add),
-    groups.add,
-    ledger.add,
-    tokenise.add,
+    overlapping(tokenise.first_jobs, groups.add, ledger.add, tokenise.add),
     only("texts", text_lengths.add),
     measure.add,
-    rank.add,
-    in_full(by_pair(votes.add)),
-    in_full(by_pair(metadata.add)),
-    in_full(leakage.add),
-    in_full(by_pair(discover.add)),
-    in_full(only("items", tally.discover)),
-    find_cues.add,
+    overlapping(
+        find_cues.first_jobs,
+        rank.add,
+        in_full(by_pair(votes.add)),
+        in_full(by_pair(metadata.add)),
+        in_full(leakage.add),
+        in_full(by_pair(discover.add)),
+        in_full(only("items", tally.discover)),
+        find_cues.add,
+    ),
     describe.add,
     count.add,
     group_cells.add,

@@ -1,8 +1,10 @@
 """The end of any change to a corpus: decide its findings, draw its page, and make both current."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from importlib import import_module
 from pathlib import Path
 
 from corpus_stats.report import index
@@ -90,7 +92,10 @@ def prepare(audit: Draft, reports: Path | None) -> Ready:
         report = reports / f"{audit.settings.name}.html"
         index.require_ours(report)
         earlier = _earlier(workspace, before, superseded) if before else None
-        decide.add(audit, earlier)
+        with ThreadPoolExecutor(1) as spare:
+            if audit.runner.computed:  # Altair is slow to load, and the findings leave a core idle.
+                spare.submit(import_module, "altair")
+            decide.add(audit, earlier)
         then = (Result(earlier), earlier.created) if earlier else None
         job = draw_report(audit.result(), then, hash_of_code("report", "stages/findings"))
         drawn = audit.run("Drawing the report", [job])[0]["report"]

@@ -41,12 +41,14 @@ def correlate_labels(out: Path, group_files: list[File], ranking: File, labels: 
 
 def _tallied(found: Ngrams, of_row: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each n-gram, each value of `of_row` that it occurs with, and how often. -1 is left out."""
-    bits, value = int(of_row.max()).bit_length(), of_row[found.row]
-    codes = (found.ngram << bits | value)[value >= 0]
-    codes.sort()
-    starts = np.flatnonzero(np.diff(codes, prepend=-1))
-    counts = np.diff(starts, append=len(codes)).astype(np.uint32)
-    return codes[starts] >> bits, codes[starts] & (1 << bits) - 1, counts
+    bits = int(of_row.max()).bit_length()
+    # Half the width sorts in half the time.
+    width = np.int32 if len(found.first) << bits < 2**31 else np.int64
+    value = of_row.astype(width).take(found.row)
+    codes = found.ngram.astype(width) << bits | value
+    codes, counts = np.unique(codes, return_counts=True)
+    codes, counts = codes[codes >= 0], counts[codes >= 0].astype(np.uint32)
+    return codes >> bits, codes & (1 << bits) - 1, counts
 
 
 @stage(version=2)
@@ -103,13 +105,14 @@ def add_ngrams(
     key, cell, n = (cells[name].to_numpy() for name in ("key", "cell", "n"))
     starts = np.flatnonzero(np.append(True, key[1:] != key[:-1])[: len(key)])
 
-    def summed(columns: np.ndarray, width: int) -> "csr_array":
+    def by_ngram(columns: np.ndarray, width: int) -> "csr_array":
+        """The counts of the shards, which are not yet added up."""
         parts = (n.astype(np.int64), columns.astype(np.int32), np.append(starts, len(key)))
-        matrix = csr_array(parts, shape=(len(starts), width))
-        matrix.sum_duplicates()
-        return matrix
+        return csr_array(parts, shape=(len(starts), width))
 
-    by_label, by_fold = summed(cell % n_labels, n_labels), summed(cell // n_labels, FOLDS).toarray()
+    by_fold = by_ngram(cell // n_labels, FOLDS).toarray()
+    by_label = by_ngram(cell % n_labels, n_labels)
+    by_label.sum_duplicates()
     offsets = pa.array(by_label.indptr, pa.int64())
     lists = {"positions": by_label.indices.astype(np.int64) + 1, "counts": by_label.data}
     texts = read(counted["texts"]).filter(own).unique("key")
@@ -130,7 +133,9 @@ def add_ngrams(
     write(table, out, "ngrams")
 
     n_cue = table["n_cue"].to_numpy()
-    common = summed(cell, FOLDS * n_labels)[n_cue >= FEW_PAIRS].tocoo()
+    common = by_ngram(cell, FOLDS * n_labels)[n_cue >= FEW_PAIRS]
+    common.sum_duplicates()
+    common = common.tocoo()
     about = table.filter(n_cue >= FEW_PAIRS).drop(*lists)[common.row]
     fold, label = np.divmod(common.col.astype(np.int64), n_labels)
     write(about.with_columns(fold=fold, label=label, n=common.data), out, "common")

@@ -167,7 +167,10 @@ class Features:
         for shard in self.shards:
             kept = read(shard["table"]).select(keep.alias("keep")).collect()["keep"].to_numpy()
             blocks.append(_load(shard, what, kept))
-        return vstack(blocks, format="csr", dtype=np.float32)
+        matrix = vstack(blocks, format="csr")
+        matrix.data = matrix.data.astype(np.float32)  # Its own `astype` makes several copies.
+        matrix.sum_duplicates()
+        return matrix
 
 
 def sampled(every: int) -> pl.Expr:

@@ -11,7 +11,7 @@ from corpus_stats.cues.options import POSITION
 from corpus_stats.cues.shard import Shard
 from corpus_stats.kinds import words
 from corpus_stats.stages.draft import Draft
-from corpus_stats.workspace.cache import Facts, Output, stage
+from corpus_stats.workspace.cache import Facts, Job, Output, stage
 from corpus_stats.workspace.tables import ShardFiles, paths, write
 
 #: A cue that fires on this share of this many pairs, or more, tells hardly any of them apart.
@@ -41,14 +41,23 @@ def why_not(audit: Draft, split: str, cue: Cue) -> str | None:
     return unavailable_because(cue, language.code, language.comparable)
 
 
+def first_jobs(audit: Draft) -> list[Job]:
+    """Those that `add` will run for the cues that are known so far."""
+    return [job for split in audit.languages for job in _jobs(audit, split)]
+
+
+def _jobs(audit: Draft, split: str) -> list[Job]:
+    shards, language = audit.tables.shards(split, "measures", "owners"), audit.languages[split]
+    available = ([c for c in group if not why_not(audit, split, c)] for group in audit.cues)
+    return [find_cues(s, group, language.code) for group in available if group for s in shards]
+
+
 def add(audit: Draft) -> None:
-    for split, language in audit.languages.items():
-        shards = audit.tables.shards(split, "measures", "owners")
-        available = ([c for c in group if not why_not(audit, split, c)] for group in audit.cues)
-        jobs = [find_cues(s, group, language.code) for group in available if group for s in shards]
-        outputs = audit.run(f"Finding cues in {split}", jobs)
-        for start in range(0, len(outputs), len(shards)):
-            audit.tables.add_outputs(split, outputs[start : start + len(shards)])
+    for split in audit.languages:
+        outputs = audit.run(f"Finding cues in {split}", _jobs(audit, split))
+        n_shards = len(audit.tables.files("pairs", split))
+        for start in range(0, len(outputs), n_shards):
+            audit.tables.add_outputs(split, outputs[start : start + n_shards])
         _flag_the_universal(audit, split, outputs)
 
 

@@ -30,8 +30,9 @@ class Rows:
     def only(self, kept: np.ndarray) -> "Rows":
         if kept.all():
             return self
-        columns = {name: getattr(self, name)[kept] for name in ("pair", "label", "group", "fold")}
-        return replace(self, fired=self.fired[:, kept], **columns)
+        # Unlike indexing, `compress` leaves each cue's row in one piece, which is far quicker.
+        names = ("pair", "label", "group", "fold", "fired")
+        return replace(self, **{name: getattr(self, name).compress(kept, -1) for name in names})
 
 
 @dataclass(frozen=True)

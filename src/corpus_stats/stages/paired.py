@@ -34,7 +34,8 @@ def _accuracies(first: np.ndarray, second: np.ndarray, group: np.ndarray) -> Tes
     p_value = significance.mcnemar_exact(ahead, behind)
     # Among few groups, what their rows share can come out as nothing by chance.
     few = groups.effective_groups(np.bincount(group)) < min(_MANY_GROUPS, n)
-    if few or shared_variance(lead - lead.mean(), group) > 1e-6 or not lead.std():
+    terms = lead - lead.mean()
+    if few or shared_variance(terms, np.bincount(group, terms)) > 1e-6 or not lead.std():
         grouped = groups.mean(lead, group)
         p_value = max(p_value, grouped.p_value if grouped.error else 0.5**grouped.freedom)
     return "accuracy", n, ahead, behind, (ahead - behind) / n, p_value
@@ -54,9 +55,9 @@ def _correlations(first: pl.DataFrame, second: pl.DataFrame) -> Test | None:
     r = np.corrcoef(values).tolist()
     # Each pair's influence on the two correlations shows how far groups inflate their variance.
     one, other = (gold * x - r[0][i] * (gold**2 + x**2) / 2 for i, x in enumerate(others, 1))
-    effect = 1 + shared_variance(one - other, group) / max(
-        float(np.square(one - other).sum()), 1e-9
-    )
+    terms = one - other
+    shared = shared_variance(terms, np.bincount(group, terms))
+    effect = 1 + shared / max(float(np.square(terms).sum()), 1e-9)
     p_value = significance.williams(r[0][1], r[0][2], r[1][2], len(both) / round(effect, 9))
     return "pearson", len(both), None, None, r[0][1] - r[0][2], p_value
 

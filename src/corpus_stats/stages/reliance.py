@@ -20,10 +20,12 @@ def _one_gold(
     fired: np.ndarray, said: np.ndarray, groups: np.ndarray, answers: np.ndarray
 ) -> dict[str, np.ndarray]:
     """Columns with a row for each cue and each of `answers`, from the pairs of one gold label."""
-    n, n_with = len(said), fired.sum(axis=1, keepdims=True)
-    gave = [said == answer for answer in answers]
-    k = np.array([row.sum() for row in gave])
-    k_with = np.column_stack([fired[:, row].sum(axis=1) for row in gave])
+    gave = said == answers[:, None]
+    n, k, packed = len(said), gave.sum(axis=1), np.packbits(fired, axis=1)
+    n_with = np.bitwise_count(packed).sum(axis=1, dtype=int, keepdims=True)
+    k_with = np.column_stack(
+        [np.bitwise_count(packed & row).sum(axis=1, dtype=int) for row in np.packbits(gave, axis=1)]
+    )
     cue_share, share = n_with / max(n, 1), k / max(n, 1)
     variance = n * cue_share * (1 - cue_share) * share * (1 - share)
 
@@ -35,7 +37,7 @@ def _one_gold(
     if len(together):
         together = together[np.argsort(groups[together], kind="stable")]
         starts = np.flatnonzero(np.diff(groups[together], prepend=-1))
-        outcomes = np.array([row[together] for row in gave])
+        outcomes = gave.take(together, axis=1)
         for cue, row in enumerate(fired):
             has = row[together]
             own = np.where(has, with_cue[cue, :, None], without[cue, :, None])
@@ -69,17 +71,18 @@ def reliance_tests(
     """`said` is each row's position in `names`, of which the last is no label and is not tested."""
     frames = [pl.DataFrame(schema=_SCHEMA)]
     for gold, label in enumerate(labels if len(said) and rows.cues else ()):
-        own = np.flatnonzero(rows.label == gold)
+        own = rows.label == gold
         # With many labels, most confusions never happen, and would only fill memory.
         usual = [gold] if len(labels) > MANY_LABELS else range(len(labels))
-        answers = np.union1d(usual, said[own] if len(labels) > MANY_LABELS else np.unique(said))
+        given = np.flatnonzero(np.bincount(said[own] if len(labels) > MANY_LABELS else said))
+        answers = np.union1d(usual, given)
         answers = answers[answers < len(names) - 1]
         columns = {
             "cue": np.repeat(rows.cues, len(answers)),
             "gold": [label] * (len(rows.cues) * len(answers)),
             "predicted": [names[answer] for answer in answers] * len(rows.cues),
         }
-        found = _one_gold(rows.fired[:, own], said[own], rows.group[own], answers)
+        found = _one_gold(rows.fired.compress(own, 1), said[own], rows.group[own], answers)
         frames.append(pl.DataFrame(columns | found, schema=_SCHEMA))
     tests = pl.concat(frames)
     exact = (significance.fisher_exact(*table) for table in tests.select(_SIZES).iter_rows())

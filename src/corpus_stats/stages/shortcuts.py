@@ -28,6 +28,10 @@ _SCHEMA: dict[str, pl.DataType | type[pl.DataType]] = {
 _CONFIRMED = critical(0.05)
 
 
+def _count(truths: np.ndarray) -> int:
+    return int(np.count_nonzero(truths))
+
+
 @stage(version=1)
 def state_claims(out: Path, result: Result, code: str) -> Facts:
     """Each cue's claim as the `cues` view settles it: cue, label and direction."""
@@ -63,21 +67,22 @@ def blame_cues(
     found = []
     for (target, towards), cues in by_claim.items():
         # Where the claim is false of the gold label, the error is an answer of which it is true.
-        able = np.flatnonzero((rows.label == target) != towards)
-        if not len(able):
+        able = (rows.label == target) != towards
+        if not able.any():
             continue
         erred = ((said[able] == target) == towards) & (said[able] != len(names) - 1)
-        arrays = (rows.fired[:, able], erred, rows.label[able], rows.group[able])
+        arrays = (rows.fired.compress(able, 1), erred, rows.label[able], rows.group[able])
         blame, agree = Blame(*arrays), unanimous[able]
         own = [cue for cue in cues if rows.cues[cue] in suspects]
         culprits = blame.culprits(own, threshold) if own else {}
-        strict = Blame(*(part[..., agree] for part in arrays)) if culprits and agree.any() else None
+        agreeing = (part.compress(agree, -1) for part in arrays)
+        strict = Blame(*agreeing) if culprits and agree.any() else None
         for cue in cues:
             has, effect = arrays[0][cue], blame.design_effect(cue)
-            rate = float(erred[~has].mean()) if not has.all() else 0.0
-            least = detectable(has.sum() / effect, (~has).sum() / effect, rate, marginal)
-            n, k = int((has & agree).sum()), int((has & agree & erred).sum())
-            enough = cue in culprits and min(n, int((~has & agree).sum())) >= FEW_PAIRS
+            rate = _count(erred & ~has) / max(_count(~has), 1)
+            least = detectable(_count(has) / effect, _count(~has) / effect, rate, marginal)
+            n, k = _count(has & agree), _count(has & agree & erred)
+            enough = cue in culprits and min(n, _count(~has & agree)) >= FEW_PAIRS
             confirmed = strict.z(cue, []) > _CONFIRMED if strict and enough else None
             twins = [rows.cues[twin] for twin in culprits.get(cue, ())]
             by_votes = (n, k, confirmed) if votes else (None, None, None)

@@ -14,7 +14,7 @@ from corpus_stats.text import scripts, tokens
 from corpus_stats.text.languages import plainly_not_english, spacy_code, stated_code
 from corpus_stats.text.ragged import Ragged
 from corpus_stats.text.vocabulary import sentence_ends, vocabulary_frame
-from corpus_stats.workspace.cache import Facts, Output, stage
+from corpus_stats.workspace.cache import Facts, Job, Output, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.manifest import SplitInfo
 from corpus_stats.workspace.tables import read, write
@@ -112,14 +112,24 @@ def add(audit: Draft) -> None:
             _meet_long_premises(audit)
 
 
-def _tokenised(audit: Draft, split: str, language: Language) -> list[Output]:
+def first_jobs(audit: Draft) -> list[Job]:
+    """Those that `add` will run on English, whose tokeniser has no library to load first."""
+    languages = {split.name: _language(split, audit.settings.language) for split in audit.splits}
+    english = {split: language for split, language in languages.items() if language.code == "en"}
+    return [job for split, language in english.items() for job in _jobs(audit, split, language)]
+
+
+def _jobs(audit: Draft, split: str, language: Language) -> list[Job]:
     library = "nltk" if language.code == "en" else "spacy"
-    audit.versions[library] = version(library)
-    jobs = (
+    audit.versions[library] = audit.versions.get(library) or version(library)
+    return [
         tokenise(shard, language.code, language.comparable, audit.versions[library])
         for shard in audit.tables.files("pairs", split)
-    )
-    return audit.run(f"Tokenising {split}", jobs)
+    ]
+
+
+def _tokenised(audit: Draft, split: str, language: Language) -> list[Output]:
+    return audit.run(f"Tokenising {split}", _jobs(audit, split, language))
 
 
 def _share(outputs: list[Output], fact: str, split: SplitInfo) -> float:

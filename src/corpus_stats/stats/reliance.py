@@ -21,10 +21,12 @@ def critical(alpha: float) -> float:
     return NormalDist().inv_cdf(1 - alpha / 2)
 
 
-def shared_variance(terms: np.ndarray, groups: np.ndarray) -> float:
-    """What rows of one group add to the variance of a sum of terms. It is never counted below 0."""
-    sums = np.bincount(groups, terms)
-    return max(float(sums @ sums - terms @ terms), 0.0)
+def shared_variance(terms: np.ndarray, sums: np.ndarray, times: np.ndarray | int = 1) -> float:
+    """What rows of one group add to the variance of a sum of terms. It is never counted below 0.
+
+    `sums` has each group's total, and each term stands for `times` rows.
+    """
+    return max(float(np.square(sums).sum() - (times * np.square(terms)).sum()), 0.0)
 
 
 def _split(strata: np.ndarray, by: np.ndarray, width: int = 2) -> np.ndarray:
@@ -77,6 +79,8 @@ class Blame:
     def __init__(
         self, fired: np.ndarray, erred: np.ndarray, strata: np.ndarray, groups: np.ndarray
     ) -> None:
+        from scipy.sparse import csr_array
+
         code = _split(strata.astype(np.int64), erred)
         for start in range(0, len(fired), 4):
             # Four cues at once, which is quicker than one by one.
@@ -86,27 +90,38 @@ class Blame:
             code = _split(code, byte, 16)
         example = np.zeros(code.max() + 1, np.int64)
         example[code] = np.arange(len(code))
-        self.cases = Cases(fired[:, example], erred[example], strata[example], np.bincount(code))
+        self.cases = Cases(
+            fired.take(example, axis=1), erred[example], strata[example], np.bincount(code)
+        )
         # Only rows with company in their group can add to a variance.
-        together = np.bincount(groups)[groups] > 1
-        self._case, self._group = code[together], groups[together]
+        sizes = np.bincount(groups)
+        together = sizes[groups] > 1
+        cells = (np.cumsum(sizes > 1) - 1)[groups[together]], code[together]
+        #: How many rows of each case are in each such group, and in all of them.
+        self._members = csr_array(
+            (np.ones(len(cells[0])), cells), ((sizes > 1).sum(), len(example))
+        )
+        self._together = self._members.sum(axis=0)
         self._effects: dict[int, float] = {}
+
+    def _shared(self, terms: np.ndarray) -> float:
+        return shared_variance(terms, self._members @ terms, self._together)
 
     def z(self, cue: int, given: list[int]) -> float:
         """How far errors go with a cue, among pairs that are alike in the `given` cues."""
         excess, variance, terms = self.cases.score(cue, self.cases.within(given))
-        return _z(excess, variance + shared_variance(terms[self._case], self._group))
+        return _z(excess, variance + self._shared(terms))
 
     def design_effect(self, cue: int) -> float:
         """How far groups inflate the variance of a cue's effect, which itself must not count."""
         if cue not in self._effects:
             _, variance, terms = self.cases.score(cue, self.cases.stratum)
             has = self.cases.fired[cue]
-            if effective_groups(np.bincount(self._group[has[self._case]])) >= _ENOUGH_GROUPS:
+            if effective_groups(self._members @ has) >= _ENOUGH_GROUPS:
                 terms = self.cases.less_mean(has, self.cases.stratum)
                 terms *= self.cases.less_mean(self.cases.outcome, self.cases.within([cue]))
                 variance = float(np.square(terms) @ self.cases.count)
-            shared = shared_variance(terms[self._case], self._group)
+            shared = self._shared(terms)
             self._effects[cue] = 1 + shared / variance if variance > 1e-12 else 1.0
         return self._effects[cue]
 

@@ -4,9 +4,9 @@ import functools
 import math
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import polars as pl
@@ -29,6 +29,7 @@ class Runner:
         self.computed: Counter[str] = Counter()
         #: The name of every job so far, computed or not.
         self.jobs: list[str] = []
+        self._begun: dict[str, Future[Output]] = {}
 
     def run(self, title: str, jobs: Iterable[Job]) -> list[Output]:
         """The outputs of independent jobs, in their order."""
@@ -46,12 +47,26 @@ class Runner:
     def one(self, title: str, job: Job) -> Output:
         return self.run(title, [job])[0]
 
+    @contextmanager
+    def ahead(self, jobs: Iterable[Job]) -> Iterator[None]:
+        """Begin on jobs that the block will run later, while its first steps leave a core idle."""
+        spare = ThreadPoolExecutor(1)
+        try:
+            # From the last, since `execute` will start from the first.
+            for job in [*jobs][::-1] if threads() > 1 else ():
+                self._begun[job.name] = spare.submit(job.run, self.workspace)
+            yield
+        finally:
+            spare.shutdown(cancel_futures=True)
+            self._begun.clear()
+
     def fetch(self, source: str) -> None:
         """Download a named corpus ahead of reading it. A flow does so, in order to retry."""
 
     def execute(self, jobs: Sequence[Job], done: Callable[[], None]) -> list[Output]:
         def work(job: Job) -> Output:
-            output = job.run(self.workspace)
+            begun = self._begun.pop(job.name, None)
+            output = begun.result() if begun and not begun.cancel() else job.run(self.workspace)
             done()
             return output
 

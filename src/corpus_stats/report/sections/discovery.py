@@ -23,7 +23,8 @@ _POINTS = """
     ORDER BY label, significant, cue"""
 _STRONGEST = """
     WITH strongest AS (
-        FROM discovered_cues WHERE $here AND significant ORDER BY z DESC, cue, label LIMIT 500
+        FROM discovered_cues WHERE $here AND significant AND n_cue >= $rarest
+        ORDER BY z DESC, cue, label LIMIT 500
     ),
     elsewhere AS (
         SELECT side, ngram, label, sum(n_both) / sum(n_cue) AS p, sum(n_cue)::BIGINT AS n
@@ -56,8 +57,14 @@ def ngrams(views: Views) -> Section:
     ((n_tests,),) = views.frame(
         "SELECT count(*) * $n FROM stored.ngrams WHERE $here", n=len(views.labels)
     ).rows()
+    # Most n-grams are too rare to be significant, and a query that says so never reads them.
+    ((rarest,),) = views.frame(
+        "SELECT coalesce(min(n_cue) FILTER (p_adjusted <= alpha()), max(n_cue), 1) "
+        "FROM stored.ngram_tests WHERE $here"
+    ).rows()
     ((found,),) = views.frame(
-        "SELECT count(*) FROM discovered_cues WHERE $here AND significant"
+        "SELECT count(*) FROM discovered_cues WHERE $here AND significant AND n_cue >= $rarest",
+        rarest=rarest,
     ).rows()
     sides = "on each side " * (views.manifest.kind == "pairs")
     lead = Text(
@@ -70,6 +77,7 @@ def ngrams(views: Views) -> Section:
         views,
         "The significant n-grams of highest z",
         _STRONGEST.format('side AS "Side", ' * bool(sides), _ELSEWHERE * others),
+        {"rarest": rarest},
         caption="Click a heading to sort. The discovered_cues view has all of them.",
         formats={"z": ".1f"},
         missing="too few pairs",
