@@ -1,7 +1,7 @@
 """What every format gives: batches of text cells, and a record of how they were read."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from itertools import groupby
 from typing import TypeVar
 
@@ -22,10 +22,26 @@ class Batch:
 
 
 @dataclass
-class Context:
-    """One reading of one file: what was asked for, and what the reader found."""
+class Account:
+    """What a reader found out about one file."""
 
     name: str
+    _: KW_ONLY
+    #: What a row's place is counted in: line, row or item.
+    unit: str = "line"
+    #: False where there is no header, and the columns are named 1, 2, 3.
+    named: bool = True
+    how: dict[str, str] = field(default_factory=dict)
+    #: The names of a column's integer classes, where the file states them.
+    class_names: dict[str, list[str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Context(Account):
+    """One reading of one file. Its notes never name the file, so they can be cached by content."""
+
     dialect: Dialect = field(default_factory=Dialect)
     #: None where there is no flag to skip bad rows.
     skip_bad_rows: bool | None = None
@@ -33,16 +49,6 @@ class Context:
     expected: tuple[str, ...] = ()
     #: The column of each role that a flag or a layout has settled. None: there is no such column.
     roles: dict[str, str | None] = field(default_factory=dict)
-    #: What `Batch.lines` counts: line, row or item.
-    unit: str = "line"
-    #: False where there is no header, and the columns are named 1, 2, 3.
-    named: bool = True
-    how: dict[str, str] = field(default_factory=dict)
-    #: The names of a column's integer classes, where the file states them.
-    class_names: dict[str, list[str]] = field(default_factory=dict)
-    #: These never name the file, so that they can be cached by its content.
-    notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
     skipped: list[tuple[int, str]] = field(default_factory=list)
 
     def error(self, line: int, message: str, *flags: str) -> CorpusStatsError:

@@ -1,31 +1,23 @@
 """A whole file as a table of text: the reading layer under predictions and shared-task files."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, listing, readable
 from corpus_stats.formats import containers, registry
-from corpus_stats.formats.stream import Context, from_typed
+from corpus_stats.formats.stream import Account, Context, from_typed
 from corpus_stats.settings.reading import Dialect
 
 
-@dataclass(frozen=True)
-class Table:
-    name: str
+@dataclass
+class Table(Account):
     #: Every column is String, and an empty cell is "". Blank rows are left out.
     frame: pl.DataFrame
     #: Where each row starts, from 1, counted in `unit`s.
     lines: pl.Series
-    unit: str = "line"
-    #: False where there is no header, and the columns are named 1, 2, 3.
-    named: bool = True
-    how: dict[str, str] = field(default_factory=dict)
-    class_names: dict[str, list[str]] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
 
     def error(self, row: int, message: str, *flags: str) -> CorpusStatsError:
         """An error that names the file and the line of a row of `frame`."""
@@ -47,12 +39,12 @@ def read_table(path: Path, dialect: Dialect = Dialect(), expected: Sequence[str]
         context.name,
         pl.concat([batch.frame for batch in batches], how="diagonal").fill_null(""),
         pl.concat([batch.lines for batch in batches]),
-        context.unit,
-        context.named,
-        context.how,
-        context.class_names,
-        [f"{readable(path.name)}: {note}" for note in context.notes],
-        [f"{readable(path.name)}: {warning}" for warning in context.warnings],
+        unit=context.unit,
+        named=context.named,
+        how=context.how,
+        class_names=context.class_names,
+        notes=[f"{readable(path.name)}: {note}" for note in context.notes],
+        warnings=[f"{readable(path.name)}: {warning}" for warning in context.warnings],
     )
 
 
@@ -61,7 +53,7 @@ def as_table(frame: pl.DataFrame, name: str) -> Table:
     if frame.is_empty():
         raise CorpusStatsError(f"{name} is empty: it has no rows.")
     batch = from_typed(frame)
-    return Table(name, batch.frame, batch.lines, "row")
+    return Table(name, batch.frame, batch.lines, unit="row")
 
 
 def numbers(cells: pl.Expr) -> pl.Expr:

@@ -23,6 +23,7 @@ from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.manifest import Input, SplitInfo
 from corpus_stats.workspace.runner import Runner
+from corpus_stats.workspace.tables import scan
 
 #: The most that a shard holds of the two texts, and of the other columns.
 TEXT_BYTES, METADATA_BYTES = 16 * 2**20, 128 * 2**20
@@ -66,7 +67,7 @@ class _Shards:
 
     def finish(self) -> pl.LazyFrame:
         self._write(self.waiting.height)
-        return pl.scan_parquet(self.paths, glob=False, hive_partitioning=False)
+        return scan(self.paths)
 
     def _first_shard(self) -> int:
         """How many of the waiting rows fit into one shard."""
