@@ -1,5 +1,7 @@
 """The rows whose labels are least likely, and each family's data map."""
 
+from collections.abc import Iterable
+
 import altair as alt
 
 from corpus_stats import kinds
@@ -9,25 +11,19 @@ from corpus_stats.stages.review import caution
 from corpus_stats.workspace.views import Views
 
 _SHOWN, _LONGEST = 20, 300
-#: Not from rows_to_review, whose ranks would sort the whole split.
+#: Not by `rank`, which would sort the whole split.
 _TOP = f"""
-    SELECT pair, suggested, score, judged_by FROM internal.judged_labels WHERE $here
-    ORDER BY score DESC, pair LIMIT {_SHOWN}"""
-_TEXTS = f"""
-    SELECT pair, left(premise, {_LONGEST}) AS premise, left(hypothesis, {_LONGEST}) AS hypothesis,
-        label, array_to_string(votes, ', ') AS votes
-    FROM pairs LEFT JOIN stored.votes USING (corpus, split, pair)
-    WHERE $here AND pair IN (SELECT unnest($pairs))"""
-_SQL = f"""
     SELECT {{}}
     FROM (
-        SELECT r.* EXCLUDE (votes), left(premise, {_LONGEST}) AS premise,
-            left(hypothesis, {_LONGEST}) AS hypothesis, array_to_string(votes, ', ') AS votes
-        FROM rows_to_review AS r
-        JOIN pairs USING (corpus, split, pair)
-        WHERE $here AND rank <= {_SHOWN}
+        SELECT pair, label, suggested, score, judged_by, array_to_string(votes, ', ') AS votes
+        FROM rows_to_review WHERE $here ORDER BY score DESC, pair LIMIT {_SHOWN}
     )
-    ORDER BY rank"""
+    JOIN (
+        SELECT pair, left(premise, {_LONGEST}) AS premise,
+            left(hypothesis, {_LONGEST}) AS hypothesis
+        FROM pairs WHERE $here
+    ) USING (pair)
+    ORDER BY score DESC, pair"""
 _STEP = 0.025
 _CELLS = f"""
     SELECT family, least(floor(variability / {_STEP}), 19) * {_STEP} AS x,
@@ -41,32 +37,32 @@ _MAP = (
 
 
 def _top(views: Views) -> list[Block]:
-    if (top := views.frame(_TOP)).is_empty():
-        return []
-    texts, words = (
-        views.frame(_TEXTS, pairs=top["pair"].to_list()),
-        kinds.words(views.manifest.kind),
-    )
-    rows = top.join(texts, on="pair", maintain_order="left")
+    words = kinds.words(views.manifest.kind)
     headings = {
         "pair": "Pair",
         "premise": words.premise,
         "hypothesis": words.hypothesis,
         "label": "Label",
         "suggested": "Suggested",
-        "votes": rows["votes"].count() and "Votes",
+        "votes": "Votes",
         "score": "Score",
         "judged_by": "Judged by",
     }
-    columns = {str(shown).capitalize(): name for name, shown in headings.items() if shown}
-    frame = rows.select(**columns)
-    sql = _SQL.format(", ".join(f'{name} AS "{shown}"' for shown, name in columns.items()))
+    columns = {shown.capitalize(): name for name, shown in headings.items() if shown}
+
+    def sql(shown: Iterable[str]) -> str:
+        return _TOP.format(", ".join(f'{columns[heading]} AS "{heading}"' for heading in shown))
+
+    if (rows := views.frame(sql(columns))).is_empty():
+        return []
+    rows = rows if rows["Votes"].count() else rows.drop("Votes")
     caption = (
         "The score is −ln p(label). A high one may mean a doubtful label, or only a hard row. "
         "`export --subset suspect` writes more of them as a sheet to fill in."
     )
-    warning = caution(views.split, rows["judged_by"].unique().sort().to_list())
-    table = Grid("The least likely labels", frame, caption, views.shown(sql), missing="–")
+    warning = caution(views.split, rows["Judged by"].unique().sort().to_list())
+    query = views.shown(sql(rows.columns))
+    table = Grid("The least likely labels", rows, caption, query, missing="–")
     return [Text(warning, "warning"), table] if warning else [table]
 
 
