@@ -7,12 +7,6 @@ from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.edits import antonym, length, negation, overlap, words
 from corpus_stats.cues.edits.edit import Arms, Edit, Place, Texts, placed
 
-BUILT_IN = {
-    "antonym": antonym.EDITS,
-    "high_overlap": overlap.EDITS,
-    "long_hypothesis": length.EDITS,
-    "negation": negation.EDITS,
-}
 _REWRITING = "it would take rewriting the hypothesis, which may change the label"
 _WHY_NONE = {
     "antonym_strict": "the edit for antonym changes it too",
@@ -26,7 +20,11 @@ _OWN = "give it sentences under [edits] in --cues"
 
 
 def edits_of(
-    cue: Cue, language: str, supplied: Sequence[Sequence[str]], telling: Container[str]
+    cue: Cue,
+    language: str,
+    supplied: Sequence[Sequence[str]],
+    telling: Container[str],
+    qualities: list[str],
 ) -> list[Edit] | str:
     """The cue's edits, or the reason that it has none. `supplied` are the user's sentences."""
     place: Place = "hypothesis" if cue.options.get("side") == "hypothesis_new" else "both"
@@ -37,11 +35,17 @@ def edits_of(
         return _WHY_NONE[cue.name]
     if language != "en":
         return f"the built-in sentences are English: {_OWN}"
-    if is_ours and cue.name in BUILT_IN:
-        return BUILT_IN[cue.name]
+    built_in = {
+        "antonym": antonym.EDITS,
+        "high_overlap": overlap.EDITS,
+        "long_hypothesis": length.EDITS,
+        "negation": negation.edits(qualities),
+    }
+    if is_ours and cue.name in built_in:
+        return built_in[cue.name]
     phrases = [" ".join(phrase) for phrase in cue.options.get("phrases", ())]
     if listed := phrases or cue.options.get("words"):
-        return [words.of_words(cue.name, listed, place, telling)]
+        return [words.of_words(cue.name, listed, place, telling, qualities)]
     if pairs := cue.options.get("pairs"):
         return [antonym.of_pairs(cue.name, pairs)]
     return f"no built-in sentence is known to make it fire: {_OWN}"

@@ -14,22 +14,23 @@ _FRAMES = (
     ("The {official} is not from {town}.", "The {official} is also from {town}."),
     ("The {official} will not visit {town}.", "The {official} will soon visit {town}."),
 )
+#: A model may follow a negation that only one side has.
+_PLACES: dict[str, Place] = {
+    "negation": "both",
+    "negation:premise": "premise",
+    "negation:hypothesis": "hypothesis",
+}
 
 
-def _draw(place: Place, pair: Texts, random: Random) -> Arms:
-    words = slots(pair, random)
+def _draw(place: Place, qualities: list[str], pair: Texts, random: Random) -> Arms:
+    words = slots(pair, random, qualities)
     negated, affirmed = random.choice(_FRAMES)
     return placed(filled(negated, words), filled(affirmed, words), place)
 
 
-def _edit(name: str, place: Place) -> Edit:
+def edits(qualities: list[str]) -> list[Edit]:
     what = "a sentence such as “The bakery is not new”. The placebo is “The bakery is also new”."
-    return Edit(name, f"{WHERE[place]} {what}", partial(_draw, place), place)
-
-
-#: A model may follow a negation that only one side has.
-EDITS = [
-    _edit("negation", "both"),
-    _edit("negation:premise", "premise"),
-    _edit("negation:hypothesis", "hypothesis"),
-]
+    return [
+        Edit(name, f"{WHERE[place]} {what}", partial(_draw, place, qualities), place)
+        for name, place in _PLACES.items()
+    ]

@@ -1,16 +1,14 @@
 """Everyday things of which something can be said without touching the subject of a pair."""
 
-import re
-from dataclasses import replace
 from random import Random
 
-from corpus_stats.cues.edits.edit import Arms, Edit, Texts, stems
+from corpus_stats.cues.edits.edit import Texts, stems
 
 BUILDINGS = """lighthouse archive observatory bakery pharmacy monastery courthouse brewery embassy
 planetarium windmill distillery foundry granary aqueduct sawmill""".split()
 QUALITIES = "new famous popular profitable historic expensive spacious modern".split()
 #: One for each of those, where praise or blame could be the label.
-_PLAIN = "wooden circular northern rural square central coastal municipal".split()
+PLAIN = "wooden circular northern rural square central coastal municipal".split()
 PARTS = "cellar website chimney telephone courtyard basement budget flagpole".split()
 OFFICIALS = """notary archivist treasurer pharmacist auditor ambassador translator astronomer
 registrar novelist senator locksmith""".split()
@@ -23,26 +21,16 @@ def pick(words: list[str], pair: Texts, random: Random) -> str:
     return random.choice([word for word in words if not stems(word) & taken] or words)
 
 
-def slots(pair: Texts, random: Random) -> dict[str, str]:
-    """Words for the slots of a frame, as in `The {building} in {town} is {quality}.`"""
+def slots(pair: Texts, random: Random, qualities: list[str] = QUALITIES) -> dict[str, str]:
+    """Words for the slots of a frame, as in `The {building} in {town} is {quality}.`
+
+    `qualities` stand in for `QUALITIES` one for one, so that either list gives the same draws.
+    """
     lists = {"building": BUILDINGS, "quality": QUALITIES, "part": PARTS, "official": OFFICIALS}
-    return {name: pick(words, pair, random) for name, words in (lists | {"town": TOWNS}).items()}
+    found = {name: pick(words, pair, random) for name, words in (lists | {"town": TOWNS}).items()}
+    return found | {"quality": qualities[QUALITIES.index(found["quality"])]}
 
 
 def filled(frame: str, words: dict[str, str]) -> str:
     text = frame.format_map(words)
     return text[0].upper() + text[1:]
-
-
-def without_opinion(edit: Edit, keep: list[str]) -> Edit:
-    """The edit with qualities that are neither good nor bad, but for the words in `keep`."""
-    plain = {old: new for old, new in zip(QUALITIES, _PLAIN, strict=True) if old not in keep}
-
-    def reworded(gains: Texts) -> Texts:
-        return Texts(*(re.sub(r"\w+", lambda w: plain.get(w[0], w[0]), text) for text in gains))
-
-    def draw(pair: Texts, random: Random) -> Arms | None:
-        arms = edit.draw(pair, random)
-        return arms and Arms(*map(reworded, arms))
-
-    return replace(edit, draw=draw)

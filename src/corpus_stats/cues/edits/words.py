@@ -12,7 +12,9 @@ def placebo_words() -> list[str]:
     return sorted({word for like, _ in (*USES.values(), QUOTED) for word in like})
 
 
-def of_words(name: str, words: Sequence[str], place: Place, telling: Container[str]) -> Edit:
+def of_words(
+    name: str, words: Sequence[str], place: Place, telling: Container[str], qualities: list[str]
+) -> Edit:
     """`telling` are the words that give a label away in this corpus, and so make no placebo."""
     listed = {word.lower() for word in words}
 
@@ -24,7 +26,7 @@ def of_words(name: str, words: Sequence[str], place: Place, telling: Container[s
 
     def sentences(word: str, pair: Texts, random: Random) -> tuple[str, str]:
         like, frames = usage(word)
-        frame, others = random.choice(frames), slots(pair, random)
+        frame, others = random.choice(frames), slots(pair, random, qualities)
         placebo = " ".join(random.choice(like) for _ in word.split())
         return filled(frame, others | {"word": word}), filled(frame, others | {"word": placebo})
 

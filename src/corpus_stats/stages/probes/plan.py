@@ -1,6 +1,5 @@
 """What a probe of one split will edit: its cues as the audit has them, and each one's edits."""
 
-import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +9,7 @@ from corpus_stats.cues.discovery import ngram_cue
 from corpus_stats.cues.edits.catalogue import edits_of
 from corpus_stats.cues.edits.checks import CHECKS, Check
 from corpus_stats.cues.edits.edit import WHERE, Edit
-from corpus_stats.cues.edits.sentences import without_opinion
+from corpus_stats.cues.edits.sentences import PLAIN, QUALITIES
 from corpus_stats.cues.edits.words import placebo_words
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.messages import log
@@ -61,7 +60,8 @@ class Plan:
             return claim.unavailable_because
         if claim.cue is None:
             return "its code is not kept in the workspace"
-        found = edits_of(claim.cue, self.language, claim.sentences, self.telling)
+        qualities = QUALITIES if self.inference else PLAIN
+        found = edits_of(claim.cue, self.language, claim.sentences, self.telling, qualities)
         if isinstance(found, str):
             return found
         if claim.target_label is None:
@@ -73,8 +73,7 @@ class Plan:
             ]
         if self.inference or claim.sentences:
             return found
-        own = re.findall(r"\w+", repr(claim.cue.options))
-        alike = [without_opinion(edit, own) for edit in found if edit.place == "both"]
+        alike = [edit for edit in found if edit.place == "both"]
         return (
             alike or "its edit treats the sides unequally, which is safe for inference labels only"
         )
