@@ -63,10 +63,3 @@ def pull(
         return 0.0, 1.0
     freedom = min(len(np.unique(cluster[stratum])) for stratum in (right, ~right)) - 1
     return excess * float((1 / options).mean()), groups.Mean(excess, error, freedom).p_value
-
-
-def sign_test(k: int, n: int) -> float:
-    """The two-sided p-value of k heads in n tosses of a fair coin."""
-    from scipy.special import bdtr
-
-    return min(1.0, 2 * float(bdtr(min(k, n - k), n, 0.5)))

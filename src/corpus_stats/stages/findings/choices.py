@@ -7,7 +7,7 @@ from corpus_stats.schema import ALPHA
 from corpus_stats.stages.findings.finding import Finding
 from corpus_stats.stages.findings.options import distinct
 from corpus_stats.stages.findings.wording import Row, count, joined, the_option
-from corpus_stats.stats.options import sign_test
+from corpus_stats.stats.significance import mcnemar_exact
 from corpus_stats.workspace.views import Views
 
 _MOST_NAMED = 3
@@ -72,7 +72,7 @@ def _model(views: Views, subject: str, score: Row) -> Finding:
         )
         for place, n in {"first": first, "last": score["n_last_twice"]}.items():
             both = first + score["n_last_twice"]
-            if 2 * n > both and sign_test(n, both) <= ALPHA:
+            if 2 * n > both and mcnemar_exact(n, both - n) <= ALPHA:
                 badges.append(f"favours the {place} shown")
     parts += [_pull(row) for row in drawn[:1]]
     badge = "; ".join(badges) or ("no clear pattern" if pulls else "too few items")

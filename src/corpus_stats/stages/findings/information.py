@@ -1,7 +1,7 @@
 """Whether the hypothesis alone gives the label away."""
 
 from corpus_stats.stages.findings.finding import Finding
-from corpus_stats.stages.findings.wording import bits, of_split
+from corpus_stats.stages.findings.wording import Row, bits, of_split
 from corpus_stats.workspace.views import Views
 
 #: Below this share of the labels' entropy, bits that are surely there are still negligible.
@@ -17,6 +17,15 @@ HYPOTHESIS = """
     ORDER BY split = 'test' DESC, is_training, split LIMIT 1"""
 
 
+def scores(row: Row, noun: str) -> str:
+    """What follows the model's name, for a row of `HYPOTHESIS`."""
+    return (
+        f"gets {row['accuracy']:.1%} of held-out {of_split(row['split'])}{noun}s right, against "
+        f"{row['majority']:.1%} for the commonest label. It finds {bits(row['bits'])} of the "
+        f"label's {row['label_entropy']:.2f}."
+    )
+
+
 def findings(views: Views) -> list[Finding]:
     found = []
     for row in views.rows(HYPOTHESIS):
@@ -24,11 +33,7 @@ def findings(views: Views) -> list[Finding]:
         if (row["bits_low"] or 0) > 0:
             large = row["bits"] >= _NEGLIGIBLE * row["label_entropy"]
             badge = "gives labels away" if large else "negligible"
-        sentence = (
-            f"A model that never sees the premise gets {row['accuracy']:.1%} of held-out "
-            f"{of_split(row['split'])}pairs right, against {row['majority']:.1%} for the commonest "
-            f"label. It finds {bits(row['bits'])} of the label's {row['label_entropy']:.2f}."
-        )
+        sentence = f"A model that never sees the premise {scores(row, 'pair')}"
         strong = badge == "gives labels away"
         found.append(
             Finding(

@@ -18,11 +18,13 @@ def probed(views: Views) -> list[tuple[str, str]]:
     return sorted((entry.split, str(entry.model)) for entry in files if entry.table == "probes")
 
 
+def effects(views: Views) -> list[tuple[str, str, Sequence[Row]]]:
+    """Those, each with its rows of probe_effects, strongest first."""
+    return [(s, model, views.on(s).rows(_EFFECTS, model=model)) for s, model in probed(views)]
+
+
 def findings(views: Views) -> list[Finding]:
-    return [
-        _finding(split, model, views.on(split).rows(_EFFECTS, model=model))
-        for split, model in probed(views)
-    ]
+    return [_finding(*probe) for probe in effects(views)]
 
 
 def _finding(split: str, model: str, rows: Sequence[Row]) -> Finding:

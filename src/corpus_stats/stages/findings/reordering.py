@@ -5,18 +5,13 @@ from collections.abc import Sequence
 from corpus_stats.cues.options import POSITION
 from corpus_stats.schema import FEW_PAIRS
 from corpus_stats.stages.findings.finding import Finding
-from corpus_stats.stages.findings.probes import probed
+from corpus_stats.stages.findings.probes import effects
 from corpus_stats.stages.findings.wording import Row, count, points
 from corpus_stats.workspace.views import Views
 
-_EFFECTS = "FROM probe_effects WHERE $here AND model = $model ORDER BY effect DESC NULLS LAST, edit"
-
 
 def findings(views: Views) -> list[Finding]:
-    return [
-        _finding(split, model, views.on(split).rows(_EFFECTS, model=model))
-        for split, model in probed(views)
-    ]
+    return [_finding(*probe) for probe in effects(views)]
 
 
 def _finding(split: str, model: str, rows: Sequence[Row]) -> Finding:

@@ -1,9 +1,9 @@
 """The words that give a single text's label away, and how far words alone get a model."""
 
 from corpus_stats.stages.findings.finding import Finding
-from corpus_stats.stages.findings.information import HYPOTHESIS
+from corpus_stats.stages.findings.information import HYPOTHESIS, scores
 from corpus_stats.stages.findings.selection import claims
-from corpus_stats.stages.findings.wording import bits, joined, of_split
+from corpus_stats.stages.findings.wording import joined
 from corpus_stats.workspace.views import Views
 
 _MOST_LABELS = 4
@@ -21,11 +21,7 @@ def findings(views: Views) -> list[Finding]:
         )
     ] * bool(lists)
     for row in views.rows(HYPOTHESIS):
-        sentence = (
-            f"A linear model of the words gets {row['accuracy']:.1%} of held-out "
-            f"{of_split(row['split'])}texts right, against {row['majority']:.1%} for the commonest "
-            f"label. It finds {bits(row['bits'])} of the label's {row['label_entropy']:.2f}."
-        )
+        sentence = f"A linear model of the words {scores(row, 'text')}"
         found.append(
             Finding("baseline", "words alone", sentence, False, "information", row["split"])
         )
