@@ -121,3 +121,21 @@ def test_a_predictions_file_that_is_swapped_during_a_join_spoils_no_later_one(
     Path("p.csv").write_text(right)
     cli("join", "c", "p.csv", "--model", "p")
     assert query("SELECT n_correct FROM model_scores WHERE model = 'p'") == [{"n_correct": 6}]
+
+
+def test_predict_does_not_replace_its_input(cli, corpus_file, save):
+    save("def answer(premises, _):\n    return ['entailment'] * len(premises)\n", "always.py")
+    data = corpus_file(ROWS, "in/data.jsonl")
+    before, predict = data.read_bytes(), ("predict", "always:answer", "--input")
+    Path("out").mkdir()
+    Path("out/predictions.txt").symlink_to(data)
+    for source, output in ((data, "out"), ("in", "out"), (data, data)):
+        cli(*predict, source, "--output", output, code=2)
+        assert data.read_bytes() == before
+    # Its own earlier output is no input, although it lies in the same folder.
+    for _ in range(2):
+        cli(*predict, "in", "--output", "in")
+    assert Path("in/predictions.txt").read_text() == "1,\n" * 6
+    Path("in/predictions.txt").write_bytes(before)
+    cli(*predict, "in/predictions.txt", "--output", "in", code=2)
+    assert Path("in/predictions.txt").read_bytes() == before

@@ -20,6 +20,12 @@ def predict_folder(model: Model, input_folder: Path, output_folder: Path) -> Pat
             f"{input_folder} must hold one data file, and it holds "
             f"{listing(file.name for file in files)}. Leave only the evaluation data in it."
         )
+    output = output_folder / FILE_NAME
+    if output.exists() and output.samefile(files[0]):
+        raise CorpusStatsError(
+            f"{output} is the same file as the input {files[0]}, so it is left alone. "
+            "Give another --output."
+        )
     pairs = read_passages(files[0]).select("premise", "hypothesis")
-    write_predictions(model.predict(pairs), output_folder / FILE_NAME)
-    return output_folder / FILE_NAME
+    write_predictions(model.predict(pairs), output)
+    return output
