@@ -1,11 +1,21 @@
 -- How the plain DuckDB shell finds a workspace's files: by reading its manifests.
 -- `corpus-stats sql --setup-script` prints this with everything else that the views need.
 
+SET VARIABLE manifests =
+    regexp_replace(getvariable('workspace'), '[*?\[]', '[\0]', 'g') || '/corpora/[!.]*.json';
+
+-- A script cannot warn, so it stops where the commands would leave a corpus out.
+SET VARIABLE damaged = (
+    SELECT error('The manifest ' || filename || ' is damaged. Run that corpus again, or remove it.')
+    FROM read_blob(getvariable('manifests'))
+    WHERE try(json_type(decode(content), '$.files')) IS DISTINCT FROM 'ARRAY'
+);
+
 CREATE TABLE stored.files AS
 WITH entries AS (
     SELECT name AS corpus, format, unnest(files, recursive := true), generate_subscripts(files, 1) AS i
     FROM read_json(
-        regexp_replace(getvariable('workspace'), '[*?\[]', '[\0]', 'g') || '/corpora/*.json',
+        getvariable('manifests'),
         columns = {
             name: 'VARCHAR',
             format: 'INTEGER',

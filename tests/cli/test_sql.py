@@ -85,3 +85,16 @@ def test_the_setup_script_gives_plain_duckdb_the_same_views(cli, every_view, qui
     ours = every_view(corpus_stats.connect(workspace))
     assert len(ours["pairs"]) == 216
     assert every_view(plain) == ours
+
+
+def test_the_setup_script_names_a_damaged_manifest(cli, measured, corpus_file, demo_rows):
+    measured(corpus_file(demo_rows[:6]), quick=True)
+    folder = Path(".corpus-stats/corpora")
+    whole, script = (folder / "c.json").read_bytes(), cli("sql", "--setup-script").out
+    for damaged in (whole[:200], b"", b"{}", b"\xff\0"):
+        (folder / "bad.json").write_bytes(damaged)
+        with pytest.raises(duckdb.Error, match=r"bad\.json is damaged\. Run that corpus again"):
+            duckdb.connect().execute(script)
+    # macOS leaves such files on other systems' disks.
+    (folder / "bad.json").rename(folder / "._c.json")
+    assert duckdb.connect().execute(script).sql("SELECT count(*) FROM pairs").fetchall() == [(6,)]
