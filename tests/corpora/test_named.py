@@ -88,3 +88,14 @@ def test_without_a_server_the_message_says_how_to_pass_a_copy(server):
     server.server_close()
     with pytest.raises(DownloadError, match=r"network.*corpus-stats run snli_1\.0\.zip"):
         sizes()
+
+
+def test_a_local_snli_is_passed_over_with_a_note(server, corpus_file, caplog):
+    caplog.set_level("INFO", "corpus_stats")
+    sizes()
+    assert "./snli" not in caplog.text
+    corpus_file([("Mine.", "Mine too.", "neutral")], "snli/train.jsonl")
+    assert read_pairs(["./snli"])["premise"].to_list() == ["Mine."]
+    assert "./snli" not in caplog.text
+    assert sizes() == SIZES
+    assert "give ./snli" in caplog.text

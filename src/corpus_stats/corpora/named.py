@@ -17,6 +17,8 @@ _LOCAL_COPY = "To use a local copy, pass its path: corpus-stats run snli_1.0.zip
 def located(source: str | Path) -> Path:
     if source == "demo":
         return Path(__file__).parents[1] / "data" / "demo"
+    if source == "snli" and Path("snli").exists():
+        log.info("`snli` means the official download. To read the one in this folder, give ./snli.")
     return _snli() if source == "snli" else Path(source).expanduser()
 
 
