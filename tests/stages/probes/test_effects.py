@@ -95,3 +95,39 @@ def test_other_labels_get_only_edits_of_both_sides(measured, corpus_file, scenes
     found = probed(lambda p, h: "same" if re.search("kiwi|orange", h) else "other", limit=30)
     assert used(found) == {"fruit"}
     assert not {"long_hypothesis", "antonym", "negation:premise"} & found.keys()
+
+
+def test_other_labels_get_sentences_without_praise(measured, corpus_file, scenes, probed):
+    rows = [(p, h, "good" if label == "neutral" else "bad") for p, h, label in scenes]
+    measured(corpus_file([*rows, ("A cook.", "It is not so.", "bad")]), quick=True)
+    seen = set()
+    probed(lambda p, h: seen.update(words(h)) or "good", edit="negation", limit=80)
+    assert "wooden" in seen
+    assert not {"new", "famous", "popular", "expensive", "modern"} & seen
+
+
+@pytest.mark.parametrize(
+    ("labels", "sentences", "warns"),
+    [
+        (["same", "other"], ["", "It is not so.", "", "It is also so."], True),
+        (["same", "other"], ["It is not so.", "It is also so."], False),
+        (LABELS, ["", "It is not so.", "", "It is also so."], False),
+    ],
+)
+def test_a_supplied_edit_of_one_side_is_doubted_unless_the_labels_are_of_inference(
+    measured, corpus_file, scenes, probed, caplog, labels, sentences, warns
+):
+    rows = [(p, h, labels[n % len(labels)]) for n, (p, h, _) in enumerate(scenes[:40])]
+    rows.append(("A cook.", "It is not so.", labels[0]))
+    measured(corpus_file(rows), quick=True, edits={"negation": [sentences]})
+    probed(lambda p, h: labels[0], edit="negation", limit=10)
+    assert ("sentences for 'negation' treat the sides unequally" in caplog.text) == warns
+
+
+def test_pairs_of_one_group_get_an_effect_but_no_verdict(measured, corpus_file, scenes, probed):
+    measured(corpus_file([("A cook waits.", h, label) for _, h, label in scenes]), quick=True)
+    found = probed(
+        lambda p, h: "contradiction" if negated(p, h) else "neutral", edit="negation", limit=40
+    )["negation"]
+    assert (found["n"], found["effect"]) == (40, 1)
+    assert [found[name] for name in ("uses", "p_adjusted", "effect_low")] == [None] * 3

@@ -93,3 +93,12 @@ def test_a_filled_sheet_is_kept_and_cannot_raise_accuracy_by_its_own_verdicts(
     before, after = re.search(r"([\d.]+)% before, and ([\d.]+)% after", page).groups()
     # Scored against the changed labels, the gain would be most of the 30 points that changed.
     assert float(after) - float(before) < 25
+
+
+def test_verdicts_for_other_splits_are_counted_and_not_applied(cli, measured, corpus_file, save):
+    measured(corpus_file(ROWS, "train.jsonl"), corpus_file(ROWS, "test.jsonl"), quick=True)
+    save("split,pair,verdict\ntrain,0,entailment\ntest,1,entailment\ntest,2,neutral\n", "s.csv")
+    result = cli("export", "c", "--split", "train", "--relabel", "s.csv", "--output", "o.csv")
+    assert "for other splits, and so were not applied: 2." in result.err
+    labels = ["entailment", "neutral", "entailment", "contradiction"]
+    assert pl.read_csv("o.csv")["label"].to_list() == labels
