@@ -9,14 +9,15 @@ from corpus_stats.cli import options
 
 def command(
     corpora: Annotated[
-        list[str], Argument(metavar="CORPUS...", help="Two or more; the first is the reference.")
+        list[str],
+        Argument(metavar="CORPUS...", help="Two or more corpora, each compared with the first."),
     ],
     name: Annotated[str | None, Option(help="The report's name. Default: A-vs-B.")] = None,
     open_: options.Open = False,
     workspace: options.Workspace = None,
     reports: options.Reports = None,
 ) -> None:
-    """Set corpora side by side, cue by cue.
+    """Compare the shortcuts of two or more corpora.
 
     Example: corpus-stats compare mine mine-filtered
     """

@@ -23,8 +23,8 @@ def command(
         list[str] | None,
         Option(
             metavar="SOURCE",
-            help="Train the paper's models on this: a folder, a name in the workspace, or a file "
-            "(repeat it for train, dev and test).",
+            help="The corpus to train the paper's models on: a folder, a name in the workspace, or "
+            "a file (repeat the flag for train, dev and test).",
         ),
     ] = None,
     model: Annotated[
@@ -40,7 +40,8 @@ def command(
         str | None,
         Option(
             metavar="SOURCE",
-            help="A Comparisons set of your own, to train and test on. Default: a generated one.",
+            help="Your own minimal pairs, like the paper's Comparisons set, to train and test on. "
+            "Default: generated ones.",
         ),
     ] = None,
     predictions: Annotated[
@@ -65,7 +66,8 @@ def command(
         str | None,
         Option(
             metavar="table-1|paper",
-            help="As for `generate`. Default: paper with --recipe paper, else table-1",
+            help="The forms of premise, as for `generate`. Default: paper with --recipe paper, "
+            "else table-1",
         ),
     ] = None,
     seed: Annotated[
@@ -77,7 +79,9 @@ def command(
     workspace: Workspace = None,
     reports: Reports = None,
 ) -> None:
-    """Run one of the paper's experiments, beside its figures.
+    """Repeat one of the paper's experiments.
+
+    The results are shown beside the paper's own.
 
     Example: corpus-stats experiment zero-shot --corpus snli --recipe paper
     """

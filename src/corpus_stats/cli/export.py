@@ -9,30 +9,33 @@ from corpus_stats.cli import options
 
 
 def command(
-    corpus: Annotated[str, Argument(help="A corpus that has been run.")],
+    corpus: Annotated[str, Argument(help="The name of a corpus that `run` has audited.")],
     output: Annotated[
         Path, Option(metavar="FILE", help="Ends in .jsonl, .json, .csv, .tsv, .parquet or .xlsx.")
     ],
     subset: Annotated[
         str,
         Option(
-            help="all; counterexamples; hard (the hypothesis-only model fails); balanced (without "
-            "each label's most predictable rows); filtered (without the strongest cues); unleaked "
-            "(without what training has too); suspect (a sheet of labels to review); a subset "
-            "such as top_1000; or a SQL condition."
+            help="The rows to write: all; counterexamples (where a cue misleads); hard (where the "
+            "hypothesis-only model fails); balanced (without each label's most predictable rows); "
+            "filtered (without the strongest cues); unleaked (without rows that leak from the "
+            "training split); suspect (a sheet of labels to review); a high-overlap subset such "
+            "as top_1000; or a SQL condition."
         ),
     ] = "all",
     split: Annotated[
         str | None, Option(help="Only this split. Default: all; for a repair, the training split.")
     ] = None,
     cue: Annotated[
-        list[str] | None, Option(help="Counterexamples to this cue, not to any; repeatable.")
+        list[str] | None,
+        Option(help="With --subset counterexamples, use only this cue. Repeatable."),
     ] = None,
     keep: Annotated[
         float | None,
         Option(
             metavar="SHARE",
-            help="How much to keep. Default: 0.7 for balanced, and 100 rows a split for suspect.",
+            help="The share of rows to keep. Default: 0.7 for balanced, and 100 rows of each "
+            "split for suspect.",
         ),
     ] = None,
     weights: Annotated[
@@ -40,36 +43,44 @@ def command(
     ] = False,
     against: Annotated[
         Literal["hypothesis", "cues", "both"] | None,
-        Option(help="What balanced and --weights aim at. Default: whichever holds more bits."),
+        Option(
+            help="The shortcut for --subset balanced or --weights to weaken. Default: the "
+            "hypothesis or the cues, whichever gives more of the label away."
+        ),
     ] = None,
     kind: Annotated[
         list[str] | None,
         Option(
             "--kind",
             metavar="KIND",
-            help="A leak for unleaked to drop: same_pair, swapped, near_duplicate, premise or "
-            "hypothesis; repeatable. Default: the first three.",
+            help="A kind of leak for --subset unleaked to drop: same_pair, swapped, "
+            "near_duplicate, premise or hypothesis. Repeatable. Default: the first three.",
         ),
     ] = None,
     relabel: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Apply the verdicts in a sheet that suspect wrote."),
+        Option(metavar="FILE", help="Correct labels from a filled-in sheet of --subset suspect."),
     ] = None,
-    max_z: Annotated[float, Option(min=1, help="Filter until no n-gram's z is above this.")] = 8.0,
+    max_z: Annotated[
+        float, Option(min=1, help="With --subset filtered, the highest z-score an n-gram may keep.")
+    ] = 8.0,
     min_keep: Annotated[
-        float, Option(min=0.01, max=1, help="Stop filtering when this share of the pairs is left.")
+        float,
+        Option(min=0.01, max=1, help="With --subset filtered, the least share of pairs to keep."),
     ] = 0.65,
     layout: Annotated[
         Literal["original", "aqua", "aqua-public", "aqua-unscored"],
         Option(
-            help="The corpus's own columns, or the shared task's: its master file, without the "
-            "sources, or without the scores too.",
+            help="The columns to write: the corpus's own (original), or the shared task's (aqua). "
+            "aqua-public leaves out the sources, and aqua-unscored the scores too.",
         ),
     ] = "original",
     workspace: options.Workspace = None,
     reports: options.Reports = None,
 ) -> None:
-    """Write a subset of a corpus, or a repair with its proof.
+    """Write a subset of a corpus, or a repaired version.
+
+    A repair weakens the shortcuts, and comes with a report on whether it worked.
 
     Example: corpus-stats export mine --subset balanced --output mine-balanced.jsonl
     """

@@ -9,7 +9,7 @@ from corpus_stats.cli import options
 
 
 def command(
-    corpus: Annotated[str, Argument(help="A corpus that has been run.")],
+    corpus: Annotated[str, Argument(help="The name of a corpus that `run` has audited.")],
     output: Annotated[
         Path | None, Option(metavar="DIR", help="Where the files go. Default: figures/CORPUS")
     ] = None,

@@ -37,8 +37,8 @@ def command(
         str,
         Option(
             metavar="table-1|paper",
-            help="table-1 has premises with 'more' alone. paper has the authors' four forms, and "
-            "long phrases in comparisons.",
+            help="With table-1, every premise compares with 'more'. With paper, premises take the "
+            "authors' four forms, and the comparisons suite has long noun phrases.",
         ),
     ] = "table-1",
     vocabulary: Vocabulary = None,

@@ -9,16 +9,17 @@ from corpus_stats.cli import options
 
 
 def command(
-    corpus: Annotated[str, Argument(help="A corpus that has been run.")],
+    corpus: Annotated[str, Argument(help="The name of a corpus that `run` has audited.")],
     file: Annotated[
         list[Path],
-        Argument(help="Labels, answers, probabilities, logits or scores. A file a model."),
+        Argument(help="One file for each model: labels, answers, probabilities, logits or scores."),
     ],
     model: Annotated[
-        str | None, Option(help="The model's name, or a prefix for several. Default: the file's.")
+        str | None,
+        Option(help="The model's name, or a prefix with several files. Default: the file's name."),
     ] = None,
     family: Annotated[
-        str | None, Option(metavar="NAME", help="Report these as seeds of one model.")
+        str | None, Option(metavar="NAME", help="Report the files together, as seeds of one model.")
     ] = None,
     split: Annotated[str | None, Option(help="The split, if more than one would fit.")] = None,
     label_names: options.LabelNames = None,
@@ -30,12 +31,18 @@ def command(
         bool, Option("--allow-partial", help="Accept predictions for only some of the pairs.")
     ] = False,
     extract: Annotated[
-        str | None, Option(metavar="REGEX", help="The answer is the first group of the last match.")
+        str | None,
+        Option(
+            metavar="REGEX",
+            help="Take the answer from a text: the first group of this pattern's last match.",
+        ),
     ] = None,
     map_: Annotated[
         list[str] | None,
         Option(
-            "--map", metavar="FROM=TO", help="The label for an answer; * is the rest. Repeatable."
+            "--map",
+            metavar="FROM=TO",
+            help="Read the answer FROM as the label TO. * matches other answers. Repeatable.",
         ),
     ] = None,
     unparsed: Annotated[
@@ -57,7 +64,8 @@ def command(
 ) -> None:
     """Add a model's predictions to a corpus's report.
 
-    They are matched by id, else by the two texts, else by position. The same name replaces a model.
+    Rows are matched to pairs by id, or failing that by their two texts, or by position. Joining
+    under a name that is already in use replaces that model.
 
     Example: corpus-stats join snli seed*.txt --family bert --split dev --label-names e,n,c
     """

@@ -17,7 +17,7 @@ Workspace = Annotated[
 ]
 Reports = Annotated[
     Path | None,
-    Option(metavar="DIR", help="Where HTML goes. Default: $CORPUS_STATS_REPORTS, else reports"),
+    Option(metavar="DIR", help="Where reports go. Default: $CORPUS_STATS_REPORTS, else reports"),
 ]
 Open = Annotated[bool, Option("--open", help="Open the report in a browser.")]
 LabelNames = Annotated[
@@ -34,7 +34,7 @@ Quoting = Annotated[
     str | None, Option(metavar="csv|none", help="Whether quotation marks enclose fields.")
 ]
 Header = Annotated[
-    str | None, Option(metavar="yes|no|LINE", help="Whether there is a header, or its line.")
+    str | None, Option(metavar="yes|no|LINE", help="Whether there is a header, or its line number.")
 ]
 AnswerForm = Annotated[
     str | None,
@@ -44,7 +44,7 @@ Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of an xlsx 
 
 
 def column(what: str) -> Any:
-    return Option(metavar="COLUMN", help=f"The column of {what}: a name, or a position from 1.")
+    return Option(metavar="COLUMN", help=f"The column of {what}: its name, or its position from 1.")
 
 
 #: A flag for each field of `settings.reading.Reading`, but `split`, which commands use in two ways.
@@ -55,7 +55,10 @@ _READING: dict[str, Any] = {
     "text_column": Annotated[str | None, column("texts, where a row has only one")],
     "options_column": Annotated[
         list[str] | None,
-        Option(metavar="COLUMN", help="The column of an item's options, or repeated, of each one."),
+        Option(
+            metavar="COLUMN",
+            help="The column that lists an item's options. Repeat it if each option has a column.",
+        ),
     ],
     "answer_column": Annotated[str | None, column("items' right answers")],
     "answer_form": AnswerForm,

@@ -12,12 +12,12 @@ from corpus_stats.cli.train import Vectors
 Prompt = Annotated[
     Path | None,
     Option(
-        metavar="FILE", help="Ask a language model this, with {premise} and {hypothesis} in it."
+        metavar="FILE", help="A prompt for a language model, with {premise} and {hypothesis} in it."
     ),
 ]
 Windows = Annotated[
     bool,
-    Option("--windows", help="Read a premise that is too long in windows, and do not cut it."),
+    Option("--windows", help="Read a long premise in overlapping windows, without truncating it."),
 ]
 OutputNames = Annotated[
     str | None,

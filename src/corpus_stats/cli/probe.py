@@ -17,10 +17,14 @@ _EFFECTS = """
 
 
 def command(
-    corpus: Annotated[str, Argument(help="A corpus that has been run.")],
+    corpus: Annotated[str, Argument(help="The name of a corpus that `run` has audited.")],
     model: Annotated[
         str | None,
-        Option("--model", metavar="MODEL", help="As for `predict`. With --predictions, a name."),
+        Option(
+            "--model",
+            metavar="MODEL",
+            help="The model to run, as for `predict`. With --predictions, only its name.",
+        ),
     ] = None,
     name: Annotated[
         str | None, Option(help="What the report calls the model. Default: MODEL as typed.")
@@ -30,18 +34,24 @@ def command(
         Option(metavar="FILE", help="Write the edited pairs, for a model that runs elsewhere."),
     ] = None,
     predictions: Annotated[
-        Path | None, Option(metavar="FILE", help="Read that model's answers, as `join` does.")
+        Path | None,
+        Option(metavar="FILE", help="Read a model's answers to the pairs that --output wrote."),
     ] = None,
     split: Annotated[
         str | None, Option(metavar="NAME", help="The split to edit. Default: test, else dev.")
     ] = None,
     edit: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Make only this edit. Repeatable.")
+        list[str] | None,
+        Option(metavar="NAME", help="Make only this edit, such as negation. Repeatable."),
     ] = None,
     limit: Annotated[
-        int | None, Option(metavar="N", help="Source pairs for each edit. Default: 120.")
+        int | None,
+        Option(metavar="N", help="How many pairs each edit is applied to. Default: 120."),
     ] = None,
-    seed: Annotated[int | None, Option(metavar="N", help="Default: 0.")] = None,
+    seed: Annotated[
+        int | None,
+        Option(metavar="N", help="The seed for choosing pairs and sentences. Default: 0."),
+    ] = None,
     prompt: Prompt = None,
     windows: Windows = False,
     vectors: Vectors = None,
@@ -51,14 +61,24 @@ def command(
     ] = None,
     id_column: options.IdColumn = None,
     extract: Annotated[
-        str | None, Option(metavar="REGEX", help="The answer is the first group of the last match.")
+        str | None,
+        Option(
+            metavar="REGEX",
+            help="Take the answer from a text: the first group of this pattern's last match.",
+        ),
     ] = None,
     map_: Annotated[
         list[str] | None,
-        Option("--map", metavar="FROM=TO", help="The label for an answer. Repeatable."),
+        Option(
+            "--map", metavar="FROM=TO", help="Read the answer FROM as the label TO. Repeatable."
+        ),
     ] = None,
     allow_partial: Annotated[
-        bool, Option("--allow-partial", help="Leave out pairs that lack an answer in either arm.")
+        bool,
+        Option(
+            "--allow-partial",
+            help="Leave out a pair unless both of its edited versions have an answer.",
+        ),
     ] = False,
     encoding: options.Encoding = None,
     separator: options.Separator = None,
@@ -70,6 +90,9 @@ def command(
     reports: options.Reports = None,
 ) -> None:
     """Test whether a model uses each cue, by editing pairs.
+
+    Each pair is edited twice: once to add the cue, and once to add similar text without it (the
+    placebo). The model's answers to the two versions are compared.
 
     Example: corpus-stats probe snli --model cross-encoder/nli-deberta-v3-xsmall
     """
@@ -94,7 +117,8 @@ def command(
     if output and not about_a_model:
         editing = checked(Editing, {key: given[key] for key in Editing.model_fields})
         print(f"Wrote {write_edited(corpus, editing, output, runner):,} edited pairs to {output}")
-        print(f"Answer each, then: corpus-stats probe {corpus} --predictions FILE --model NAME")
+        print("Run your model on them, then read its answers with:")
+        print(f"  corpus-stats probe {corpus} --predictions FILE --model NAME")
         return
     if output or not (model or predictions):
         raise CorpusStatsError(

@@ -9,7 +9,9 @@ from corpus_stats.errors import CorpusStatsError
 
 
 def command(
-    corpus: Annotated[str | None, Argument(help="The corpus to remove, or to remove from.")] = None,
+    corpus: Annotated[
+        str | None, Argument(help="The corpus to remove, or to remove a model or old results from.")
+    ] = None,
     model: Annotated[str | None, Option(help="Remove only this model.")] = None,
     split: Annotated[str | None, Option(help="Remove the model from this split only.")] = None,
     old: Annotated[
@@ -33,7 +35,7 @@ def command(
 
     folder, pages = workspace_folder(workspace), reports_folder(reports)
     if (old and model) or (split and not model):
-        raise CorpusStatsError("--split goes with --model, and neither goes with --old.")
+        raise CorpusStatsError("--split needs --model, and neither can be used with --old.")
     if old:
         print(removal.remove_old(folder, corpus))
     elif corpus is None:

@@ -24,8 +24,8 @@ def command(
         list[str] | None,
         Argument(
             metavar="[SOURCE]...",
-            help="Files, a folder or an archive; snli, to download it; or a study.toml. "
-            "With none, the bundled demo.",
+            help="The corpus's files, folder or archive; snli, to download SNLI; or a study file "
+            "(.toml). Default: the bundled demo.",
         ),
     ] = None,
     name: Annotated[str | None, Option(help="The corpus's name. Default: from the source.")] = None,
@@ -33,32 +33,44 @@ def command(
     top: Annotated[
         list[str] | None,
         Option(
-            metavar="N|P%", help="A high-overlap subset; repeatable. Default: 10000, 1000, 100."
+            metavar="N|P%",
+            help="Also report on this many of the pairs with the highest word overlap. "
+            "Repeatable. Default: 10000, 1000, 100.",
         ),
     ] = None,
-    quick: Annotated[bool, Option("--quick", help="The paper's measures only.")] = False,
-    cues: Annotated[Path | None, Option(metavar="FILE", help="Your own cues, in TOML.")] = None,
+    quick: Annotated[
+        bool, Option("--quick", help="Measure only word overlap, antonyms and negation.")
+    ] = False,
+    cues: Annotated[
+        Path | None, Option(metavar="FILE", help="A TOML file of your own cues.")
+    ] = None,
     language: Annotated[
-        str | None, Option(metavar="CODE", help="Such as de or zh; xx splits at punctuation.")
+        str | None,
+        Option(
+            metavar="CODE",
+            help="The texts' language, such as de or zh. xx splits at spaces and punctuation, and "
+            "chars by character.",
+        ),
     ] = None,
     reading: options.ReadingFlags = None,
     group_column: Annotated[
         str | None,
         Option(
             metavar="COLUMN",
-            help="Rows with one value here belong together. Default: one premise, or one item.",
+            help="Rows with the same value in this column are not treated as independent. "
+            "Default: rows with the same premise, or of the same item.",
         ),
     ] = None,
     votes_column: Annotated[str | None, options.column("each annotator's label, as a list")] = None,
     smoothing: Annotated[
         float | None,
-        Option(metavar="K", help="Pairs a label added to each n-gram's PMI. Default: 100."),
+        Option(metavar="K", help="The add-K smoothing of the n-grams' PMI. Default: 100."),
     ] = None,
     measure: Annotated[
         list[str] | None,
         Option(
             metavar="NAME",
-            help="Add lexical_distance or syntactic_distance to pair_features.",
+            help="Add lexical_distance or syntactic_distance to the pair_features view.",
         ),
     ] = None,
     parser: Annotated[
@@ -66,7 +78,11 @@ def command(
     ] = None,
     prefect: Annotated[bool, Option("--prefect", help="Run as a Prefect flow.")] = False,
     dask: Annotated[
-        str | None, Option(metavar="local|ADDRESS", help="Run the flow's shards on Dask.")
+        str | None,
+        Option(
+            metavar="local|ADDRESS",
+            help="Run as a Prefect flow, on a local Dask cluster or the one at ADDRESS.",
+        ),
     ] = None,
     open_: options.Open = False,
     workspace: options.Workspace = None,
@@ -74,7 +90,7 @@ def command(
 ) -> None:
     """Measure a corpus's shortcuts, and write its report.
 
-    Exits with 1 if a study's gate is crossed.
+    Exits with 1 if the corpus crosses a threshold in a study file's [corpus.gate] table.
 
     Example: corpus-stats run train.csv test.csv --name mine --open
     """

@@ -12,7 +12,9 @@ from corpus_stats.errors import CorpusStatsError
 
 def command(
     study: Annotated[Path, Argument(help="A study.toml. It is read afresh at each run.")],
-    cron: Annotated[str | None, Option(metavar="EXPR", help="When to run.")] = None,
+    cron: Annotated[
+        str | None, Option(metavar="EXPR", help="When to run, as a cron expression.")
+    ] = None,
     every: Annotated[
         float | None, Option(metavar="SECONDS", min=1, help="Run at this interval instead.")
     ] = None,
@@ -22,7 +24,7 @@ def command(
 ) -> None:
     """Run a study on a schedule, until stopped.
 
-    It uses the Prefect server at $PREFECT_API_URL, or else starts one on loopback.
+    It uses the Prefect server at $PREFECT_API_URL, or else starts one on this machine only.
 
     Example: corpus-stats schedule study.toml --cron "0 2 * * *"
     """

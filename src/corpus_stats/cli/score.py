@@ -31,9 +31,9 @@ def command(
     format_: Annotated[Format, Option("--format", help="How to print the scores.")] = Format.table,
     workspace: Workspace = None,
 ) -> None:
-    """Score predictions by accuracy and Pearson correlation.
+    """Score shared-task predictions against the gold file.
 
-    The figures are overall and by language pair, with 95% intervals.
+    It gives accuracy and Pearson correlation, overall and by language pair, with 95% intervals.
 
     Example: corpus-stats score gold.csv predictions.txt --format json
     """

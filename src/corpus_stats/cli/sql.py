@@ -30,7 +30,8 @@ def command(
         Option("--file", metavar="FILE", help="A file of SQL, or a bundled query's name."),
     ] = None,
     format_: Annotated[
-        Format | None, Option("--format", help="Default: by --output's ending, else table.")
+        Format | None,
+        Option("--format", help="The result's format. Default: from --output's suffix, or table."),
     ] = None,
     output: Annotated[
         Path | None, Option(metavar="FILE", help="Write here, not to stdout.")

@@ -34,7 +34,7 @@ def sheets(
     language: Language = "eng",
     workspace: Workspace = None,
 ) -> None:
-    """Write blank score sheets. They have the two rubrics, and not the sources.
+    """Write blank score sheets. They include the rubrics, and leave out the source columns.
 
     Example: corpus-stats task sheets master.csv --output first.xlsx --output second.xlsx
     """
@@ -55,10 +55,16 @@ def gold(
     output: Annotated[Path, Option(metavar="FILE", help="Its suffix sets the format.")],
     master: Annotated[
         str | None,
-        Option(metavar="DATA", help="What the sheets were made from: gives the order and sources."),
+        Option(
+            metavar="DATA",
+            help="The file that the sheets were made from. It supplies the row order and sources.",
+        ),
     ] = None,
     tolerance: Annotated[
-        float, Option(metavar="X", min=0, max=5, help="How far apart semantic scores may lie.")
+        float,
+        Option(
+            metavar="X", min=0, max=5, help="How far apart the scorers' semantic scores may be."
+        ),
     ] = 0,
     workspace: Workspace = None,
 ) -> None:
@@ -150,7 +156,11 @@ def review(
     data: Data,
     predictions: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Rank by these. Default: the data's own scores, or its words."),
+        Option(
+            metavar="FILE",
+            help="Rank the passages by these predictions. Default: by the data's own scores, or "
+            "else by how their words differ.",
+        ),
     ] = None,
     limit: Annotated[
         int, Option(metavar="N", min=1, help="How many passages to list at a time.")

@@ -17,7 +17,10 @@ Vectors = Annotated[
 ]
 Size = Annotated[
     str | None,
-    Option(metavar="cpu|paper", help="128 or 2,048 LSTM units a direction. Default: cpu"),
+    Option(
+        metavar="cpu|paper",
+        help="LSTM units in each direction: 128 (cpu) or 2,048 (paper). Default: cpu",
+    ),
 ]
 Epochs = Annotated[
     int | None, Option(metavar="N", min=1, help="The most epochs to train for. Default: 20")
@@ -26,8 +29,8 @@ Recipe = Annotated[
     str | None,
     Option(
         metavar="adam|paper",
-        help="paper is the authors' optimiser, schedule, classifier and sentence marks. "
-        "Default: adam",
+        help="How to train. paper uses the authors' optimiser, learning-rate schedule, classifier "
+        "and sentence boundary tokens. Default: adam",
     ),
 ]
 
@@ -56,19 +59,21 @@ def command(
     epochs: Epochs = None,
     recipe: Recipe = None,
     classifier: Annotated[
-        str | None, Option(metavar="NAME", help="The neural kind's Hugging Face NLI classifier.")
+        str | None,
+        Option(metavar="NAME", help="The Hugging Face NLI classifier, if KIND is neural."),
     ] = None,
     encoder: Annotated[
-        str | None, Option(metavar="NAME", help="The neural kind's Hugging Face sentence encoder.")
+        str | None,
+        Option(metavar="NAME", help="The Hugging Face sentence encoder, if KIND is neural."),
     ] = None,
     language: Annotated[str, Option(metavar="CODE", help="The language of the texts.")] = "en",
-    seed: Annotated[
-        int, Option(metavar="N", min=0, max=2**32 - 1, help="Sets every random choice.")
-    ] = 0,
+    seed: Annotated[int, Option(metavar="N", min=0, max=2**32 - 1, help="The random seed.")] = 0,
     reading: ReadingFlags = None,
     workspace: Workspace = None,
 ) -> None:
-    """Fit a model to a corpus. After a kill, the same command resumes a bow or an infersent.
+    """Train a model on a corpus.
+
+    If the training of a bow or infersent model is interrupted, the same command resumes it.
 
     Example: corpus-stats train infersent train.jsonl dev.jsonl --output my-model
     """
