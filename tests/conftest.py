@@ -31,6 +31,8 @@ os.environ["CORPUS_STATS_SNLI_URL"] = "file:///nowhere/snli_1.0.zip"
 # The tests already fill the cores, so idle BLAS threads and eager garbage collection only cost.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 gc.set_threshold(50_000)
+# Waiting for the disk guards against a power cut, which no test in this process can see.
+os.fsync = lambda descriptor: None
 
 
 @pytest.fixture(autouse=True)

@@ -73,7 +73,7 @@ def test_a_model_with_no_trained_classifier_is_refused(cli, corpus_file):
 def test_a_long_pair_is_cut_with_a_warning(cli, corpus_file):
     save_bert(["entailment", "contradiction"])
     corpus = corpus_file([("a cat " * 50, "a dog", "neutral"), *ROWS])
-    assert "Pairs cut there: 1." in cli("predict", "bert", corpus, "--output", "p.csv").err
+    assert "Pairs truncated: 1." in cli("predict", "bert", corpus, "--output", "p.csv").err
 
 
 def test_a_folder_that_is_no_model_is_refused(cli, corpus_file):

@@ -88,9 +88,9 @@ def test_twins_families_and_votes(measured, corpus_file):
     found = {f.subject: f for f in sql.findings() if f.kind in ("model", "family")}
     assert sorted(found) == ["alone", "f", "fair"]
     assert "negation in 2 of 3 seeds" in found["f"].sentence
-    assert "On unanimous pairs this does not stand" in found["alone"].sentence
+    assert "annotators all agreed, this does not stand" in found["alone"].sentence
     assert found["fair"].badge == "no clear pattern"
-    assert "smallest rise in errors" in found["fair"].sentence
+    assert "could miss a rise in errors of under" in found["fair"].sentence
 
 
 def test_the_detectable_effect_is_found_about_four_times_in_five():

@@ -83,7 +83,7 @@ def command(
 
         # A container may write to its output folder alone, so no answers are kept.
         method = opened(labels=(ENTAILMENT, NEUTRAL, CONTRADICTION))
-        with guarded(output / FILE_NAME, workspace_folder(workspace)):
+        with guarded(output / FILE_NAME, workspace_folder(workspace), [prompt]):
             print(f"Wrote {predict_folder(method, input_, output)}")
         return
     if input_ or not corpus:

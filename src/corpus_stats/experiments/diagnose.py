@@ -88,7 +88,10 @@ def _aligned(
                 )
             models[name].append(aligned)
     if any(aligned.warnings for files in models.values() for aligned in files):
-        log.info("On minimal pairs, a model that follows shortcuts can look like a misread file.")
+        log.info(
+            "These warnings may be false alarms: on minimal pairs, a model that follows shortcuts "
+            "can score as badly as a misread file."
+        )
     return models
 
 

@@ -22,7 +22,7 @@ class BiLstmMax(nn.Module):
     def forward(self, table: Tensor, ids: Tensor, lengths: Tensor) -> Tensor:
         """`ids` has a padded row for each sentence, and `lengths` is a column."""
         lengths, order = lengths.squeeze(1).sort(descending=True, stable=True)
-        words, ids = ids[order].unique(return_inverse=True)
+        words, ids = torch.unique(ids[order], return_inverse=True)
         to_end = lengths[:, None] - 1 - torch.arange(ids.shape[1], device=ids.device)
         backwards = ids.gather(1, to_end.clamp(min=0))
         # At each step, the sentences that have not ended are the first few.
@@ -32,7 +32,7 @@ class BiLstmMax(nn.Module):
 
         bias = self._both("bias_ih_l0") + self._both("bias_hh_l0")
         from_words = nn.functional.linear(table[words], self._both("weight_ih_l0"), bias)
-        recurrent = self._both("weight_hh_l0").unflatten(0, (2, -1))
+        recurrent = self._both("weight_hh_l0").view(2, 4 * self.rightward.hidden_size, -1)
         peaks: Tensor = _Peaks.apply(  # type: ignore[no-untyped-call]
             from_words.view(2 * len(words), -1), recurrent, steps, torch.is_grad_enabled()
         )

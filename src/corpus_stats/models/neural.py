@@ -99,7 +99,7 @@ def train(
     with progress(f"Encoding with {encoder}", 1):
         cosines, cut = Encoder(encoder, first_token).cosines(scored)
     if any(cut):
-        log.warning("Some texts are too long for %s. Pairs cut there: %d.", encoder, sum(cut))
+        log.warning("Some texts are too long for %s. Pairs truncated: %d.", encoder, sum(cut))
     curve = IsotonicRegression().fit(cosines, scored["score"])
     return {
         "classifier": classifier,

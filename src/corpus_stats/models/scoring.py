@@ -33,7 +33,7 @@ class Scorer:
         answers = self.answers(pairs)
         if cut := answers[CUT].sum():
             log.warning(
-                "Some pairs are too long for %s. Pairs cut there: %d. With --windows, a Hugging "
+                "Some pairs are too long for %s. Pairs truncated: %d. With --windows, a Hugging "
                 "Face model reads all of a long premise.",
                 *(self.name, cut),
             )

@@ -43,7 +43,10 @@ def by_position(table: Table, keys: Keys, corpus: pl.DataFrame, split: str) -> M
         )
     for name, ids in cells.items():
         if _ascend(ids):
-            found.notes.append(f"{name!r} matches no ids of the corpus, but its values ascend.")
+            found.notes.append(
+                f"{name!r} matches no ids of the corpus. Its values ascend, so the rows are "
+                "taken to be in the corpus's order."
+            )
             return found
     raise _unmatched(table, next(iter(cells.values())), corpus["pair_id"], split)
 

@@ -139,8 +139,8 @@ def _tell_rules(cells: pl.Series, naming: Naming, found: Outputs) -> None:
     unused = [old for old, _ in naming.rules if not counts[key_of(old)]]
     if unused and counts.get(REST):
         found.warnings.append(
-            f"No answer is {listing(unused)}, and --map * takes {counts[REST]:,}. "
-            "Check the spelling."
+            f"No answer is {listing(unused)}, so its --map rule was never used, while the rule "
+            f"for * matched {counts[REST]:,}. Check the spelling."
         )
 
 

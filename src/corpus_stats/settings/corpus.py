@@ -93,7 +93,10 @@ class CorpusSettings(Reading, CueFile):
         if "max_probe_effect" in gates and not self.probe:
             raise ValueError("max_probe_effect needs a [[corpus.probe]] table")
         if self.quick and gates - {"max_lift", "max_probe_effect"}:
-            raise ValueError("quick skips the stages that this gate tests; only max_lift remains")
+            raise ValueError(
+                "quick skips the stages that this gate tests. With quick, a gate can set only "
+                "max_lift and max_probe_effect"
+            )
         if missing := [model.name for model in self.model if model.file is None]:
             raise ValueError(f"model {listing(missing)} needs a file")
         return self

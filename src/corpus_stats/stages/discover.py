@@ -43,7 +43,7 @@ def _tallied(found: Ngrams, of_row: np.ndarray) -> tuple[np.ndarray, np.ndarray,
     """Each n-gram, each value of `of_row` that it occurs with, and how often. -1 is left out."""
     bits = int(of_row.max()).bit_length()
     # Half the width sorts in half the time.
-    width = np.int32 if len(found.first) << bits < 2**31 else np.int64
+    width: type = np.int32 if len(found.first) << bits < 2**31 else np.int64
     value = of_row.astype(width).take(found.row)
     codes = found.ngram.astype(width) << bits | value
     codes, counts = np.unique(codes, return_counts=True)

@@ -81,7 +81,8 @@ def add(audit: Draft) -> None:
         facts = audit.store(f"Counting the groups of {split}", split, [job])[0].facts
         if facts["groups"] < _FEW_GROUPS and facts["rows"] > 10 * facts["groups"]:
             audit.warn(
-                f"The rows of {split!r} fall into so few groups that they weigh as about "
-                f"{facts['groups']:.0f}, and hardly any effect can be told from chance. If rows "
-                "with one premise are really unrelated, pass their ids as --group-column."
+                f"The rows of {split!r} fall into so few groups that they count as about "
+                f"{facts['groups']:.0f} independent rows, and hardly any effect can be told from "
+                "chance. If rows with one premise are really unrelated, pass their ids as "
+                "--group-column."
             )

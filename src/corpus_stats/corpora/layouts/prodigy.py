@@ -38,7 +38,7 @@ def rows(batches: Batches, context: Context) -> Batches:
 
     if not given and len(set(map(str, sample(first, question)))) <= 1:
         context.notes.append(
-            "no task proposes another label than the first. If accept and reject are the labels, "
+            "every task proposes the same label. If accept and reject are the labels, "
             "pass --label-column answer."
         )
     return votes.labelled(chain([first], batches), context, answers, key)

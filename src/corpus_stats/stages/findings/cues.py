@@ -64,7 +64,10 @@ def _verdict(claim: Row, twins: list[str]) -> Finding:
             f"against {claim['base_rate']:.1%} of all ({bits(claim['bits'])})."
         )
         if claim["n_effective"] < claim["n_cue"] / 1.5:
-            sentence += f" They weigh as {claim['n_effective']:,.0f} independent pairs."
+            sentence += (
+                " Many share a group, so they count as only "
+                f"{claim['n_effective']:,.0f} independent pairs."
+            )
     if twins:
         sentence += f" Nearly the same pairs have {joined(twins)}."
     return Finding(_BADGES.get(outcome, outcome), cue, sentence, outcome in _BADGES, cue=cue)

@@ -21,8 +21,8 @@ def scores(row: Row, noun: str) -> str:
     """What follows the model's name, for a row of `HYPOTHESIS`."""
     return (
         f"gets {row['accuracy']:.1%} of held-out {of_split(row['split'])}{noun}s right, against "
-        f"{row['majority']:.1%} for the commonest label. It finds {bits(row['bits'])} of the "
-        f"label's {row['label_entropy']:.2f}."
+        f"{row['majority']:.1%} for the commonest label. It recovers {bits(row['bits'])} of the "
+        f"{row['label_entropy']:.2f} bits of information in the label."
     )
 
 

@@ -77,7 +77,8 @@ def _with_cues(views: Views, model: str, finding: Finding) -> Finding:
     tested = views.rows(_SEEN, model=model)
     if not tested:
         said = (
-            f"No cue has {FEW_PAIRS} counterexamples here, and as many pairs to set them against."
+            f"No cue can be tested. A test needs {FEW_PAIRS} pairs on which the cue misleads, "
+            "and as many like them that lack it."
         )
         return replace(finding, badge="too few pairs", sentence=said)
     said = (
@@ -85,8 +86,8 @@ def _with_cues(views: Views, model: str, finding: Finding) -> Finding:
     )
     if (least := tested[0]["detectable"]) is not None:
         said = (
-            f"Of {count(len(tested), 'cue')} tested, the smallest rise in errors that would "
-            f"probably have been seen is {100 * least:.1f} points, with {tested[0]['cue']}."
+            f"With {count(len(tested), 'cue')} tested, even the most sensitive test "
+            f"({tested[0]['cue']}) could miss a rise in errors of under {100 * least:.1f} points."
         )
     return replace(finding, badge="no clear pattern", sentence=said)
 
@@ -139,14 +140,14 @@ def _in_seeds(views: Views, family: Finding, first: str) -> Finding:
     followed = views.rows(_FOLLOWED, family=family.model, paper=PAPER_CUES)
     if not followed:
         own = _with_cues(views, first, family)
-        return replace(
-            own, sentence=f"No seed is seen to follow a cue. Take {first}. {own.sentence}"
-        )
+        said = [f"No seed is seen to follow a cue. The rest is about {first}.", own.sentence]
+        return replace(own, sentence=" ".join(said))
     seeds = [
         f"{r['cue']} in {r['n_following']} of {count(r['n_models'], 'seed')}" for r in followed
     ]
     said = [f"It follows {joined(seeds, _MOST_NAMED)}."]
-    said += [f"Take {first}. {_untestable(row)}" for row in views.rows(_UNTESTABLE, model=first)]
+    untestable = views.rows(_UNTESTABLE, model=first)
+    said += [f"For example, take {first}. {_untestable(row)}" for row in untestable]
     badge = f"errs with {_named({row['cue']: row['twins'] or [] for row in followed})}"
     return replace(
         family, badge=badge, sentence=" ".join(said), strong=True, cue=followed[0]["cue"]
@@ -169,7 +170,8 @@ def error_pattern(cell: Row) -> str:
     if cell["n_unanimous"] is not None:
         verdicts = {True: "still stands", False: "does not stand", None: "cannot be tested"}
         text += (
-            f" On unanimous pairs this {verdicts[cell['on_unanimous']]}: they have "
+            f" On pairs whose annotators all agreed, this {verdicts[cell['on_unanimous']]}. "
+            "Those pairs have "
             f"{cell['k_unanimous']:,} of its {cell['k_all']:,} errors with the cue."
         )
     return text

@@ -90,8 +90,9 @@ def _options_alone(row: Row) -> Finding:
         badge = "gives answers away" if row["accuracy"] >= 1.1 * row["chance"] else "negligible"
     sentence = (
         f"A model that sees only the options' words gets {row['accuracy']:.1%} of held-out "
-        f"{of_split(row['split'])}items right, against {row['chance']:.1%} by chance. It finds "
-        f"{bits(row['bits'])} of the {row['label_entropy']:.2f} in whether an option is right."
+        f"{of_split(row['split'])}items right, against {row['chance']:.1%} by chance. It recovers "
+        f"{bits(row['bits'])} of the {row['label_entropy']:.2f} bits that say whether an option "
+        "is right."
     )
     strong, subject = badge == "gives answers away", "the options alone"
     return Finding(badge, subject, sentence, strong, "information", row["split"])

@@ -71,4 +71,4 @@ def _null(rows: Sequence[Row], noun: str) -> str:
         return f"{said}, though some have too few independent pairs to show any."
     low, high = (f"{100 * size:.0f}" for size in (min(sizes), max(sizes)))
     size = low if low == high else f"{low} to {high}"
-    return f"{said}, where one of {size} points would have been seen."
+    return f"{said}. An effect of {size} points would probably have been detected."
