@@ -19,6 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import corpus_stats
+from corpus_stats.cli.processor import avoid_slow_sorting
 
 JOBS = Path(__file__).parent / "jobs"
 OURS = [sys.executable, "-m", "corpus_stats"]
@@ -146,6 +147,7 @@ def main():
     parser.add_argument("--variationist", metavar="PYTHON", help="a Python that has Variationist")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each of our own jobs")
     given = parser.parse_args()
+    avoid_slow_sorting()  # As the command does, and so for the baselines too.
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         compileall.compile_dir(Path(corpus_stats.__file__).parent, quiet=1)  # As pip does a wheel.

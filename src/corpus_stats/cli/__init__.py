@@ -12,6 +12,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from corpus_stats.cli.processor import avoid_slow_sorting
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import log
 from corpus_stats.version import VERSION
@@ -93,6 +94,7 @@ def main(arguments: list[str] | None = None) -> None:
         # Imports make many objects and no garbage. Looking for some slows a short command.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
+        avoid_slow_sorting()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -22,7 +22,8 @@ from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import ShardFiles, by_name, paths, read, write
 
 _SIDES = ("premise", "hypothesis", "hypothesis_new")
-#: An n-gram's key starts with its bucket, and each part adds up a range of buckets.
+#: An n-gram's key starts with its bucket, and each part adds up a range of buckets. It ends with
+#: two bits for the side, which are 0 in the table of texts.
 _BUCKET_BITS = 8
 #: About as many counts as one part holds in memory.
 _COUNTS_IN_A_PART = 4_000_000
@@ -44,14 +45,14 @@ def _tallied(found: Ngrams, of_row: np.ndarray) -> tuple[np.ndarray, np.ndarray,
     bits = int(of_row.max()).bit_length()
     # Half the width sorts in half the time.
     width: type = np.int32 if len(found.first) << bits < 2**31 else np.int64
-    value = of_row.astype(width).take(found.row)
+    value: np.ndarray = of_row.astype(width).take(found.row)
     codes = found.ngram.astype(width) << bits | value
     codes, counts = np.unique(codes, return_counts=True)
     codes, counts = codes[codes >= 0], counts[codes >= 0].astype(np.uint32)
     return codes >> bits, codes & (1 << bits) - 1, counts
 
 
-@stage(version=2)
+@stage(version=3)
 def count_ngrams(
     out: Path,
     files: ShardFiles,
@@ -68,8 +69,10 @@ def count_ngrams(
     words = stable_ids(shard.vocabulary["word_text"])
     tables: dict[str, list[pl.DataFrame]] = {"texts": [], "cells": [], "members": []}
     for side, found in ngrams_by_side(shard, comparable).items():
-        keys = found.keys(words) >> 2 << 2 | _SIDES.index(side)
-        tables["texts"].append(pl.DataFrame({"key": keys, "ngram": found.texts(shard)}))
+        keys = found.keys(words) >> 2 << 2
+        if side != "hypothesis_new":  # Whose n-grams are all the hypothesis's too.
+            tables["texts"].append(pl.DataFrame({"key": keys, "ngram": found.texts(shard)}))
+        keys = keys | _SIDES.index(side)
         ngram, where, n = _tallied(found, cell)
         tables["cells"].append(
             pl.DataFrame({"key": keys[ngram], "cell": where.astype("u2"), "n": n})
@@ -89,6 +92,13 @@ def count_ngrams(
             size += len(frame)
     totals = np.bincount(cell[cell >= 0], minlength=FOLDS * len(labels))
     return {"totals": totals.tolist(), "size": size}
+
+
+def _texts_of(keys: np.ndarray, texts: pl.DataFrame) -> pl.Series:
+    """The text of each key. Shards repeat one another's, and a join would first drop the copies."""
+    known = texts["key"].to_numpy()
+    order = np.argsort(known)
+    return texts["ngram"].gather(order[np.searchsorted(known[order], keys >> 2 << 2)])
 
 
 @stage(version=2)
@@ -115,14 +125,13 @@ def add_ngrams(
     by_label.sum_duplicates()
     offsets = pa.array(by_label.indptr, pa.int64())
     lists = {"positions": by_label.indices.astype(np.int64) + 1, "counts": by_label.data}
-    texts = read(counted["texts"]).filter(own).unique("key")
     ngrams = (
         pl.DataFrame({"key": key[starts], "n_cue": by_fold.sum(axis=1)})
         .with_columns(
             pl.Series(k, pa.LargeListArray.from_arrays(offsets, v)) for k, v in lists.items()
         )
         .lazy()
-        .join(texts, on="key", maintain_order="left")
+        .with_columns(ngram=_texts_of(key[starts], read(counted["texts"]).filter(own).collect()))
         .with_columns(side=pl.lit(pl.Series(_SIDES)).gather(pl.col("key") & 3), n_squared="n_cue")
     )
     if "members" in counted:

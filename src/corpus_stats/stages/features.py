@@ -1,6 +1,6 @@
 """What the linear models see of each pair. The baselines, the bits and the repairs all share it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +16,7 @@ from corpus_stats.stages.draft import Draft
 from corpus_stats.stages.groups import folds_and_labels
 from corpus_stats.stages.judged import fired_matrix
 from corpus_stats.stats.linear import HASHED_FEATURES
-from corpus_stats.workspace.cache import Facts, Output, stage
+from corpus_stats.workspace.cache import Facts, Job, Output, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import ShardFiles, paths, read, write
 
@@ -51,14 +51,13 @@ def _save(out: Path, name: str, n: int, parts: Iterable[tuple[np.ndarray, np.nda
     return len(keys)
 
 
-def _load(shard: Output, name: str, kept: np.ndarray) -> "csr_array":
+def _load(shard: Output, name: str, rows: np.ndarray) -> "csr_array":
     from scipy.sparse import csr_array
 
     columns, starts = (np.load(shard[file].path, "r") for file in (name, f"{name}_starts"))
-    matrix = csr_array(
-        (np.ones(len(columns), np.int8), columns, starts), (len(kept), HASHED_FEATURES)
-    )
-    return matrix if kept.all() else matrix[kept]
+    n = len(starts) - 1
+    matrix = csr_array((np.ones(len(columns), np.int8), columns, starts), (n, HASHED_FEATURES))
+    return matrix if len(rows) == n else matrix[rows]
 
 
 def _hashed(numbers: np.ndarray, kind: int) -> np.ndarray:
@@ -100,7 +99,7 @@ def _word_features(
     return {"hypothesis": [hypothesis], "premise": [premise], "pair": [hypothesis, *contrast]}
 
 
-@stage(version=3)
+@stage(version=4)
 def prepare_baselines(
     out: Path,
     files: ShardFiles,
@@ -126,7 +125,8 @@ def prepare_baselines(
     sources = _word_features(shard, bins, fired[: len(named)])
     sizes = {name: _save(out, name, len(table), parts) for name, parts in sources.items()}
     cells = table.filter(pl.col("label") >= 0).group_by("fold", "label").len()
-    return {"cells": sorted(cells.rows()), "size": sizes["hypothesis"]}
+    span = table["pair"][0], table["pair"][-1] + 1
+    return {"cells": sorted(cells.rows()), "size": sizes["hypothesis"], "pairs": span}
 
 
 @dataclass(frozen=True)
@@ -152,25 +152,33 @@ class Features:
         rows = read(shard["table"] for shard in self.shards).filter(keep)
         return rows.select("pair", "group_id", "fold", "label").collect()
 
-    def matrix(self, what: Input, keep: pl.Expr) -> "np.ndarray | csr_array":
-        """Those rows of hypothesis, premise, pair or overlap, or of a list of cues."""
+    def matrix(self, what: Input, pairs: np.ndarray) -> "np.ndarray | csr_array":
+        """Hypothesis, premise, pair or overlap, or a list of cues, for these ascending pairs."""
         from scipy.sparse import vstack
 
-        rows = read(shard["table"] for shard in self.shards).filter(keep)
         if what == "overlap":
-            bins = rows.select("overlap").collect().to_numpy()
-            return np.asarray(bins == np.arange(_OVERLAP_BINS))
+            bins = self._columns(["overlap"], pairs)["overlap"].to_numpy()
+            return np.asarray(bins == np.arange(_OVERLAP_BINS)[:, None]).T
         if not isinstance(what, str):
-            found = rows.select(pl.col("pair") < 0, *(f"cue {name}" for name in what)).collect()
-            return found.to_numpy()[:, 1:]
-        blocks = []
-        for shard in self.shards:
-            kept = read(shard["table"]).select(keep.alias("keep")).collect()["keep"].to_numpy()
-            blocks.append(_load(shard, what, kept))
+            found = self._columns([f"cue {name}" for name in what], pairs)
+            return found.with_columns(pl.col("pair") < 0).to_numpy()[:, 1:]
+        blocks = [_load(shard, what, rows) for shard, rows in self._places(pairs)]
         matrix = vstack(blocks, format="csr")
         matrix.data = matrix.data.astype(np.float32)  # Its own `astype` makes several copies.
         matrix.sum_duplicates()
         return matrix
+
+    def _columns(self, names: list[str], pairs: np.ndarray) -> pl.DataFrame:
+        return pl.concat(
+            read(shard["table"]).select("pair", *names).collect()[rows]
+            for shard, rows in self._places(pairs)
+        )
+
+    def _places(self, pairs: np.ndarray) -> Iterator[tuple[Output, np.ndarray]]:
+        """Each shard, with its rows that hold these pairs."""
+        for shard in self.shards:
+            first, end = shard.facts["pairs"]
+            yield shard, pairs[slice(*pairs.searchsorted([first, end]))] - first
 
 
 def sampled(every: int) -> pl.Expr:
@@ -189,24 +197,27 @@ def named_cues(audit: Draft) -> list[str]:
     return cue_names(audit, "paper", "built-in", "user")
 
 
+def _jobs(audit: Draft, split: str) -> list[Job]:
+    tables, named, discovered = audit.tables, named_cues(audit), cue_names(audit, "discovered")
+    by_fold = {c.name: c for f in audit.cues_without_fold for c in f if c.name not in discovered}
+    label_map, more = (
+        tables.file("label_map", split),
+        [*by_fold.values()] * (split == audit.training),
+    )
+    return [
+        prepare_baselines(shard, label_map, audit.labels, hits, named, discovered, more)
+        for shard, hits in zip(tables.shards(split, "groups"), tables.hits(split), strict=True)
+    ]
+
+
+def first_jobs(audit: Draft) -> list[Job]:
+    """Those that a full run will need for its training split."""
+    return _jobs(audit, audit.training) if audit.training and not audit.settings.quick else []
+
+
 def prepared(audit: Draft) -> dict[str, Features]:
     """The features of each labelled split. They are cached, so any stage or command may ask."""
-    tables, found = audit.tables, {}
-    named, discovered = named_cues(audit), cue_names(audit, "discovered")
-    by_fold = {c.name: c for f in audit.cues_without_fold for c in f if c.name not in discovered}
-    for split in audit.labelled:
-        label_map, more = tables.file("label_map", split), [*by_fold.values()]
-        jobs = (
-            prepare_baselines(
-                shard,
-                label_map,
-                audit.labels,
-                hits,
-                named,
-                discovered,
-                more * (split == audit.training),
-            )
-            for shard, hits in zip(tables.shards(split, "groups"), tables.hits(split), strict=True)
-        )
-        found[split] = Features(audit.run(f"Preparing the features of {split}", jobs))
-    return found
+    return {
+        split: Features(audit.run(f"Preparing the features of {split}", _jobs(audit, split)))
+        for split in audit.labelled
+    }

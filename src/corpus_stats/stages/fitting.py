@@ -67,7 +67,7 @@ class Fitted:
             if not len(own := np.flatnonzero(model_of == number)):
                 continue
             if what != loaded:
-                matrix, loaded = features.matrix(what, keep), what
+                matrix, loaded = features.matrix(what, rows["pair"].to_numpy()), what
             model = linear.Linear.load(file.path)
             for block in in_blocks(own, len(model.shares)):
                 yield rows[block], model, matrix[block]
@@ -82,9 +82,9 @@ def fit_baselines(
     every = math.ceil(max(n / budget.pairs, size / _MOST_NGRAMS * (what in ("hypothesis", "pair"))))
     keep = (pl.col("label") >= 0) & (pl.col("fold") != without_fold)
     # A very rare label may vanish from a sample, and a model needs two.
-    if features.table(keep & sampled(every))["label"].n_unique() > 1:
-        keep &= sampled(every)
-    labels, matrix = features.table(keep)["label"].to_numpy(), features.matrix(what, keep)
+    if (rows := features.table(keep & sampled(every)))["label"].n_unique() < 2:
+        rows = features.table(keep)
+    labels, matrix = rows["label"].to_numpy(), features.matrix(what, rows["pair"].to_numpy())
     model = linear.fit(matrix, labels, n_labels, least=budget.least, steps=budget.steps)
     model.save(out / "weights.npz")
 

@@ -147,9 +147,11 @@ def _multinomial(fired: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> 
     """Logistic regression with equal rows fitted as one. The last row is the intercepts."""
     from sklearn.linear_model import LogisticRegression
 
-    packed = pl.DataFrame(
-        np.packbits(np.column_stack([fired, np.zeros(len(labels), bool)]), axis=1), orient="row"
-    )
+    # As `np.packbits` would, which is slow across columns.
+    octets = np.zeros((fired.shape[1] // 8 + 1, len(labels)), np.uint8)
+    for i, column in enumerate(fired.T):
+        octets[i // 8] |= column * np.uint8(128 >> i % 8)
+    packed = pl.DataFrame({str(i): octet for i, octet in enumerate(octets)})
     rows = packed.with_columns(label=labels, weight=weights).group_by(*packed.columns, "label")
     grouped = rows.agg(pl.sum("weight").round(6)).sort(*packed.columns, "label")
     # The last column is all zeros, which lets the intercepts be fitted where there is no other.

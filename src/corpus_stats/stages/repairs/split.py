@@ -35,8 +35,7 @@ class Split:
         if source == "both":
             parts = [sparse.csr_array(self.matrix(name), dtype=np.float32) for name in SHORTCUTS]
             return sparse.hstack(parts, format="csr")
-        own = pl.col("pair").is_in(pl.Series(self.pair).implode())
-        return self.features.matrix(self.named if source == "cues" else source, own)
+        return self.features.matrix(self.named if source == "cues" else source, self.pair)
 
     def only(self, units: np.ndarray) -> "Split":
         kept = units[self.rows.unit]
