@@ -99,3 +99,12 @@ def test_a_local_snli_is_passed_over_with_a_note(server, corpus_file, caplog):
     assert "./snli" not in caplog.text
     assert sizes() == SIZES
     assert "give ./snli" in caplog.text
+
+
+def test_a_local_demo_is_passed_over_with_a_note(corpus_file, caplog):
+    caplog.set_level("INFO", "corpus_stats")
+    corpus_file([("Mine.", "Mine too.", "neutral")], "demo/train.jsonl")
+    assert read_pairs(["./demo"])["premise"].to_list() == ["Mine."]
+    assert "./demo" not in caplog.text
+    assert "Mine." not in read_pairs(["demo"])["premise"]
+    assert "give ./demo" in caplog.text
