@@ -53,4 +53,4 @@ def test_sicks_leaks_and_its_hypotheses_bits(measured, data):
     (alone,) = (f for f in sql.findings() if f.kind == "information")
     assert alone.badge == "gives labels away"
     # One model of all the training pairs finds 0.07. Ours have not seen a test pair's premise.
-    assert 0.055 < float(alone.sentence.split("finds ")[1].split()[0]) < 0.075
+    assert 0.055 < float(alone.sentence.split("recovers ")[1].split()[0]) < 0.075
