@@ -1,4 +1,5 @@
 import math
+import shutil
 
 import numpy as np
 import polars as pl
@@ -182,3 +183,11 @@ def test_a_strong_effect_is_not_taken_for_clustering(measured, corpus_file, tmp_
         WHERE (cue, gold, predicted) = ('negation', 'neutral', 'contradiction')"""
     )
     assert width == pytest.approx(2 * 1.96 * math.sqrt(0.21 / 1500 + 0.16 / 3500), rel=0.2)
+
+
+def test_groups_counted_a_few_at_a_time_give_the_same_intervals(measured, corpus_file, monkeypatch):
+    path, sql = corpus_file(clustered()), "FROM cue_stats ORDER BY ALL"
+    at_once = measured(path, quick=True, top=["50"])(sql)
+    shutil.rmtree(".corpus-stats")
+    monkeypatch.setattr("corpus_stats.stages.group_cells._GROUPS_AT_ONCE", 7)
+    assert measured(path, quick=True, top=["50"])(sql) == at_once

@@ -12,6 +12,8 @@ from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.tables import write
 
 _FEW_GROUPS = 10
+#: This bounds the memory that counting takes.
+_GROUPS_AT_ONCE = 2**19
 _COUNTS = ("n", "n_cue", "n_label", "n_both")
 
 
@@ -56,12 +58,16 @@ def count_group_cells(out: Path, split: Judged) -> Facts:
     rows = split.load()
     frames = []
     for subset, kept in split.in_subsets():
-        fired = {cue: rows.fired[i, kept] for i, cue in enumerate(rows.cues)}
-        cells = _cells(rows.group[kept], rows.label[kept], fired)
-        frames.append(cells.with_columns(subset=pl.lit(subset)))
+        group, label, fired = rows.group[kept], rows.label[kept], rows.fired[:, kept]
+        for first in range(0, group.max(initial=0) + 1, _GROUPS_AT_ONCE):
+            own = np.flatnonzero((first <= group) & (group < first + _GROUPS_AT_ONCE))
+            by_cue = dict(zip(rows.cues, fired.take(own, axis=1), strict=True))
+            cells = _cells(group[own] - first, label[own], by_cue)
+            frames.append(cells.with_columns(subset=pl.lit(subset)))
     names = pl.col("label").replace_strict(dict(enumerate(split.labels)), default=None)
     found = pl.concat(frames).with_columns(names.cast(pl.String))
-    write(found.sort("subset", "cue", "label", *_COUNTS), out, "group_cells")
+    keys = ("subset", "cue", "label", *_COUNTS)
+    write(found.group_by(keys).sum().sort(keys).select(found.columns), out, "group_cells")
 
     packed = np.packbits(rows.fired, axis=1)
     overlaps = [

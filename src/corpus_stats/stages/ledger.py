@@ -29,15 +29,18 @@ def _fingerprints(shard: File, label_map: File, sides: Sequence[str]) -> pl.Data
     )
 
 
-def _hypotheses_keep_labels(frame: pl.DataFrame) -> bool:
-    """Whether a hypothesis often comes with several premises, and keeps its label with all."""
-    rows = (
-        frame.drop_nulls("label")
-        .unique("texts")
-        .select(pl.col("hypothesis", "label").to_physical())
-    )
-    if rows["hypothesis"].is_duplicated().sum() * 2 <= len(rows):
+def _repeats(hashes: pl.Series) -> pl.Series:
+    """Each copy but the first. Sorting takes a fraction of the memory of a hash table."""
+    ordered = np.sort(hashes.to_numpy())
+    return pl.Series(ordered[1:][ordered[1:] == ordered[:-1]])
+
+
+def _hypotheses_keep_labels(rows: pl.DataFrame) -> bool:
+    """Whether most hypotheses of these distinct pairs come with several premises and one label."""
+    repeats = _repeats(rows["hypothesis"])
+    if (len(repeats) + repeats.n_unique()) * 2 <= len(rows):
         return False
+    rows = rows.select(pl.col("hypothesis", "label").to_physical())
     labels, groups = (rows[name].rank("dense").to_numpy() - 1 for name in ("label", "hypothesis"))
     return bool(label_correlations(labels, groups, int(labels.max()) + 1).min() > 0.5)
 
@@ -54,10 +57,11 @@ def keep_ledger(
         [frame["texts"].unique() if frames[1:] else frame["texts"].clear() for frame in frames]
     )
     shared = once_a_split.filter(once_a_split.is_duplicated()).implode()
+    by_hypothesis = []
     for i, frame in enumerate(frames):
-        texts = np.sort(frame["texts"].to_numpy())
-        repeats = texts[1:][texts[1:] == texts[:-1]]
-        repeated = frame.filter(pl.col("texts").is_in(pl.Series(repeats).implode()))
+        repeats = _repeats(frame["texts"])
+        has_copies = frame["texts"].is_in(repeats.implode())
+        repeated = frame.filter(has_copies)
         disagree = pl.col("label").drop_nulls().n_unique().over("texts") > 1
         row = {
             "rows_read": len(frame) + skipped[i],
@@ -71,7 +75,9 @@ def keep_ledger(
             "shared": frame["texts"].is_in(shared).sum(),
         }
         write(pl.DataFrame([row]), out, str(i))
-    return {"by_hypothesis": list(map(_hypotheses_keep_labels, frames))}
+        distinct = frame.filter(~has_copies).vstack(repeated.drop_nulls("label").unique("texts"))
+        by_hypothesis.append(_hypotheses_keep_labels(distinct.drop("texts").drop_nulls("label")))
+    return {"by_hypothesis": by_hypothesis}
 
 
 def add(audit: Draft) -> None:

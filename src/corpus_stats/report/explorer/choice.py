@@ -25,7 +25,7 @@ _TOKENS = """
     FROM pair_features WHERE corpus = $corpus AND split IN $splits GROUP BY ALL"""
 #: Multiplying by this odd number shuffles pairs, in the same way on any machine.
 _CELLS = """
-    WITH shuffled AS MATERIALIZED (
+    WITH shuffled AS NOT MATERIALIZED (
         SELECT split, pair, label, pair * 2654435761 % 4294967296 AS lot
         FROM pairs WHERE corpus = $corpus AND split IN $splits
     ),
