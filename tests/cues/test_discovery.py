@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from nltk.tokenize import TreebankWordTokenizer
-from scipy.stats import binomtest
+from scipy.stats import beta, binomtest
 from statsmodels.stats.proportion import proportions_ztest
 
 from corpus_stats.corpora.pairs import read_pairs
-from corpus_stats.stats.ngram_tests import boundary
+from corpus_stats.stats.ngram_tests import boundary, may_pass
 
 
 def ngrams(text):
@@ -51,6 +51,31 @@ def test_smoothing_is_add_k_where_labels_are_balanced(measured):
         "SELECT pmi FROM discovered_cues WHERE cue = 'hypothesis:because' AND label = 'neutral'"
     )
     assert pmi == pytest.approx(math.log2((29 + 100) / (29 + 300) * 3))
+
+
+@pytest.mark.parametrize("n_tests", [2, 1_000, 10_000_000])
+def test_the_quick_screen_drops_no_significant_count(n_tests):
+    rng = np.random.default_rng(0)
+    n = np.exp(rng.uniform(2, 9, 50_000)).astype(int)
+    rate, effect = rng.beta(0.4, 0.4, len(n)).clip(1e-4, 1 - 1e-4), rng.choice([1, 1.3, 20], len(n))
+    k = np.round(n * rate + rng.uniform(0, 9, len(n)) * np.sqrt(n * rate * (1 - rate))).clip(1, n)
+    significant = beta.cdf(rate, k / effect, (n - k) / effect + 1) * n_tests <= 0.01
+    kept = may_pass(k, n, rate, n_tests)
+    assert significant.sum() > 1_000
+    assert kept[significant].all()
+    assert (~kept).sum() > 1_000
+
+
+def test_counts_that_are_added_up_in_parts_equal_those_added_at_once(measured, monkeypatch):
+    def found():
+        rows = measured("demo", shard_rows=50)
+        return rows("FROM discovered_cues ORDER BY ALL"), rows("FROM cues"), rows.computed
+
+    *at_once, _ = found()
+    monkeypatch.setattr("corpus_stats.stages.discover._COUNTS_IN_A_PART", 1_000)
+    *in_parts, computed = found()
+    assert computed["add_ngrams"] >= 8
+    assert in_parts == at_once
 
 
 def test_the_boundary_is_the_least_significant_count():

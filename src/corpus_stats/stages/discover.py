@@ -4,8 +4,8 @@ Counts are kept only where they are not zero, so that many labels cost little. A
 in one fold: baselines are scored by fold, and need the cues that would be found without each.
 """
 
-import math
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -17,9 +17,13 @@ from corpus_stats.schema import FEW_PAIRS, FOLDS
 from corpus_stats.stages.draft import Draft
 from corpus_stats.stages.groups import folds_and_labels, grouped_labels
 from corpus_stats.stats import groups, ngram_tests
+from corpus_stats.text.ragged import Ragged
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import ShardFiles, by_name, paths, read, write
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 _SIDES = ("premise", "hypothesis", "hypothesis_new")
 #: An n-gram's key starts with its bucket, and each part adds up a range of buckets. It ends with
@@ -101,18 +105,25 @@ def _texts_of(keys: np.ndarray, texts: pl.DataFrame) -> pl.Series:
     return texts["ngram"].gather(order[np.searchsorted(known[order], keys >> 2 << 2)])
 
 
-@stage(version=2)
+def _listed(counts: "csr_array", first: int) -> dict[str, pl.Series]:
+    """Each row's positions that have a count, numbered from `first`, and those counts."""
+    counts.sum_duplicates()
+    flat = {"positions": counts.indices.astype(np.int64) + first, "counts": counts.data}
+    return {name: Ragged(values, np.diff(counts.indptr)).lists() for name, values in flat.items()}
+
+
+@stage(version=3)
 def add_ngrams(
     out: Path, counted: dict[str, list[File]], n_labels: int, part: int, parts: int
 ) -> Facts:
     """The totals of one part of the n-grams, over all shards; and the common ones' cells."""
-    import pyarrow as pa
     from scipy.sparse import csr_array
 
     first, end = ((p << _BUCKET_BITS) // parts << 64 - _BUCKET_BITS for p in (part, part + 1))
     own = pl.col("key").is_between(pl.lit(first, pl.UInt64), pl.lit(end - 1, pl.UInt64))
-    cells = read(counted["cells"]).filter(own).collect().sort("key")
-    key, cell, n = (cells[name].to_numpy() for name in ("key", "cell", "n"))
+    cells = read(counted["cells"]).filter(own).collect()
+    order = np.argsort(cells["key"].to_numpy())
+    key, cell, n = (cells[name].to_numpy().take(order) for name in ("key", "cell", "n"))
     starts = np.flatnonzero(np.append(True, key[1:] != key[:-1])[: len(key)])
 
     def by_ngram(columns: np.ndarray, width: int) -> "csr_array":
@@ -121,15 +132,9 @@ def add_ngrams(
         return csr_array(parts, shape=(len(starts), width))
 
     by_fold = by_ngram(cell // n_labels, FOLDS).toarray()
-    by_label = by_ngram(cell % n_labels, n_labels)
-    by_label.sum_duplicates()
-    offsets = pa.array(by_label.indptr, pa.int64())
-    lists = {"positions": by_label.indices.astype(np.int64) + 1, "counts": by_label.data}
+    lists = _listed(by_ngram(cell % n_labels, n_labels), first=1)
     ngrams = (
-        pl.DataFrame({"key": key[starts], "n_cue": by_fold.sum(axis=1)})
-        .with_columns(
-            pl.Series(k, pa.LargeListArray.from_arrays(offsets, v)) for k, v in lists.items()
-        )
+        pl.DataFrame({"key": key[starts], "n_cue": by_fold.sum(axis=1), **lists})
         .lazy()
         .with_columns(ngram=_texts_of(key[starts], read(counted["texts"]).filter(own).collect()))
         .with_columns(side=pl.lit(pl.Series(_SIDES)).gather(pl.col("key") & 3), n_squared="n_cue")
@@ -142,12 +147,8 @@ def add_ngrams(
     write(table, out, "ngrams")
 
     n_cue = table["n_cue"].to_numpy()
-    common = by_ngram(cell, FOLDS * n_labels)[n_cue >= FEW_PAIRS]
-    common.sum_duplicates()
-    common = common.tocoo()
-    about = table.filter(n_cue >= FEW_PAIRS).drop(*lists)[common.row]
-    fold, label = np.divmod(common.col.astype(np.int64), n_labels)
-    write(about.with_columns(fold=fold, label=label, n=common.data), out, "common")
+    by_cell = _listed(by_ngram(cell, FOLDS * n_labels)[n_cue >= FEW_PAIRS], first=0)
+    write(table.filter(n_cue >= FEW_PAIRS).with_columns(**by_cell), out, "common")
     return {"seen": [len(table), *(by_fold < n_cue[:, None]).sum(axis=0).tolist()]}
 
 
@@ -192,19 +193,28 @@ def judge_ngrams(
 
     if "common" not in added:
         return {"chosen": []}
-    common = read(added["common"]).with_columns(design_effect=effect).collect()
-    ngram = common.select(pl.struct("side", "ngram").rle_id()).to_series().to_numpy()
-    label, fold, n = (common[name].to_numpy() for name in ("label", "fold", "n"))
-    _, first, cell = np.unique(ngram.astype(np.int64) * len(labels) + label, True, True)
+    common = read(added["common"]).collect()
+    ngram = np.repeat(np.arange(len(common)), common["counts"].list.len())
+    lists = ("positions", "counts")
+    position, n = (common[name].explode().drop_nulls().to_numpy() for name in lists)
+    fold, label = np.divmod(position, len(labels))
+    common = common.drop(lists)
+    _, first, cell = np.unique(ngram * len(labels) + label, True, True)
 
     def chosen(without: int) -> list[tuple[str, str, str]]:
         kept, counts = by_fold[np.arange(FOLDS) != without].sum(axis=0), n * (fold != without)
         n_both, n_cue = np.bincount(cell, counts), np.bincount(ngram, counts)[ngram[first]]
         # Most n-grams are nowhere near significance, and are spared the exact test.
         rate = (kept / max(kept.sum(), 1))[label[first]]
-        near = n_both - n_cue * rate > np.sqrt(n_cue * rate * (1 - rate))
-        cells = common[first[near]].with_columns(n_both=n_both[near], n_cue=n_cue[near])
         n_tests = seen[without + 1] * len(labels)
+        near = ngram_tests.may_pass(n_both, n_cue, rate, n_tests)
+        # The design effect is that of the whole split.
+        cells = (
+            common[ngram[first[near]]]
+            .with_columns(label=label[first[near]])
+            .with_columns(design_effect=effect)
+            .with_columns(n_both=n_both[near], n_cue=n_cue[near])
+        )
         significant = discovery.candidates(with_rates(cells.lazy(), kept), n_tests)
         return discovery.strongest(significant, len(labels))
 
@@ -225,7 +235,8 @@ def add(audit: Draft) -> None:
         )
         counted = audit.run(f"Counting n-grams in {split}", jobs)
         size = sum(output.facts["size"] for output in counted)
-        parts = min(math.ceil(size / _COUNTS_IN_A_PART), 2**_BUCKET_BITS) or 1
+        # A power of two shares out evenly among buckets, and among cores.
+        parts = 2 ** min((size // _COUNTS_IN_A_PART).bit_length(), _BUCKET_BITS)
         jobs = (add_ngrams(by_name(counted), len(labels), part, parts) for part in range(parts))
         added = audit.run(f"Adding up n-grams in {split}", jobs)
         files = by_name(added)

@@ -1,5 +1,6 @@
 """Whether a label is more common with an n-gram than chance would make it."""
 
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,19 @@ def tested(cells: pl.DataFrame, n_tests: int) -> pl.DataFrame:
         z=z_score(n_both, n_cue, pl.col("base_rate")).fill_nan(None),
         p_value=pl.Series(tail, dtype=pl.Float64),
     ).with_columns(p_adjusted=(pl.col("p_value") * n_tests).clip(upper_bound=1))
+
+
+def may_pass(
+    n_both: np.ndarray, n_cue: np.ndarray, base_rate: np.ndarray, n_tests: int
+) -> np.ndarray:
+    """False only where `tested` would surely find nothing significant, and far quicker than it.
+
+    A binomial's upper tail is at least the normal tail of √2 z (Zubkov and Serov, 2013). Asking
+    for 2 z leaves room for counts that a design effect has made fractions.
+    """
+    needed = NormalDist().inv_cdf(1 - ALPHA / max(n_tests, 1)) / 2
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return np.asarray(z_score(n_both, n_cue, base_rate) > needed)
 
 
 def boundary(n_cue: np.ndarray, base_rate: float, n_tests: int) -> np.ndarray:

@@ -20,11 +20,16 @@ class Ragged:
         return np.repeat(np.arange(len(self.lengths), dtype=np.uint32), self.lengths)
 
     def take(self, rows: Array) -> "Ragged":
+        return Ragged(_numpy(self._arrow().take(_arrow(rows)).flatten()), self.lengths.take(rows))
+
+    def lists(self) -> pl.Series:
+        return pl.Series(self._arrow())
+
+    def _arrow(self) -> Any:
         import pyarrow as pa
 
         starts = np.concatenate([[0], np.cumsum(self.lengths)])
-        lists = pa.LargeListArray.from_arrays(_arrow(starts), _arrow(self.values))
-        return Ragged(_numpy(lists.take(_arrow(rows)).flatten()), self.lengths.take(rows))
+        return pa.LargeListArray.from_arrays(_arrow(starts), _arrow(self.values))
 
     def merged(self, sizes: Array) -> "Ragged":
         """Join consecutive rows, `sizes[i]` of them into row i."""
