@@ -42,7 +42,7 @@ def state_claims(out: Path, result: Result, code: str) -> Facts:
         return {"claims": views.frame(sql).drop_nulls().rows()}
 
 
-@stage(version=2)
+@stage(version=3)
 def blame_cues(
     out: Path,
     predictions: list[File],

@@ -4,7 +4,9 @@ The test is Cochran, Mantel and Haenszel's. Its variance gains whatever the rows
 """
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import NormalDist
 
 import numpy as np
@@ -58,13 +60,26 @@ class Cases:
         means = np.bincount(strata, self.count * values) / np.bincount(strata, self.count).clip(1)
         return np.asarray(values - means[strata])
 
-    def score(self, cue: int, strata: np.ndarray) -> tuple[float, float, np.ndarray]:
-        """The excess of the outcome with the cue, its variance, and each case's part in it."""
+    @cached_property
+    def _having(self) -> list[np.ndarray]:
+        return [np.flatnonzero(row) for row in self.fired]
+
+    def scores(self, cues: Iterable[int], strata: np.ndarray) -> Iterator[tuple[float, float]]:
+        """For each cue, the excess of the outcome with it, and the variance of that excess."""
         n = np.bincount(strata, self.count).clip(1)
-        x, y = (np.bincount(strata, self.count * v) / n for v in (self.fired[cue], self.outcome))
-        terms = (self.fired[cue] - x[strata]) * (self.outcome - y[strata])
-        variance = (n * n / (n - 1).clip(1) * x * (1 - x) * y * (1 - y)).sum()
-        return float(terms @ self.count), float(variance), terms
+        y = np.bincount(strata, self.count * self.outcome) / n
+        spread = y * (1 - y) / (n - 1).clip(1)
+        for at in (self._having[cue] for cue in cues):
+            count = self.count[at]
+            n_cue = np.bincount(strata[at], count, len(n))
+            excess = count @ self.outcome[at] - (n_cue * y).sum()
+            yield float(excess), float((n_cue * (n - n_cue) * spread).sum())
+
+    def score(self, cue: int, strata: np.ndarray) -> tuple[float, float, np.ndarray]:
+        """One cue's excess and variance, and each case's part in the excess."""
+        ((excess, variance),) = self.scores([cue], strata)
+        terms = self.less_mean(self.fired[cue], strata) * self.less_mean(self.outcome, strata)
+        return excess, variance, terms
 
 
 def _z(excess: float, variance: float) -> float:
@@ -115,34 +130,35 @@ class Blame:
     def design_effect(self, cue: int) -> float:
         """How far groups inflate the variance of a cue's effect, which itself must not count."""
         if cue not in self._effects:
-            _, variance, terms = self.cases.score(cue, self.cases.stratum)
             has = self.cases.fired[cue]
             if effective_groups(self._members @ has) >= _ENOUGH_GROUPS:
                 terms = self.cases.less_mean(has, self.cases.stratum)
-                terms *= self.cases.less_mean(self.cases.outcome, self.cases.within([cue]))
+                terms *= self.cases.less_mean(self.cases.outcome, self.cases.stratum * 2 + has)
                 variance = float(np.square(terms) @ self.cases.count)
+            else:
+                _, variance, terms = self.cases.score(cue, self.cases.stratum)
             shared = self._shared(terms)
             self._effects[cue] = 1 + shared / variance if variance > 1e-12 else 1.0
         return self._effects[cue]
 
-    def _rough_z(self, cue: int, strata: np.ndarray) -> float:
+    def _rough_z(self, cues: list[int], strata: np.ndarray) -> np.ndarray:
         """As `z`, but quicker: groups are taken to matter as much as they do with nothing given."""
-        excess, variance, _ = self.cases.score(cue, strata)
-        return _z(excess, variance * self.design_effect(cue))
+        scores = zip(cues, self.cases.scores(cues, strata), strict=True)
+        return np.array([_z(excess, v * self.design_effect(cue)) for cue, (excess, v) in scores])
 
     def explanation(self, threshold: float) -> list[int]:
         """The cues that account for the errors: added strongest first, and dropped if idle."""
         chosen: list[int] = []
         strata, rest = self.cases.stratum, list(range(len(self.cases.fired)))
         while rest:
-            strength = [abs(self._rough_z(cue, strata)) for cue in rest]
+            strength = abs(self._rough_z(rest, strata))
             if max(strength) < threshold:
                 break
             chosen.append(rest.pop(int(np.argmax(strength))))
             strata = _split(strata, self.cases.fired[chosen[-1]])
         for cue in chosen[::-1]:
             others = [other for other in chosen if other != cue]
-            if abs(self._rough_z(cue, self.cases.within(others))) < _APART:
+            if abs(self._rough_z([cue], self.cases.within(others))[0]) < _APART:
                 chosen = others
         return chosen
 
@@ -156,12 +172,13 @@ class Blame:
         for cue in chosen:
             others = [other for other in chosen if other != cue]
             strata = self.cases.within(others)
+            rivals = range(len(self.cases.fired)) if cue in suspects else suspects
+            rest = [other for other in rivals if other not in chosen]
             twins = [
                 other
-                for other in (range(len(self.cases.fired)) if cue in suspects else suspects)
-                if other not in chosen
-                and self._rough_z(other, strata) > _APART
-                and self._rough_z(cue, strata * 2 + self.cases.fired[other]) < _APART
+                for other, z in zip(rest, self._rough_z(rest, strata), strict=True)
+                if z > _APART
+                and self._rough_z([cue], strata * 2 + self.cases.fired[other])[0] < _APART
             ]
             named = [cue, *twins]
             if set(named) & set(suspects) and self.z(cue, others) >= threshold:
