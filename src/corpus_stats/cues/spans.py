@@ -48,7 +48,14 @@ class _Rule:
     #: What each item of evidence stands for, where that is known: a phrase may hold a comma.
     items: Mapping[str, _Wanted] = field(default_factory=dict)
 
-    def wanted(self, evidence: str, side: int) -> list[Phrase]:
+    def wanted(self, evidence: str, side: int) -> dict[str, list[list[str]]]:
+        """The phrases to look for on one side, by their first word."""
+        by_first = defaultdict(list)
+        for phrase in self._phrases(evidence, side):
+            by_first[phrase[0]].append(list(phrase))
+        return by_first
+
+    def _phrases(self, evidence: str, side: int) -> list[Phrase]:
         if self.items:
             listed = f", {evidence}, "
             fired = (sides for item, sides in self.items.items() if f", {item}, " in listed)
@@ -98,11 +105,11 @@ def _spans(rule: _Rule, texts: "_Texts", rows: pl.DataFrame, side: int) -> list[
             for text, spans, evidence in zip(plain, matches, rows["evidence"], strict=True)
         ]
     else:
-        found = []
+        found, wanted = [], {e: rule.wanted(e, side) for e in rows["evidence"].unique()}
         for text, evidence in zip(written, rows["evidence"], strict=True):
             in_one = rule.marks.in_sentence and side == 0
             sentence = int(evidence.split(", ")[0].split(" ")[1]) if in_one else None
-            found.append(texts.find(text, rule.wanted(evidence, side), rule.marks, sentence))
+            found.append(texts.find(text, wanted[evidence], rule.marks, sentence))
     return [
         _merged(offsets.in_original(text, texts.plain[text], spans))
         for text, spans in zip(written, found, strict=True)
@@ -132,27 +139,25 @@ class _Texts:
         self._written = self._vocabulary["text"].to_numpy()
         self._ends = sentence_ends(self._vocabulary).to_numpy()
         self._forms: dict[tuple[Form, bool], tuple[np.ndarray, np.ndarray]] = {}
+        self._words: dict[tuple[str, Form, bool], tuple[list[str], list[int]]] = {}
         self._token_spans: dict[str, list[Span]] = {}
 
     def find(
-        self, text: str, phrases: Sequence[Phrase], marks: Marks, sentence: int | None
+        self, text: str, by_first: dict[str, list[list[str]]], marks: Marks, sentence: int | None
     ) -> list[Span]:
         """Spans of the text's plain spelling. Sentences are counted from 1."""
-        rows, by_first = self._rows[text], defaultdict(list)
-        for phrase in phrases:
-            by_first[phrase[0]].append(list(phrase))
-        found = []
+        rows, found = self._rows[text], []
         for form in marks.forms:
-            places, every = self._form(form, marks.skips_punctuation)
-            low, high = places.searchsorted((rows.start, rows.stop))
-            words, at = every[low:high].tolist(), (places[low:high] - rows.start).tolist()
+            if (key := (text, form, marks.skips_punctuation)) not in self._words:
+                places, every = self._form(form, marks.skips_punctuation)
+                own = slice(*places.searchsorted((rows.start, rows.stop)))
+                self._words[key] = every[own].tolist(), (places[own] - rows.start).tolist()
+            words, at = self._words[key]
             for i in [i for i, word in enumerate(words) if word in by_first]:
                 for phrase in by_first[words[i]]:
                     if words[i : i + len(phrase)] == phrase and self._in(rows, at[i], sentence):
-                        first, last = (
-                            self._span(text, words, at, i + n) for n in (0, len(phrase) - 1)
-                        )
-                        found.append((first[0], last[1]))
+                        start = self._span(text, words, at, i)[0]
+                        found.append((start, self._span(text, words, at, i + len(phrase) - 1)[1]))
         return found
 
     def _in(self, rows: slice, token: int, sentence: int | None) -> bool:

@@ -34,7 +34,7 @@ def leaking(views: Views, splits: Sequence[SplitInfo], picked: Sequence[str]) ->
             f"--subset unleaked writes the splits other than {manifest.training_split!r}, the "
             "training split. Run the training and test files together, and name no other --split."
         )
-    if not manifest.training_split or not any(e.table == "leakage" for e in manifest.files):
+    if not manifest.training_split or not manifest.has("leakage"):
         raise needs_a_full_run(manifest, "--subset unleaked", "a labelled training split")
     return views.frame(_LEAKS, training=manifest.training_split, kinds=[*picked] or [*_WHOLE_PAIRS])
 

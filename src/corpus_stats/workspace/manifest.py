@@ -135,6 +135,10 @@ class Manifest(Record):
         """The corpus's warnings, and then each model's."""
         return [*self.warnings, *(f"{m.name}: {text}" for m in self.models for text in m.warnings)]
 
+    def has(self, *tables: str) -> bool:
+        """Whether any split has any of these tables."""
+        return any(entry.table in tables for entry in self.files)
+
     def entries(self, table: str, split: str, model: str | None = None) -> list[Entry]:
         return [e for e in self.files if (e.table, e.split, e.model) == (table, split, model)]
 

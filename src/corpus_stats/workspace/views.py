@@ -84,6 +84,8 @@ class Views:
 
     @cached_property
     def _partial(self) -> dict[str, str]:
+        if not self.manifest.models:
+            return {}
         partial = self.frame(
             "SELECT model, coverage FROM model_scores WHERE $here AND coverage < 1"
         )

@@ -92,7 +92,7 @@ def _frames(views: Views, held: pl.DataFrame) -> dict[str, pl.DataFrame]:
         frames["answers"] = views.frame(_ANSWERS, models=models)
     if any(set(split.column_order) - set(split.columns.values()) for split in splits):
         frames["fields"] = views.frame(_FIELDS)
-    if any(entry.table == "leakage" for entry in views.manifest.files):
+    if views.manifest.has("leakage"):
         frames["leaks"] = views.frame(_LEAKS)
     return frames
 

@@ -91,4 +91,5 @@ def _maps(views: Views) -> list[Block]:
 
 
 def section(views: Views) -> Section:
-    return Section("Rows to review", [*_top(views), *_maps(views)])
+    judged = views.manifest.has("information", "judgements")
+    return Section("Rows to review", [*(_top(views) if judged else ()), *_maps(views)])

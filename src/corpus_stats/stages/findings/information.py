@@ -28,7 +28,7 @@ def scores(row: Row, noun: str) -> str:
 
 def findings(views: Views) -> list[Finding]:
     found = []
-    for row in views.rows(HYPOTHESIS):
+    for row in views.rows(HYPOTHESIS) if views.manifest.has("bits") else ():
         badge = "no clear effect"
         if (row["bits_low"] or 0) > 0:
             large = row["bits"] >= _NEGLIGIBLE * row["label_entropy"]
