@@ -1,3 +1,4 @@
+import functools
 import gc
 import json
 import os
@@ -147,13 +148,15 @@ def measured(tmp_path):
         runner = Runner(tmp_path / ".corpus-stats")
         outcome = audit_corpus(settings, runner, None)
 
+        result = runner.workspace, {name: outcome.manifest}
+        connection = functools.cache(lambda: database.connect_to(*result, []))
+
         def rows(sql):
-            views = database.views_in(sql)
-            with database.connect_to(runner.workspace, {name: outcome.manifest}, views) as db:
-                return db.sql(sql).fetchall()
+            database.add_views(connection(), *result, database.views_in(sql))
+            return connection().sql(sql).fetchall()
 
         def findings():
-            with opened(runner.workspace, {name: outcome.manifest}) as views:
+            with opened(*result) as views:
                 return findings_of(views)
 
         rows.outcome, rows.computed, rows.findings = outcome, runner.computed, findings
