@@ -103,11 +103,11 @@ def fit(
     counts = np.bincount(labels, weights, n_labels)
     shares, seen = counts.clip(0.5) / counts.clip(0.5).sum(), np.unique(labels)
     dense = isinstance(features, np.ndarray)
-    columns = np.arange(features.shape[1])
-    if not isinstance(features, np.ndarray):
-        columns = np.flatnonzero(np.bincount(features.indices, minlength=1) >= least).astype(
-            np.int32
-        )
+    if isinstance(features, np.ndarray):
+        columns = np.arange(features.shape[1])
+    else:
+        times = np.bincount(features.indices, minlength=1)
+        columns = np.flatnonzero(times >= least).astype(np.int32)
         features = features[:, columns]
     if n_labels > MANY_LABELS:
         return _naive_bayes(columns, csr_array(features), labels, weights, shares, seen)
