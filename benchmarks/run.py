@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import corpus_stats
@@ -40,27 +41,29 @@ class Timing:
         return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
 
 
-def timed(*command, repeats=1, fresh=None):
-    """The run of median time. `fresh` is a workspace to delete before each."""
-    runs = []
-    for _ in range(repeats):
-        if fresh:
-            shutil.rmtree(fresh, ignore_errors=True)
-        with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-            began = time.perf_counter()
-            process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors)
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - began
-            output.seek(0), errors.seek(0)
-            if status:
-                sys.exit(f"{command} failed:\n{errors.read()[-3000:]}")
-            megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-            runs.append(Timing(seconds, megabytes, output.read()))
-    return median(runs)
+def timed(*command, fresh=None):
+    """One run. `fresh` is a workspace to delete before it."""
+    if fresh:
+        shutil.rmtree(fresh, ignore_errors=True)
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        began = time.perf_counter()
+        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - began
+        output.seek(0), errors.seek(0)
+        if status:
+            sys.exit(f"{command} failed:\n{errors.read()[-3000:]}")
+        megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+        return Timing(seconds, megabytes, output.read())
 
 
-def median(runs):
-    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+def in_turns(jobs, repeats):
+    """Each job's run of median time. They take turns, since a machine's speed drifts."""
+    turns = [{name: job() for name, job in jobs.items()} for _ in range(repeats)]
+    return {
+        name: sorted((turn[name] for turn in turns), key=lambda run: run.seconds)[repeats // 2]
+        for name in jobs
+    }
 
 
 def show(job, ours, baseline, theirs, ratio):
@@ -76,17 +79,19 @@ def agree(job, ours, theirs):
         sys.exit(f"{job}: the counts differ.\nours:   {ours}\ntheirs: {theirs}")
 
 
-def audit(corpus, folder, *flags, repeats=1, fresh=True):
+def audit(corpus, folder, *flags, fresh=True):
     places = ["--name", "c", "--workspace", folder, "--reports", folder / "reports"]
-    return timed(*OURS, "run", corpus, *flags, *places, repeats=repeats, fresh=fresh and folder)
+    return timed(*OURS, "run", corpus, *flags, *places, fresh=fresh and folder)
 
 
 def whole_runs(corpus, scratch, repeats):
-    plain = timed(sys.executable, JOBS / "plain_counts.py", corpus)
-    runs = {}
-    for job, flags in (("run --quick", ["--quick"]), ("run", [])):
-        runs[job] = audit(corpus, scratch / "main", *flags, repeats=repeats)
-        found = timed(*OURS, "sql", COUNTS, "--format", "json", "--workspace", scratch / "main")
+    folders = {"run --quick": scratch / "quick", "run": scratch / "main"}
+    jobs = {job: partial(audit, corpus, at, *job.split()[1:]) for job, at in folders.items()}
+    jobs["plain"] = partial(timed, sys.executable, JOBS / "plain_counts.py", corpus)
+    runs = in_turns(jobs, repeats)
+    plain = runs.pop("plain")
+    for job, folder in folders.items():
+        found = timed(*OURS, "sql", COUNTS, "--format", "json", "--workspace", folder)
         counts = {row["key"]: row["n"] for row in json.loads(found.output)}
         agree(job, counts, json.loads(plain.output))
         faster(f"`{job}`", runs[job], "plain script", plain)
@@ -94,18 +99,14 @@ def whole_runs(corpus, scratch, repeats):
 
 
 def short_commands(corpus, scratch, repeats):
-    """Taken in turns, since a machine's speed drifts by more than these differ."""
     query = ["sql", "FROM cue_stats", "--workspace", scratch / "main"]
-    turns = [
-        {
-            "imports": timed(sys.executable, "-c", "import duckdb, polars"),
-            "An unchanged rerun": audit(corpus, scratch / "main", fresh=False),
-            "`sql` on `cue_stats`": timed(*OURS, *query),
-            "`--help`": timed(*OURS, "--help"),
-        }
-        for _ in range(repeats)
-    ]
-    medians = {job: median([turn[job] for turn in turns]) for job in turns[0]}
+    jobs = {
+        "imports": partial(timed, sys.executable, "-c", "import duckdb, polars"),
+        "An unchanged rerun": partial(audit, corpus, scratch / "main", fresh=False),
+        "`sql` on `cue_stats`": partial(timed, *OURS, *query),
+        "`--help`": partial(timed, *OURS, "--help"),
+    }
+    medians = in_turns(jobs, repeats)
     imports = medians.pop("imports")
     for job, ours in medians.items():
         ratio = f"{ours.seconds / imports.seconds:.1f} times as long"
@@ -114,10 +115,12 @@ def short_commands(corpus, scratch, repeats):
 
 def discovery(corpus, scratch, repeats, variationist):
     folder = scratch / "discovery"
-    ours = timed(
-        sys.executable, JOBS / "discovery_only.py", corpus, folder, repeats=repeats, fresh=folder
-    )
-    theirs = timed(sys.executable, JOBS / "count_vectorizer.py", corpus)
+    python = partial(timed, sys.executable)
+    jobs = {
+        "ours": partial(python, JOBS / "discovery_only.py", corpus, folder, fresh=folder),
+        "theirs": partial(python, JOBS / "count_vectorizer.py", corpus),
+    }
+    ours, theirs = in_turns(jobs, repeats).values()
     agree("Discovery", json.loads(ours.output), json.loads(theirs.output))
     faster("Discovery", ours, "`CountVectorizer`", theirs)
     if variationist:
@@ -145,7 +148,7 @@ def main():
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--large", type=Path, help="a corpus ten times the size")
     parser.add_argument("--variationist", metavar="PYTHON", help="a Python that has Variationist")
-    parser.add_argument("--repeats", type=int, default=3, help="runs of each of our own jobs")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of each job")
     given = parser.parse_args()
     avoid_slow_sorting()  # As the command does, and so for the baselines too.
     with tempfile.TemporaryDirectory() as folder:
