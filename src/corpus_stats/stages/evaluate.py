@@ -57,7 +57,8 @@ def score_model(
     write(_counts(split, rows, said, names), out, "model_counts")
     rows, said = rows.only(said >= 0), said[said >= 0]
     write(reliance_tests(rows, said, split.labels, names), out, "reliance_tests")
-    sizes = {"n": np.bincount(rows.group), "n_correct": np.bincount(rows.group, said == rows.label)}
+    n = np.bincount(rows.group)
+    sizes = {"n": n, "n_correct": np.bincount(rows.group[said == rows.label], minlength=len(n))}
     by_group = pl.DataFrame(sizes).filter(pl.col("n") > 0).group_by(pl.all()).len("groups")
     write(by_group.cast(pl.Int64).sort("n", "n_correct"), out, "model_groups")
     write(pl.DataFrame([about], dict.fromkeys(about, pl.String)), out, "models")

@@ -53,12 +53,15 @@ class Judged:
 
     def answers(self, predictions: list[File], rows: Rows) -> tuple[np.ndarray, list[str]]:
         """A model's answer to each row, or -1; and their names, the corpus's labels first."""
-        given = read(predictions).select("pair", "predicted").drop_nulls().collect()
-        more = set(given["predicted"].unique()) - {*self.labels, UNPARSED}
+        shards = [read(file).select("pair", "predicted").drop_nulls() for file in predictions]
+        found = (shard.select(pl.col("predicted").unique()).collect() for shard in shards)
+        more = {name for frame in found for name in frame["predicted"]} - {*self.labels, UNPARSED}
         names = [*self.labels, *in_label_order(more), UNPARSED]
-        pair = given["pair"].to_numpy()
-        said = np.full(max(pair.max(initial=0), rows.pair.max(initial=0)) + 1, -1, np.int32)
-        said[pair] = given["predicted"].cast(pl.Enum(names)).to_physical().to_numpy()
+        said = np.full(rows.pair.max(initial=0) + 1, -1, np.int32)
+        for shard in shards:
+            given = shard.filter(pl.col("pair") < len(said)).cast({"predicted": pl.Enum(names)})
+            pair, answer = given.select(pl.all().to_physical()).collect()
+            said[pair.to_numpy()] = answer.to_numpy()
         return said[rows.pair], names
 
     def in_subsets(self) -> Iterator[tuple[str, "slice | np.ndarray"]]:

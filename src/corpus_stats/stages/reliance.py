@@ -31,6 +31,7 @@ def _one_gold(
 
     # A test asks how groups inflate the variance if the cue has no effect, and an interval how
     # they do around the effect that it has.
+    groups = (np.cumsum(np.bincount(groups) > 0, dtype=np.int32) - 1)[groups]
     sizes, shared = np.bincount(groups), np.zeros((2, *k_with.shape))
     together = np.flatnonzero(sizes[groups] > 1)
     with_cue, without = k_with / n_with.clip(1), (k - k_with) / (n - n_with).clip(1)

@@ -1,6 +1,7 @@
 """Which cue is to blame for a model's errors, once the other cues are accounted for."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -64,12 +65,12 @@ def blame_cues(
     for name, label, direction in claims:
         if name in rows.cues:
             by_claim[names.index(label), direction == "to"].append(rows.cues.index(name))
-    found = []
-    for (target, towards), cues in by_claim.items():
+
+    def judged(target: int, towards: bool, cues: list[int]) -> Iterator[tuple[object, ...]]:
         # Where the claim is false of the gold label, the error is an answer of which it is true.
         able = (rows.label == target) != towards
         if not able.any():
-            continue
+            return
         erred = ((said[able] == target) == towards) & (said[able] != len(names) - 1)
         arrays = (rows.fired.compress(able, 1), erred, rows.label[able], rows.group[able])
         blame, agree = Blame(*arrays), unanimous[able]
@@ -86,7 +87,9 @@ def blame_cues(
             confirmed = strict.z(cue, []) > _CONFIRMED if strict and enough else None
             twins = [rows.cues[twin] for twin in culprits.get(cue, ())]
             by_votes = (n, k, confirmed) if votes else (None, None, None)
-            found.append((rows.cues[cue], cue in culprits, twins, least, *by_votes))
+            yield rows.cues[cue], cue in culprits, twins, least, *by_votes
+
+    found = [row for claim, cues in by_claim.items() for row in judged(*claim, cues)]
     write(pl.DataFrame(found, schema=_SCHEMA, orient="row"), out, "shortcut_tests")
 
 

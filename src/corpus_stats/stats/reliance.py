@@ -33,10 +33,11 @@ def shared_variance(terms: np.ndarray, sums: np.ndarray, times: np.ndarray | int
 
 def _split(strata: np.ndarray, by: np.ndarray, width: int = 2) -> np.ndarray:
     """Each stratum cut up by values below `width`, and the parts numbered from 0 with no gaps."""
-    parts = strata * width + by
+    parts = strata * width
+    parts += by
     occurs = np.zeros(parts.max() + 1, bool)
     occurs[parts] = True
-    return np.asarray(np.cumsum(occurs, dtype=np.int32)[parts] - 1, np.int64)
+    return np.asarray((np.cumsum(occurs, dtype=np.int32) - 1)[parts], np.int64)
 
 
 @dataclass(frozen=True)
@@ -109,13 +110,11 @@ class Blame:
             fired.take(example, axis=1), erred[example], strata[example], np.bincount(code)
         )
         # Only rows with company in their group can add to a variance.
-        sizes = np.bincount(groups)
-        together = sizes[groups] > 1
-        cells = (np.cumsum(sizes > 1) - 1)[groups[together]], code[together]
+        shared = np.bincount(groups) > 1
+        together = shared[groups]
+        cells = (np.cumsum(shared) - 1)[groups[together]], code[together]
         #: How many rows of each case are in each such group, and in all of them.
-        self._members = csr_array(
-            (np.ones(len(cells[0])), cells), ((sizes > 1).sum(), len(example))
-        )
+        self._members = csr_array((np.ones(len(cells[0])), cells), (shared.sum(), len(example)))
         self._together = self._members.sum(axis=0)
         self._effects: dict[int, float] = {}
 
