@@ -1,7 +1,7 @@
 """The words that give a single text's label away, and how far words alone get a model."""
 
 from corpus_stats.stages.findings.finding import Finding
-from corpus_stats.stages.findings.information import HYPOTHESIS, scores
+from corpus_stats.stages.findings.information import hypothesis_alone, scores
 from corpus_stats.stages.findings.selection import claims
 from corpus_stats.stages.findings.wording import joined
 from corpus_stats.workspace.views import Views
@@ -20,7 +20,7 @@ def findings(views: Views) -> list[Finding]:
             "give labels away", "the strongest words", " ".join([*lists, advice]), True, "words"
         )
     ] * bool(lists)
-    for row in views.rows(HYPOTHESIS):
+    for row in hypothesis_alone(views):
         sentence = f"A linear model of the words {scores(row, 'text')}"
         found.append(
             Finding("baseline", "words alone", sentence, False, "information", row["split"])
