@@ -20,12 +20,14 @@ class Ragged:
         return np.repeat(np.arange(len(self.lengths), dtype=np.uint32), self.lengths)
 
     def take(self, rows: Array) -> "Ragged":
-        return Ragged(_numpy(self._arrow().take(_arrow(rows)).flatten()), self.lengths.take(rows))
+        return Ragged(
+            _numpy(self._list_array().take(_arrow(rows)).flatten()), self.lengths.take(rows)
+        )
 
     def lists(self) -> pl.Series:
-        return pl.Series(self._arrow())
+        return pl.Series(self._list_array())
 
-    def _arrow(self) -> Any:
+    def _list_array(self) -> Any:
         import pyarrow as pa
 
         starts = np.concatenate([[0], np.cumsum(self.lengths)])
