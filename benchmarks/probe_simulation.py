@@ -12,13 +12,13 @@ from collections import Counter
 
 import polars as pl
 
+from corpus_stats.analyses.probes.editing import edited_pairs
+from corpus_stats.analyses.probes.effects import measure_effects
 from corpus_stats.messages import muted
 from corpus_stats.pipeline.reopen import reopened
 from corpus_stats.schema import ALPHA
 from corpus_stats.settings.folders import workspace_folder
 from corpus_stats.settings.probe import Editing
-from corpus_stats.stages.probes.editing import edited_pairs
-from corpus_stats.stages.probes.effects import measure_effects
 from corpus_stats.text import wordnet
 from corpus_stats.workspace.runner import Runner
 from corpus_stats.workspace.tables import InMemory, read

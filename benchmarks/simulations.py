@@ -13,6 +13,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from corpus_stats.analyses.discovery import stage as discover
+from corpus_stats.analyses.reliance import blame as shortcuts
+from corpus_stats.analyses.reliance import stage as evaluate
 from corpus_stats.formats.frames import frames_of
 from corpus_stats.messages import muted
 from corpus_stats.settings.base import checked
@@ -22,18 +25,15 @@ from corpus_stats.stages import (
     attach,
     count,
     describe,
-    discover,
-    evaluate,
     find_cues,
     group_cells,
     groups,
     labels,
     rank,
     read,
-    shortcuts,
     tokenise,
 )
-from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.runner import Runner
 from corpus_stats.workspace.views import opened
 
@@ -72,7 +72,7 @@ def audited(source, steps, queries, **options):
     """Run only these steps, which is quicker than a whole audit, and give each query's rows."""
     settings = checked(CorpusSettings, {"name": "c", "sources": frames_of(source), **options})
     with tempfile.TemporaryDirectory() as folder, muted():
-        audit = Draft.new(settings, Runner(Path(folder)))
+        audit = AuditBuilder.new(settings, Runner(Path(folder)))
         audit.versions = {"corpus-stats": "simulated"}
         for step in steps:
             step(audit)

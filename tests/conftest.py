@@ -136,9 +136,9 @@ def random_rows():
 def measured(tmp_path):
     """Audit a file with no report, which is quicker. Gives a function from SQL to row tuples."""
     from corpus_stats.pipeline.audit import audit_corpus
+    from corpus_stats.pipeline.findings import findings_of
     from corpus_stats.settings.base import checked
     from corpus_stats.settings.corpus import CorpusSettings
-    from corpus_stats.stages.findings.decide import findings_of
     from corpus_stats.workspace import database
     from corpus_stats.workspace.runner import Runner
     from corpus_stats.workspace.views import opened

@@ -102,7 +102,7 @@ class Audit:
 
     def chart(self, name: str) -> "alt.TopLevelMixin":
         """A chart of the report, fit for print, by its title or by its name in `figures`."""
-        from corpus_stats.report.figures import chart
+        from corpus_stats.pipeline.paper_files import chart
 
         return chart(self._workspace, self._outcome.manifest, name)
 

@@ -72,7 +72,7 @@ def test_counts_that_are_added_up_in_parts_equal_those_added_at_once(measured, m
         return rows("FROM discovered_cues ORDER BY ALL"), rows("FROM cues"), rows.computed
 
     *at_once, _ = found()
-    monkeypatch.setattr("corpus_stats.stages.discover._COUNTS_IN_A_PART", 1_000)
+    monkeypatch.setattr("corpus_stats.analyses.discovery.stage._COUNTS_IN_A_PART", 1_000)
     *in_parts, computed = found()
     assert computed["add_ngrams"] >= 8
     assert in_parts == at_once

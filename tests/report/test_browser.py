@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 import pytest
 
 import corpus_stats
-from corpus_stats.report.corpus_page import corpus_page
+from corpus_stats.pipeline.page import corpus_page
 from corpus_stats.report.explorer import choice
 from corpus_stats.report.page import write_page
 from corpus_stats.workspace import store

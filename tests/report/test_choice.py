@@ -1,7 +1,7 @@
 import pytest
 
 from corpus_stats.report.explorer import choice, contents
-from corpus_stats.stages.findings.finding import Finding
+from corpus_stats.report.finding import Finding
 from corpus_stats.workspace.views import opened
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from corpus_stats.errors import CorpusStatsError
+from corpus_stats.pipeline import paper_files as figures
 from corpus_stats.pipeline.figures import write_figures
-from corpus_stats.report import figures
 from corpus_stats.report.plain_tables import PlainTable, as_fitted_latex, as_latex
 from corpus_stats.workspace import store
 

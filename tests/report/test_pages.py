@@ -6,9 +6,10 @@ import altair as alt
 import pytest
 
 import corpus_stats
+from corpus_stats.analyses.ledger import section as provenance
+from corpus_stats.analyses.overlap import paper
 from corpus_stats.report.blocks import Grid
 from corpus_stats.report.page import filled, leaves
-from corpus_stats.report.sections import paper, provenance
 from corpus_stats.workspace.views import opened
 
 

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from corpus_stats.stages.information import SOURCES
+from corpus_stats.analyses.information.stage import SOURCES
 
 
 def test_bits_are_found_where_they_were_planted_and_nowhere_else(

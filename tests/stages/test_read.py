@@ -11,7 +11,7 @@ from corpus_stats.formats import registry, source
 from corpus_stats.formats.stream import Context
 from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.stages import read as module
-from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.read import default_name, ingest
 from corpus_stats.workspace.runner import Runner
 
@@ -124,7 +124,9 @@ def test_a_renamed_file_is_reported_under_its_new_name(run, tmp_path):
 )
 def test_a_test_set_that_is_learned_from_earns_a_warning(tmp_path, corpus_file, names, warned):
     files = [corpus_file(ROWS[n * 9 :], f"{name}.jsonl") for n, name in enumerate(names)]
-    audit = Draft.new(CorpusSettings(name="x", sources=files), Runner(tmp_path / "workspace"))
+    audit = AuditBuilder.new(
+        CorpusSettings(name="x", sources=files), Runner(tmp_path / "workspace")
+    )
     module.add(audit)
     assert any("is a test set" in warning for warning in audit.warnings) == warned
 
@@ -155,7 +157,7 @@ def test_a_file_that_changes_while_it_is_read_is_not_cached(run, corpus_file, mo
 def test_reading_text_imports_nothing_heavy(corpus_file):
     script = f"""
 import sys, pathlib
-from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.read import CorpusSettings, Runner, ingest
 settings = CorpusSettings(name="x", sources=[{str(corpus_file(ROWS))!r}])
 ingest(settings, Runner(pathlib.Path("workspace")))

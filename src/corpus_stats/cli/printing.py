@@ -32,7 +32,7 @@ def show_report(path: Path, in_browser: bool = False) -> None:
 
 
 def show_outcome(outcome: "Outcome", in_browser: bool = False, only_new: bool = False) -> None:
-    from corpus_stats.stages.findings.finding import by_question
+    from corpus_stats.report.finding import by_question
 
     manifest = outcome.manifest
     sizes = "; ".join(f"{split.name} {split.size}" for split in manifest.splits)

@@ -12,9 +12,9 @@ from corpus_stats.flows.backends import dask_runner, prefect_api, quiet_console
 from corpus_stats.flows.runner import PrefectRunner
 from corpus_stats.pipeline.publish import Outcome
 from corpus_stats.pipeline.study_run import StudyOutcome, run_study
+from corpus_stats.report.finding import by_question
 from corpus_stats.report.plain_tables import markdown_text
 from corpus_stats.settings.study import Study, load
-from corpus_stats.stages.findings.finding import by_question
 
 
 def announce(outcome: Outcome) -> None:

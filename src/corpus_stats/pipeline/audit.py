@@ -9,7 +9,7 @@ from corpus_stats.pipeline import gate, order
 from corpus_stats.pipeline.publish import Outcome, Ready, prepare
 from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.settings.study import with_cue_file
-from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.version import VERSION
 from corpus_stats.workspace import store
 from corpus_stats.workspace.manifest import Manifest
@@ -25,7 +25,7 @@ def audit_corpus(settings: CorpusSettings, runner: Runner, reports: Path | None)
 def prepared(settings: CorpusSettings, runner: Runner, reports: Path | None) -> Ready:
     """All of an audit but making it current. The caller holds the corpus's lock."""
     settings = with_cue_file(settings)
-    audit = Draft.new(settings, runner, _current(runner.workspace, settings.name))
+    audit = AuditBuilder.new(settings, runner, _current(runner.workspace, settings.name))
     libraries = ["nltk", "polars", "duckdb", *["scipy", "scikit-learn"] * (not settings.quick)]
     audit.versions = {"corpus-stats": VERSION, **{name: version(name) for name in libraries}}
     for step in (*order.CORPUS, *order.MODELS):

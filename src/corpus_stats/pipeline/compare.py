@@ -14,7 +14,7 @@ def compare_corpora(
     names: Sequence[str], workspace: Path, reports: Path, name: str | None = None
 ) -> tuple[Path, list[str]]:
     """Write the page, with the first corpus as the reference."""
-    from corpus_stats.report.comparison import comparison_page
+    from corpus_stats.analyses.comparison.section import comparison_page
     from corpus_stats.report.page import write_page
 
     manifests = {corpus: store.read(workspace, corpus) for corpus in names}

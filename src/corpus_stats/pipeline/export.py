@@ -7,17 +7,17 @@ from pathlib import Path
 
 import polars as pl
 
+from corpus_stats.analyses.repairs import section as proof
+from corpus_stats.analyses.review import sheet
 from corpus_stats.corpora.original import Original, as_read
 from corpus_stats.errors import CorpusStatsError, listing, readable
 from corpus_stats.formats.writing import suffix_of, write_table
 from corpus_stats.messages import log
 from corpus_stats.pipeline import repair, subsets, unleaking
 from corpus_stats.pipeline.outputs import guarded
-from corpus_stats.report import proof
 from corpus_stats.report.page import slug, write_page
 from corpus_stats.schema import ALL, in_label_order
 from corpus_stats.settings.export import Export
-from corpus_stats.stages.repairs import sheet
 from corpus_stats.workspace import store
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
 from corpus_stats.workspace.tables import Tables, with_labels

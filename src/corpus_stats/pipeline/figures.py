@@ -14,7 +14,7 @@ _RECORD = ".corpus-stats-figures.json"
 
 def write_figures(workspace: Path, corpus: str, folder: Path) -> list[str]:
     """The names of the files written. Earlier ones that the result no longer has are deleted."""
-    from corpus_stats.report.figures import files
+    from corpus_stats.pipeline.paper_files import files
 
     manifest = store.read(workspace, corpus)
     if folder.exists() and not folder.is_dir():

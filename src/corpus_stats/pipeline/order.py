@@ -2,39 +2,41 @@
 
 from collections.abc import Callable
 
+from corpus_stats.analyses.baselines import stage as baselines
+from corpus_stats.analyses.choices import stage as choices
+from corpus_stats.analyses.discovery import stage as discover
+from corpus_stats.analyses.information import stage as information
+from corpus_stats.analyses.leakage import stage as leakage
+from corpus_stats.analyses.ledger import stage as ledger
+from corpus_stats.analyses.metadata import stage as metadata
+from corpus_stats.analyses.metadata import votes
+from corpus_stats.analyses.models import stage as paired
+from corpus_stats.analyses.options import items as gather
+from corpus_stats.analyses.options import stage as tally
+from corpus_stats.analyses.probes import stage as probe
+from corpus_stats.analyses.reliance import blame as shortcuts
+from corpus_stats.analyses.reliance import stage as evaluate
+from corpus_stats.analyses.review import stage as review
+from corpus_stats.analyses.words import stage as text_lengths
 from corpus_stats.kinds import Kind
 from corpus_stats.stages import (
     attach,
-    baselines,
     count,
     describe,
-    discover,
-    evaluate,
     features,
     find_cues,
     group_cells,
     groups,
-    information,
     labels,
-    leakage,
-    ledger,
     measure,
-    metadata,
-    paired,
     rank,
     read,
-    review,
-    shortcuts,
-    text_lengths,
     tokenise,
-    votes,
 )
-from corpus_stats.stages.draft import Draft
-from corpus_stats.stages.items import choices, gather, tally
-from corpus_stats.stages.probes import probe
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.cache import Job
 
-Step = Callable[[Draft], None]
+Step = Callable[[AuditBuilder], None]
 
 
 def in_full(step: Step) -> Step:
@@ -52,10 +54,10 @@ def by_pair(step: Step) -> Step:
     return lambda audit: None if audit.kind == "items" else step(audit)
 
 
-def overlapping(later: Callable[[Draft], list[Job]], *steps: Step) -> Step:
+def overlapping(later: Callable[[AuditBuilder], list[Job]], *steps: Step) -> Step:
     """Steps in order. Meanwhile, a start is made on the jobs that `later` plans for the last."""
 
-    def run(audit: Draft) -> None:
+    def run(audit: AuditBuilder) -> None:
         with audit.runner.ahead(later(audit)):
             for step in steps:
                 step(audit)

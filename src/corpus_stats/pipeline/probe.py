@@ -4,6 +4,10 @@ from pathlib import Path
 
 import polars as pl
 
+from corpus_stats.analyses.probes import answers, editing
+from corpus_stats.analyses.probes.plan import chosen_split
+from corpus_stats.analyses.probes.stage import probe
+from corpus_stats.analyses.reordering import stage as reorder
 from corpus_stats.formats.writing import write_table
 from corpus_stats.models.function import Function
 from corpus_stats.models.loading import load_model
@@ -16,10 +20,6 @@ from corpus_stats.schema import SIDES
 from corpus_stats.settings.model import ModelSettings
 from corpus_stats.settings.probe import Editing, ProbeSettings
 from corpus_stats.stages import groups
-from corpus_stats.stages.items import reorder
-from corpus_stats.stages.probes import answers, editing
-from corpus_stats.stages.probes.plan import chosen_split
-from corpus_stats.stages.probes.probe import probe
 from corpus_stats.workspace import database
 from corpus_stats.workspace.runner import Runner
 from corpus_stats.workspace.tables import read

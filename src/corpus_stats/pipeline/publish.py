@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 from importlib import import_module
 from pathlib import Path
 
+from corpus_stats.pipeline import findings as decide
 from corpus_stats.report import index
-from corpus_stats.stages.draft import Draft
-from corpus_stats.stages.findings import decide
-from corpus_stats.stages.findings.finding import Finding
+from corpus_stats.report.finding import Finding
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace import store
 from corpus_stats.workspace.cache import content_key, stage
 from corpus_stats.workspace.code import hash_of_code
@@ -63,7 +63,7 @@ class Ready:
 @stage(version=2)
 def draw_report(out: Path, now: Result, earlier: tuple[Result, str] | None, code: str) -> None:
     """The corpus's page."""
-    from corpus_stats.report.corpus_page import corpus_page
+    from corpus_stats.pipeline.page import corpus_page
     from corpus_stats.report.page import render
 
     page = corpus_page(out.parents[1], now.manifest, earlier[0].manifest if earlier else None)
@@ -81,7 +81,7 @@ def _earlier(workspace: Path, before: Manifest, superseded: Manifest | None) -> 
     return superseded
 
 
-def prepare(audit: Draft, reports: Path | None) -> Ready:
+def prepare(audit: AuditBuilder, reports: Path | None) -> Ready:
     """Do all that can fail through the input. The caller holds the corpus's lock."""
     workspace, before = audit.runner.workspace, audit.before
     superseded = earlier = report = drawn = None
@@ -97,7 +97,9 @@ def prepare(audit: Draft, reports: Path | None) -> Ready:
                 spare.submit(import_module, "altair")
             decide.add(audit, earlier)
         then = (Result(earlier), earlier.created) if earlier else None
-        job = draw_report(audit.result(), then, hash_of_code("report", "stages/findings"))
+        job = draw_report(
+            audit.result(), then, hash_of_code("analyses", "kinds", "pipeline", "report")
+        )
         drawn = audit.run("Drawing the report", [job])[0]["report"]
 
     manifest = audit.manifest()

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from corpus_stats.pipeline import order
 from corpus_stats.pipeline.publish import Outcome, prepare
-from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace import store
 from corpus_stats.workspace.manifest import warn_if_outdated
 from corpus_stats.workspace.runner import Runner
 
 
 @contextmanager
-def reopened(corpus: str, runner: Runner) -> Iterator[Draft]:
+def reopened(corpus: str, runner: Runner) -> Iterator[AuditBuilder]:
     """Nothing that is done to the audit lasts unless `finish` is called inside the block."""
     store.require(runner.workspace, corpus)  # An unknown name must not become a lock file.
     with store.writing(runner.workspace, corpus):
@@ -21,10 +21,10 @@ def reopened(corpus: str, runner: Runner) -> Iterator[Draft]:
         # A model's tables may be about to be replaced, and so may be damaged without harm.
         store.verify(runner.workspace, corpus, [e for e in manifest.files if e.model is None])
         warn_if_outdated(manifest)
-        yield Draft.reopened(manifest, runner)
+        yield AuditBuilder.reopened(manifest, runner)
 
 
-def finish(audit: Draft, reports: Path | None) -> Outcome:
+def finish(audit: AuditBuilder, reports: Path | None) -> Outcome:
     predictions = [entry for entry in audit.tables.entries if entry.table == "predictions"]
     store.verify(audit.runner.workspace, audit.settings.name, predictions)
     for step in order.MODELS:

@@ -9,17 +9,18 @@ import numpy as np
 import polars as pl
 
 from corpus_stats import kinds
+from corpus_stats.analyses.repairs import findings as verdicts
+from corpus_stats.analyses.repairs import section as proof_page
+from corpus_stats.analyses.repairs import versions
+from corpus_stats.analyses.repairs.filtered import filtered
+from corpus_stats.analyses.repairs.proof import prove
+from corpus_stats.analyses.repairs.split import SHORTCUTS, Split, compact, labelled_splits
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import progress
 from corpus_stats.pipeline.subsets import needs_a_full_run, require_baselines
-from corpus_stats.report import proof as proof_page
 from corpus_stats.report.blocks import Finding, Section
 from corpus_stats.settings.export import Export
-from corpus_stats.stages.draft import Draft
-from corpus_stats.stages.repairs import verdicts, versions
-from corpus_stats.stages.repairs.filtered import filtered
-from corpus_stats.stages.repairs.proof import prove
-from corpus_stats.stages.repairs.split import SHORTCUTS, Split, compact, labelled_splits
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stats import repair
 from corpus_stats.stats.held_out import Each
 from corpus_stats.workspace.runner import Runner, threads
@@ -49,8 +50,8 @@ def _side_by_side() -> Iterator[Each]:
         yield pool.map
 
 
-def _loaded(views: Views) -> tuple[Draft, dict[str, Split]]:
-    audit = Draft.reopened(views.manifest, Runner(views.workspace))
+def _loaded(views: Views) -> tuple[AuditBuilder, dict[str, Split]]:
+    audit = AuditBuilder.reopened(views.manifest, Runner(views.workspace))
     return audit, labelled_splits(audit)
 
 

@@ -7,11 +7,11 @@ import duckdb
 import polars as pl
 
 from corpus_stats import kinds
+from corpus_stats.analyses.repairs.proof import COUNTEREXAMPLES, hard
+from corpus_stats.analyses.review.stage import caution
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.messages import log
 from corpus_stats.settings.export import Export
-from corpus_stats.stages.repairs.proof import COUNTEREXAMPLES, hard
-from corpus_stats.stages.review import caution
 from corpus_stats.workspace import database
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
 from corpus_stats.workspace.views import Views

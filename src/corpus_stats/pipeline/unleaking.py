@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 
 from corpus_stats import kinds
+from corpus_stats.analyses.repairs.versions import ORIGINAL, RANDOM, RESULT
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.pipeline.subsets import needs_a_full_run
+from corpus_stats.report import wording
 from corpus_stats.report.blocks import Finding, Findings, Grid, Section
-from corpus_stats.stages.findings import wording
-from corpus_stats.stages.repairs.versions import ORIGINAL, RANDOM, RESULT
 from corpus_stats.workspace.manifest import SplitInfo
 from corpus_stats.workspace.views import Views
 

@@ -9,7 +9,7 @@ import polars as pl
 from corpus_stats.formats import columns, containers
 from corpus_stats.formats.stream import shown
 from corpus_stats.formats.table import Table
-from corpus_stats.predictions.keys import Keys, Match, Misfit, counts_rows, has_gold
+from corpus_stats.predictions.keys import AlignmentError, Keys, Match, counts_rows, has_gold
 
 
 def by_position(table: Table, keys: Keys, corpus: pl.DataFrame, split: str) -> Match:
@@ -30,13 +30,13 @@ def by_position(table: Table, keys: Keys, corpus: pl.DataFrame, split: str) -> M
         has = (
             f"the split {split!r} has {corpus.height:,} rows, {labelled.height:,} of them labelled"
         )
-        raise Misfit(has, -1)
+        raise AlignmentError(has, -1)
     found = Match(split, pairs.select("pair").with_row_index("row"), f"by position ({which} rows)")
     if not cells:
         found.warnings.extend(_unsorted_index(table))
         return found
     if keys.given:
-        raise Misfit(
+        raise AlignmentError(
             f"The split {split!r} has no ids to match {keys.ids[0]!r} with. "
             "Run the corpus again with its --id-column, or drop this one.",
             flags=["--id-column"],
@@ -81,12 +81,12 @@ def _ascend(ids: pl.Series) -> bool:
     return same and (numbers.diff().drop_nulls() > 0).all()
 
 
-def _unmatched(table: Table, ids: pl.Series, own: pl.Series, split: str) -> Misfit:
+def _unmatched(table: Table, ids: pl.Series, own: pl.Series, split: str) -> AlignmentError:
     if len(again := (~ids.is_first_distinct()).arg_true()):
         message = f"{ids.name} {shown(ids[again[0]])} is on an earlier {table.unit} too. Keep one."
-        return Misfit(table.error(again[0], message))
+        return AlignmentError(table.error(again[0], message))
     has = f"ids such as {shown(own.drop_nulls()[0])}" if own.count() else "no ids"
-    return Misfit(
+    return AlignmentError(
         f"{table.name} has ids such as {shown(ids[0])} in {ids.name!r}, but the split {split!r} "
         f"has {has}, and the rows may be in any order. Run the corpus with the --id-column that "
         f"holds these, or give the file the two texts. If its rows are in the corpus's order, "

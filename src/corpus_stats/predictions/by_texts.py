@@ -5,7 +5,7 @@ from collections.abc import Callable
 import polars as pl
 
 from corpus_stats.formats.table import Table
-from corpus_stats.predictions.keys import Match, Misfit, has_gold
+from corpus_stats.predictions.keys import AlignmentError, Match, has_gold
 from corpus_stats.schema import SIDES
 
 
@@ -29,7 +29,7 @@ def check_texts(table: Table, texts: tuple[str, str], found: Match, pairs: pl.La
     rows = both.filter(pl.all_horizontal(other) | other[1]).select("row").collect()["row"].sort()
     message = f"the texts are not those of the pair with that id in the split {found.split!r}"
     if len(rows) * 2 > found.rows.height:
-        raise Misfit(
+        raise AlignmentError(
             table.error(
                 rows[0], f"{message}. Check --split and --id-column.", "--split", "--id-column"
             )
@@ -55,7 +55,9 @@ def by_texts(table: Table, texts: tuple[str, str], split: str, pairs: pl.LazyFra
             f"no pair of the split {split!r} has these two texts ({len(unknown):,} of "
             f"{file.height:,} rows are unknown). Check --split, or give the file ids."
         )
-        raise Misfit(table.error(unknown[0], message, "--split"), file.height - len(unknown))
+        raise AlignmentError(
+            table.error(unknown[0], message, "--split"), file.height - len(unknown)
+        )
     # The nth copy of a pair takes its nth prediction. Unlabelled copies may have been left out.
     turn = pl.int_range(pl.len()).over(SIDES)
     counts = file.group_by(SIDES).len("given")
@@ -66,7 +68,7 @@ def by_texts(table: Table, texts: tuple[str, str], split: str, pairs: pl.LazyFra
     file = file.with_columns(turn=turn)
     if len(again := file.join(corpus, on=[*SIDES, "turn"], how="anti")["row"].sort()):
         message = f"this pair is in the file more often than in the split {split!r}. Keep one."
-        raise Misfit(table.error(again[0], message), file.height)
+        raise AlignmentError(table.error(again[0], message), file.height)
     rows = corpus.join(file, on=[*SIDES, "turn"]).select("row", "pair").sort("pair")
     found = Match(split, rows, "by the two texts")
     if form is _loose:

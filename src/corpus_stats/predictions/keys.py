@@ -42,7 +42,7 @@ class Match:
     warnings: list[str] = field(default_factory=list)
 
 
-class Misfit(CorpusStatsError):
+class AlignmentError(CorpusStatsError):
     """The predictions are not for this split. `near` ranks how nearly they are."""
 
     def __init__(

@@ -11,7 +11,7 @@ from corpus_stats.formats.stream import shown
 from corpus_stats.formats.table import Table
 from corpus_stats.predictions.by_position import by_position
 from corpus_stats.predictions.by_texts import by_texts, check_texts
-from corpus_stats.predictions.keys import Keys, Match, Misfit, counts_rows, has_gold
+from corpus_stats.predictions.keys import AlignmentError, Keys, Match, counts_rows, has_gold
 
 
 def match(table: Table, keys: Keys, splits: Mapping[str, pl.LazyFrame]) -> Match:
@@ -20,7 +20,7 @@ def match(table: Table, keys: Keys, splits: Mapping[str, pl.LazyFrame]) -> Match
     for split, pairs in splits.items():
         try:
             fits.append(_match(table, keys, split, pairs))
-        except Misfit as misfit:
+        except AlignmentError as misfit:
             misfits.append(misfit)
     if not fits:
         nearest = max(misfits, key=lambda misfit: misfit.near)
@@ -120,7 +120,9 @@ def _by_id(table: Table, ids: pl.Series, corpus: pl.DataFrame, split: str) -> Ma
             f"{shown(own.drop_nulls()[0])} ({len(unknown):,} of {len(ids):,} ids are unknown). "
             "Check --split and --id-column."
         )
-        raise Misfit(table.error(unknown[0], message, "--split", "--id-column"), int(known.sum()))
+        raise AlignmentError(
+            table.error(unknown[0], message, "--split", "--id-column"), int(known.sum())
+        )
     shared = own.filter(own.is_duplicated() & own.is_in(ids.implode()))
     if len(shared):
         for rows in (corpus, corpus.filter("gold")):
@@ -128,7 +130,7 @@ def _by_id(table: Table, ids: pl.Series, corpus: pl.DataFrame, split: str) -> Ma
                 return Match(
                     split, rows.select("pair").with_row_index("row"), f"{how} and position"
                 )
-        raise Misfit(
+        raise AlignmentError(
             f"Several pairs of the split {split!r} have the id {shown(shared[0])}, so ids cannot "
             f"match them. Give {table.name} the two texts, or the corpus's rows in their order.",
             len(ids),
@@ -136,6 +138,6 @@ def _by_id(table: Table, ids: pl.Series, corpus: pl.DataFrame, split: str) -> Ma
     if len(again := (~ids.is_first_distinct()).arg_true()):
         first = table.lines[(ids == ids[again[0]]).arg_true()[0]]
         message = f"the id {shown(ids[again[0]])} is on {table.unit} {first} too. Keep one."
-        raise Misfit(table.error(again[0], message), len(ids))
+        raise AlignmentError(table.error(again[0], message), len(ids))
     joined = ids.to_frame("pair_id").with_row_index("row").join(corpus, on="pair_id")
     return Match(split, joined.select("row", "pair").sort("pair"), how)

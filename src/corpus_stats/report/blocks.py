@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 import polars as pl
 
-from corpus_stats.stages.findings.finding import Finding as Finding
+from corpus_stats.report.finding import Finding as Finding
 
 if TYPE_CHECKING:
     import altair as alt

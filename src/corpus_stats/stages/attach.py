@@ -5,13 +5,13 @@ from pathlib import Path
 
 import polars as pl
 
+from corpus_stats.analyses.reliance.stage import stored_form
 from corpus_stats.errors import CorpusStatsError, readable
 from corpus_stats.kinds import SWAPPED
 from corpus_stats.messages import log
 from corpus_stats.schema import BASELINES, SIDES
 from corpus_stats.settings.model import ModelSettings
-from corpus_stats.stages.draft import Draft
-from corpus_stats.stages.evaluate import stored_form
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.manifest import Input, Manifest, ModelInfo
@@ -28,8 +28,8 @@ def match_predictions(
     settings: ModelSettings,
 ) -> Facts:
     """Read predictions, and find each one's pair."""
+    from corpus_stats.kinds.choice import reading as items
     from corpus_stats.predictions.align import align
-    from corpus_stats.predictions.items import align as items
 
     pairs = {name: with_labels(files, label_map) for name, files in splits.items()}
     given = source.path if isinstance(source, File) else source.frame
@@ -43,7 +43,7 @@ def match_predictions(
 
 
 def attach(
-    audit: Draft, settings: ModelSettings, origin: str, table: pl.DataFrame | None = None
+    audit: AuditBuilder, settings: ModelSettings, origin: str, table: pl.DataFrame | None = None
 ) -> ModelInfo:
     """Add a model's predictions, in place of any of that name on that split."""
     tables, splits = audit.tables, [split.name for split in audit.splits]
@@ -113,7 +113,7 @@ def _require_same_texts(tables: Tables, before: Manifest | None, model: ModelInf
         )
 
 
-def _carry_over(audit: Draft, before: Manifest) -> None:
+def _carry_over(audit: AuditBuilder, before: Manifest) -> None:
     """Keep the models that were joined to an earlier run, where their split's rows are the same."""
     tables, earlier = audit.tables, Tables(audit.tables.workspace, list(before.files))
     taken = {(model.name, model.split) for model in audit.models}
@@ -146,7 +146,7 @@ def same_rows(earlier: Tables, now: Tables, split: str) -> bool:
     return one.collect().equals(other.collect())
 
 
-def add(audit: Draft) -> None:
+def add(audit: AuditBuilder) -> None:
     """A study's models, and those that were joined to the result before."""
     for settings in audit.settings.model:
         count = len(audit.models)

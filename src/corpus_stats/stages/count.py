@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, read_hits, write
@@ -28,7 +28,7 @@ def count(out: Path, features: File, hits: list[File], ranking: File, subsets: F
     write(pl.concat(counts).sort("subset", "cue", "gold"), out, "counts")
 
 
-def add(audit: Draft) -> None:
+def add(audit: AuditBuilder) -> None:
     tables = audit.tables
     for split in (split.name for split in audit.splits):
         ranking, subsets = tables.file("ranking", split), tables.file("subsets", split)

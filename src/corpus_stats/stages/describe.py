@@ -6,7 +6,7 @@ import polars as pl
 
 from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.user import in_words_of
-from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.find_cues import why_not
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.tables import write
@@ -31,7 +31,7 @@ def describe_split(
     write(pl.DataFrame([settings]), out, "splits")
 
 
-def add(audit: Draft) -> None:
+def add(audit: AuditBuilder) -> None:
     for split, language in audit.languages.items():
         cues = (in_words_of(audit.kind, cue) for group in audit.cues for cue in group)
         rows = [cue_row(cue, why_not(audit, split, cue)) for cue in cues]

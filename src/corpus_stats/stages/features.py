@@ -12,9 +12,9 @@ from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.ngrams import hypothesis_ngrams, stable_hashes
 from corpus_stats.cues.shard import Shard, among
 from corpus_stats.schema import FOLDS, SIDES
-from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.groups import folds_and_labels
-from corpus_stats.stages.judged import fired_matrix
+from corpus_stats.stages.labelled import fired_matrix
 from corpus_stats.stats.linear import HASHED_FEATURES
 from corpus_stats.workspace.cache import Facts, Job, Output, stage
 from corpus_stats.workspace.files import File
@@ -186,18 +186,18 @@ def sampled(every: int) -> pl.Expr:
     return (pl.col("pair") * 2_654_435_761 % 2**32 // 2**16) % every == 0
 
 
-def cue_names(audit: Draft, *origins: str) -> list[str]:
+def cue_names(audit: AuditBuilder, *origins: str) -> list[str]:
     """The cues of these origins that the training split has."""
     cues = read(audit.tables.file("cues", str(audit.training)))
     wanted = cues.filter(pl.col("unavailable_because").is_null(), pl.col("origin").is_in(origins))
     return wanted.collect()["cue"].to_list()
 
 
-def named_cues(audit: Draft) -> list[str]:
+def named_cues(audit: AuditBuilder) -> list[str]:
     return cue_names(audit, "paper", "built-in", "user")
 
 
-def _jobs(audit: Draft, split: str) -> list[Job]:
+def _jobs(audit: AuditBuilder, split: str) -> list[Job]:
     tables, named, discovered = audit.tables, named_cues(audit), cue_names(audit, "discovered")
     by_fold = {c.name: c for f in audit.cues_without_fold for c in f if c.name not in discovered}
     label_map, more = (
@@ -210,12 +210,12 @@ def _jobs(audit: Draft, split: str) -> list[Job]:
     ]
 
 
-def first_jobs(audit: Draft) -> list[Job]:
+def first_jobs(audit: AuditBuilder) -> list[Job]:
     """Those that a full run will need for its training split."""
     return _jobs(audit, audit.training) if audit.training and not audit.settings.quick else []
 
 
-def prepared(audit: Draft) -> dict[str, Features]:
+def prepared(audit: AuditBuilder) -> dict[str, Features]:
     """The features of each labelled split. They are cached, so any stage or command may ask."""
     return {
         split: Features(audit.run(f"Preparing the features of {split}", _jobs(audit, split)))

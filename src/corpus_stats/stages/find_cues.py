@@ -10,7 +10,7 @@ from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.options import POSITION
 from corpus_stats.cues.shard import Shard
 from corpus_stats.kinds import words
-from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.cache import Facts, Job, Output, stage
 from corpus_stats.workspace.tables import ShardFiles, paths, write
 
@@ -27,12 +27,12 @@ def find_cues(out: Path, files: ShardFiles, cues: list[Cue], language: str) -> F
     return {"fired": {name: len(found) for name, found in hits.items()}}
 
 
-def choose(audit: Draft) -> None:
+def choose(audit: AuditBuilder) -> None:
     """Settle the named cues. It comes early, so that a mistake in one is reported at once."""
     audit.cues = cue_groups(audit.settings, audit.labels, audit.kind)
 
 
-def why_not(audit: Draft, split: str, cue: Cue) -> str | None:
+def why_not(audit: AuditBuilder, split: str, cue: Cue) -> str | None:
     """Why a cue cannot be measured in a split, if it cannot."""
     language = audit.languages[split]
     fixed = next(info.fixed_order for info in audit.splits if info.name == split)
@@ -41,18 +41,18 @@ def why_not(audit: Draft, split: str, cue: Cue) -> str | None:
     return unavailable_because(cue, language.code, language.comparable)
 
 
-def first_jobs(audit: Draft) -> list[Job]:
+def first_jobs(audit: AuditBuilder) -> list[Job]:
     """Those that `add` will run for the cues that are known so far."""
     return [job for split in audit.languages for job in _jobs(audit, split)]
 
 
-def _jobs(audit: Draft, split: str) -> list[Job]:
+def _jobs(audit: AuditBuilder, split: str) -> list[Job]:
     shards, language = audit.tables.shards(split, "measures", "owners"), audit.languages[split]
     available = ([c for c in group if not why_not(audit, split, c)] for group in audit.cues)
     return [find_cues(s, group, language.code) for group in available if group for s in shards]
 
 
-def add(audit: Draft) -> None:
+def add(audit: AuditBuilder) -> None:
     for split in audit.languages:
         outputs = audit.run(f"Finding cues in {split}", _jobs(audit, split))
         n_shards = len(audit.tables.files("pairs", split))
@@ -61,7 +61,7 @@ def add(audit: Draft) -> None:
         _flag_the_universal(audit, split, outputs)
 
 
-def _flag_the_universal(audit: Draft, split: str, outputs: list[Output]) -> None:
+def _flag_the_universal(audit: AuditBuilder, split: str, outputs: list[Output]) -> None:
     rows = next(info.rows for info in audit.splits if info.name == split)
     fired = sum((Counter(output.facts["fired"]) for output in outputs), Counter[str]())
     common = [f"{cue} ({n:,})" for cue, n in fired.items() if n >= _NEARLY_ALL * rows]

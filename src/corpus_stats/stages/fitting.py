@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.schema import FOLDS
-from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.features import Features, Input, sampled
 from corpus_stats.stats import linear
 from corpus_stats.stats.information import in_blocks
@@ -90,7 +90,7 @@ def fit_baselines(
 
 
 def fitted(
-    audit: Draft, features: Features, models: dict[str, Sequence[Input]], apart: bool = False
+    audit: AuditBuilder, features: Features, models: dict[str, Sequence[Input]], apart: bool = False
 ) -> dict[str, dict[str, Fitted]]:
     """By name and then by split. A model has an input for each fold, and one for the whole.
 

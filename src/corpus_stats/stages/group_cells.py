@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from corpus_stats.stages.draft import Draft
-from corpus_stats.stages.judged import Judged, judged_files
+from corpus_stats.stages.builder import AuditBuilder
+from corpus_stats.stages.labelled import LabelledSplit, labelled_split
 from corpus_stats.stats.groups import effective_groups
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.tables import write
@@ -54,7 +54,7 @@ def _cells(group: np.ndarray, label: np.ndarray, fired: dict[str, np.ndarray]) -
 
 
 @stage(version=2)
-def count_group_cells(out: Path, split: Judged) -> Facts:
+def count_group_cells(out: Path, split: LabelledSplit) -> Facts:
     rows = split.load()
     frames = []
     for subset, kept in split.in_subsets():
@@ -81,9 +81,9 @@ def count_group_cells(out: Path, split: Judged) -> Facts:
     return {"groups": effective_groups(np.bincount(rows.group)), "rows": len(rows.group)}
 
 
-def add(audit: Draft) -> None:
+def add(audit: AuditBuilder) -> None:
     for split in audit.labelled:
-        job = count_group_cells(judged_files(audit, split))
+        job = count_group_cells(labelled_split(audit, split))
         facts = audit.store(f"Counting the groups of {split}", split, [job])[0].facts
         if facts["groups"] < _FEW_GROUPS and facts["rows"] > 10 * facts["groups"]:
             audit.warn(

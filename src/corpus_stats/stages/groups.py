@@ -10,7 +10,7 @@ from corpus_stats.errors import CorpusStatsError
 from corpus_stats.kinds import Kind
 from corpus_stats.schema import FOLDS
 from corpus_stats.stages import fields
-from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import ShardFiles, read, with_labels, write
@@ -50,7 +50,7 @@ def group_pairs(out: Path, pairs: File, role: str | None, field: str | None) -> 
     write(rows.join(groups, on="key", maintain_order="left").drop("key"), out, "groups")
 
 
-def add(audit: Draft) -> None:
+def add(audit: AuditBuilder) -> None:
     given = audit.settings.group_column
     columns = fields.named(audit.splits, given, "--group-column") if given else {}
     for split in audit.splits:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.tables import write
 
@@ -19,7 +19,7 @@ def describe_labels(out: Path, labels: list[str], label_map: dict[str, str | Non
     write(pl.DataFrame(sorted(label_map.items()), schema=schema, orient="row"), out, "label_map")
 
 
-def add(audit: Draft) -> None:
+def add(audit: AuditBuilder) -> None:
     outputs = audit.run("Naming labels", [describe_labels(audit.labels, audit.label_map)])
     for split in audit.splits:
         audit.tables.add_outputs(split.name, outputs)

@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.schema import SIDES
-from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.text.languages import pipeline_files
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
@@ -29,7 +29,7 @@ def measure(
     write(frame.select("pair", **columns), out, "measures")
 
 
-def add(audit: Draft) -> None:
+def add(audit: AuditBuilder) -> None:
     names: list[str] = sorted(audit.settings.measure)
     parser = audit.settings.parser
     if parser and Path(parser).is_dir():  # A worker may have another working folder.

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.schema import ALL
-from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, with_labels, write
@@ -74,7 +74,7 @@ def rank(
     write(pl.DataFrame(rows, schema=schema, orient="row"), out, "subsets")
 
 
-def add(audit: Draft) -> None:
+def add(audit: AuditBuilder) -> None:
     for split in (split.name for split in audit.splits):
         pairs, features = (audit.tables.files(table, split) for table in ("pairs", "features"))
         label_map = audit.tables.file("label_map", split)

@@ -18,7 +18,7 @@ from corpus_stats.schema import SIDES
 from corpus_stats.settings.base import NAMED_SOURCES
 from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.settings.reading import Frame, Reading
-from corpus_stats.stages.draft import Draft
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.manifest import Input, SplitInfo
@@ -157,7 +157,7 @@ def default_name(sources: Sequence[str] | Sequence[Frame]) -> str:
     return f"{name or 'corpus'}{'-corpus' * (name.lower() == 'index')}"
 
 
-def add(audit: Draft) -> None:
+def add(audit: AuditBuilder) -> None:
     if "snli" in audit.settings.sources:
         audit.runner.fetch("snli")
     first_job = len(audit.runner.jobs)

@@ -9,7 +9,7 @@ import polars as pl
 from corpus_stats.cues.catalogue import FOR_LONG_PREMISES
 from corpus_stats.cues.overlap import overlap_rate
 from corpus_stats.schema import SIDES
-from corpus_stats.stages.draft import Draft, Language
+from corpus_stats.stages.builder import AuditBuilder, Language
 from corpus_stats.text import scripts, tokens
 from corpus_stats.text.languages import plainly_not_english, spacy_code, stated_code
 from corpus_stats.text.ragged import Ragged
@@ -87,7 +87,7 @@ def _language(split: SplitInfo, given: str | None) -> Language:
     return Language(code, all(one == other for one, other in split.language_pairs))
 
 
-def add(audit: Draft) -> None:
+def add(audit: AuditBuilder) -> None:
     for split in audit.splits:
         name, given = split.name, audit.settings.language
         language = _language(split, given)
@@ -112,14 +112,14 @@ def add(audit: Draft) -> None:
             _meet_long_premises(audit)
 
 
-def first_jobs(audit: Draft) -> list[Job]:
+def first_jobs(audit: AuditBuilder) -> list[Job]:
     """Those that `add` will run on English, whose tokeniser has no library to load first."""
     languages = {split.name: _language(split, audit.settings.language) for split in audit.splits}
     english = {split: language for split, language in languages.items() if language.code == "en"}
     return [job for split, language in english.items() for job in _jobs(audit, split, language)]
 
 
-def _jobs(audit: Draft, split: str, language: Language) -> list[Job]:
+def _jobs(audit: AuditBuilder, split: str, language: Language) -> list[Job]:
     library = "nltk" if language.code == "en" else "spacy"
     audit.versions[library] = audit.versions.get(library) or version(library)
     return [
@@ -128,7 +128,7 @@ def _jobs(audit: Draft, split: str, language: Language) -> list[Job]:
     ]
 
 
-def _tokenised(audit: Draft, split: str, language: Language) -> list[Output]:
+def _tokenised(audit: AuditBuilder, split: str, language: Language) -> list[Output]:
     return audit.run(f"Tokenising {split}", _jobs(audit, split, language))
 
 
@@ -137,7 +137,7 @@ def _share(outputs: list[Output], fact: str, split: SplitInfo) -> float:
     return sum(int(output.facts[fact]) for output in outputs) / max(split.rows, 1)
 
 
-def _say_what_is_missed(audit: Draft, split: SplitInfo, outputs: list[Output]) -> None:
+def _say_what_is_missed(audit: AuditBuilder, split: SplitInfo, outputs: list[Output]) -> None:
     name, language = split.name, audit.languages[split.name]
     if language.code == "en" and any(output.facts["foreign"] for output in outputs):
         audit.warn(
@@ -161,7 +161,7 @@ def _say_what_is_missed(audit: Draft, split: SplitInfo, outputs: list[Output]) -
         )
 
 
-def _meet_long_premises(audit: Draft) -> None:
+def _meet_long_premises(audit: AuditBuilder) -> None:
     """Every split gets the cues, so that a model fitted on one can be scored on another."""
     names = ", ".join(cue.name for cue in FOR_LONG_PREMISES)
     audit.warn(

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 Connection = duckdb.DuckDBPyConnection
 
 SQL = sql_folder()
+_NOT_VIEWS = ("fallbacks", "queries", "setup")
 _RELATION = re.compile(r"\b(?:FROM|JOIN)\s+((?:\w+\.)?\w+)", re.IGNORECASE)
 _ABOUT_VIEWS = re.compile(r"\b(show|information_schema|duckdb_\w+|pragma\w*|query\w*|sqlite_\w+)\b")
 
@@ -30,8 +31,9 @@ _ABOUT_VIEWS = re.compile(r"\b(show|information_schema|duckdb_\w+|pragma\w*|quer
 @functools.cache
 def definitions() -> dict[str, str]:
     """The SELECT of each view, by name."""
-    files = {path.stem: path for path in (SQL / "views").glob("*.sql")}
-    files |= {f"internal.{path.stem}": path for path in (SQL / "internal").glob("*.sql")}
+    own = (path for path in SQL.glob("*/*.sql") if path.parent.name not in _NOT_VIEWS)
+    files = {path.stem: path for path in own}
+    files |= {f"internal.{path.stem}": path for path in SQL.glob("*/internal/*.sql")}
     return {name: files[name].read_text(encoding="utf-8") for name in sorted(files)}
 
 
@@ -55,8 +57,10 @@ def _setup(name: str) -> str:
     return (SQL / "setup" / f"{name}.sql").read_text(encoding="utf-8")
 
 
-def _blank(table: str) -> str:
-    return (SQL / "tables" / f"{table}.sql").read_text(encoding="utf-8")
+@functools.cache
+def _blanks() -> dict[str, str]:
+    """The statement that gives each stored table its columns."""
+    return {path.stem: path.read_text(encoding="utf-8") for path in SQL.glob("*/tables/*.sql")}
 
 
 @functools.cache
@@ -95,7 +99,7 @@ def _create(name: str, parquet: str | None, selects: Mapping[str, str], columns:
     body = f"{blank} WHERE false" + (f"\nUNION ALL BY NAME\n{rows}" if parquet else "")
     if name in selects:
         body += f"\nUNION ALL BY NAME\n({selects[name]})"
-    return f"{_blank(table)}CREATE VIEW {name} AS SELECT {columns} FROM ({body});\n"
+    return f"{_blanks()[table]}CREATE VIEW {name} AS SELECT {columns} FROM ({body});\n"
 
 
 def empty_database(**settings: Any) -> Connection:

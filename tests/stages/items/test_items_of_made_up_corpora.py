@@ -5,12 +5,12 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+from corpus_stats.analyses.reordering import findings as reordering
 from corpus_stats.errors import CorpusStatsError
+from corpus_stats.kinds.choice.reading import align
 from corpus_stats.pipeline.probe import probe_model
-from corpus_stats.predictions.items.align import align
 from corpus_stats.settings.model import ModelSettings
 from corpus_stats.settings.probe import ProbeSettings
-from corpus_stats.stages.findings import reordering
 from corpus_stats.workspace.runner import Runner
 from corpus_stats.workspace.views import opened
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from corpus_stats.report.explorer.catalogue import models_of, splits_in_order
-from corpus_stats.stages.findings.finding import Finding
+from corpus_stats.report.finding import Finding
 from corpus_stats.workspace.views import Views
 
 #: What a page has room for, and the share of it that is kept for samples, where there are any.

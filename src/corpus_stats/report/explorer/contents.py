@@ -10,9 +10,9 @@ from corpus_stats.report.blocks import Explorer, Section
 from corpus_stats.report.examples import cut, spans_of
 from corpus_stats.report.explorer import choice
 from corpus_stats.report.explorer.catalogue import catalogue, models_of
+from corpus_stats.report.finding import Finding
 from corpus_stats.report.packing import packed
 from corpus_stats.schema import SIDES
-from corpus_stats.stages.findings.finding import Finding
 from corpus_stats.text.offsets import Span
 from corpus_stats.workspace.views import Views
 

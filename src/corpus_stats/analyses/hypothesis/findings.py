@@ -1,0 +1,56 @@
+"""Whether the hypothesis alone gives the label away."""
+
+from typing import Any
+
+from corpus_stats.report.finding import Finding
+from corpus_stats.report.wording import Row, bits, of_split
+from corpus_stats.workspace.views import Views
+
+#: Below this share of the labels' entropy, bits that are surely there are still negligible.
+_NEGLIGIBLE = 0.005
+_HYPOTHESIS = """
+    SELECT split, m.accuracy, b.accuracy AS majority, u.bits, u.bits_low, u.label_entropy
+    FROM model_scores AS m
+    JOIN model_scores AS b USING (corpus, split)
+    JOIN splits USING (corpus, split)
+    JOIN usable_information AS u USING (corpus, split)
+    WHERE corpus = $corpus AND m.model = 'hypothesis_only' AND b.model = 'majority'
+        AND u.source = 'hypothesis' AND u.label_entropy > 0
+    ORDER BY split = 'test' DESC, is_training, split LIMIT 1"""
+
+
+def hypothesis_alone(views: Views) -> list[dict[str, Any]]:
+    """How the hypothesis alone does on one held-out split. A quick run has no such row."""
+    return views.rows(_HYPOTHESIS) if views.manifest.has("bits") else []
+
+
+def scores(row: Row, noun: str) -> str:
+    """What follows the model's name, for a row of `hypothesis_alone`."""
+    return (
+        f"gets {row['accuracy']:.1%} of held-out {of_split(row['split'])}{noun}s right, against "
+        f"{row['majority']:.1%} for the commonest label. It recovers {bits(row['bits'])} of the "
+        f"{row['label_entropy']:.2f} bits of information in the label."
+    )
+
+
+def findings(views: Views) -> list[Finding]:
+    found = []
+    for row in hypothesis_alone(views):
+        badge = "no clear effect"
+        if (row["bits_low"] or 0) > 0:
+            large = row["bits"] >= _NEGLIGIBLE * row["label_entropy"]
+            badge = "gives labels away" if large else "negligible"
+        sentence = f"A model that never sees the premise {scores(row, 'pair')}"
+        strong = badge == "gives labels away"
+        found.append(
+            Finding(
+                badge,
+                "the hypothesis alone",
+                sentence,
+                strong,
+                "information",
+                row["split"],
+                model="hypothesis_only",
+            )
+        )
+    return found

@@ -1,0 +1,109 @@
+"""How many bits of the label each source holds: for each pair, and for each split."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from corpus_stats.schema import FOLDS
+from corpus_stats.stages import features
+from corpus_stats.stages.builder import AuditBuilder
+from corpus_stats.stages.features import Features, Input, sampled
+from corpus_stats.stages.fitting import Fitted, fitted
+from corpus_stats.stages.groups import grouped_labels
+from corpus_stats.stats import groups, information
+from corpus_stats.workspace.cache import Facts, stage
+from corpus_stats.workspace.files import File
+from corpus_stats.workspace.tables import read, write
+
+SOURCES = ("hypothesis", "premise", "overlap", "cues", "pair")
+#: A question is the same for all its options. A single text's `pair` serves only to review it.
+_FITTED = {
+    "items": ("hypothesis", "overlap", "cues", "pair"),
+    "texts": ("hypothesis", "cues", "pair"),
+}
+#: One temperature needs no more held-out pairs than this.
+_ENOUGH_TO_CALIBRATE = 30_000
+_LABELLED = pl.col("label") >= 0
+
+
+@stage(version=1)
+def calibrate(out: Path, training: Features, models: Fitted, n_labels: int) -> Facts:
+    most = min(_ENOUGH_TO_CALIBRATE, information.MOST_SCORES // n_labels)
+    keep = _LABELLED & sampled(math.ceil(sum(n for _, _, n in training.cells) / most))
+    held_out = [
+        (information.beliefs(model, matrix), rows["label"].to_numpy())
+        for rows, model, matrix in models.blocks(training, keep)
+    ]
+    return {"trust": information.best_trust(held_out)}
+
+
+@stage(version=1)
+def inform_pairs(
+    out: Path, shard: Features, models: dict[str, tuple[Fitted, float]], labels: list[str]
+) -> None:
+    """One shard's pointwise information, and what the model of the whole pair makes of it."""
+    pairs = shard.table(_LABELLED)["pair"]
+    bits = {source: np.zeros(len(pairs)) for source in SOURCES}
+    likeliest, given = np.zeros(len(pairs), int), np.zeros(len(pairs))
+    for source, (own, trust) in models.items():
+        for rows, model, matrix in own.blocks(shard, _LABELLED):
+            found, label = information.beliefs(model, matrix), rows["label"].to_numpy()
+            at = np.searchsorted(pairs.to_numpy(), rows["pair"].to_numpy())
+            bits[source][at] = found.bits(label, trust)
+            if source == "pair":
+                likeliest[at] = found.calibrated(trust).argmax(axis=1)
+                given[at] = model.shares[label] * 2 ** bits[source][at]
+    columns = {f"from_{source}": column for source, column in bits.items()}
+    suggested = pl.Series(labels).gather(likeliest)
+    frame = pl.DataFrame({"pair": pairs, **columns, "suggested": suggested, "p_label": given})
+    write(frame, out, "information")
+
+
+@stage(version=1)
+def sum_information(
+    out: Path,
+    pairs: list[File],
+    group_files: list[File],
+    ranking: File,
+    labels: list[str],
+    sources: Sequence[str] = SOURCES,
+) -> None:
+    rows = grouped_labels(group_files, ranking, labels)
+    entropy, found = information.entropy(rows["label"].to_numpy()), []
+    for source in sources:
+        bits = read(pairs).select(f"from_{source}").collect().to_series().to_numpy()
+        mean = groups.mean(bits, rows["group"].to_numpy())
+        found.append((source, mean.value, *mean.interval(), entropy))
+    numbers = dict.fromkeys(("bits", "bits_low", "bits_high", "label_entropy"), pl.Float64)
+    write(pl.DataFrame(found, {"source": pl.String, **numbers}, orient="row"), out, "bits")
+
+
+def inputs_of(audit: AuditBuilder) -> dict[str, Input]:
+    """What each source's model reads. Discovered cues are left out: they are words of a side."""
+    sources = _FITTED.get(audit.kind, SOURCES)
+    return {**{source: source for source in sources}, "cues": features.named_cues(audit)}
+
+
+def add(audit: AuditBuilder) -> None:
+    if not (training := audit.training):
+        return
+    prepared, tables, labels = features.prepared(audit), audit.tables, audit.labels
+    if not prepared[training].can_be_fitted:
+        return
+    inputs: dict[str, Sequence[Input]] = {
+        source: [what] * (FOLDS + 1) for source, what in inputs_of(audit).items()
+    }
+    models = fitted(audit, prepared[training], inputs, apart=True)
+    jobs = (calibrate(prepared[training], own[training], len(labels)) for own in models.values())
+    trusts = dict(zip(models, audit.run("Calibrating", jobs), strict=True))
+    for split, own in prepared.items():
+        here = {name: (models[name][split], trusts[name].facts["trust"]) for name in models}
+        jobs = (inform_pairs(Features([shard]), here, labels) for shard in own.shards)
+        audit.store(f"Measuring the information in {split}", split, jobs)
+        pairs, group_files = (tables.files(table, split) for table in ("information", "groups"))
+        shown = [source for source in models if (source, audit.kind) != ("pair", "texts")]
+        job = sum_information(pairs, group_files, tables.file("ranking", split), labels, shown)
+        audit.store(f"Adding up the information in {split}", split, [job])

@@ -1,0 +1,190 @@
+"""Which cues each model follows. A family of models is one finding."""
+
+from dataclasses import replace
+
+from corpus_stats.analyses.cues.selection import PAPER_CUES, error_patterns, model_splits
+from corpus_stats.report.finding import Finding
+from corpus_stats.report.wording import Row, count, joined, phrase, points
+from corpus_stats.schema import FEW_PAIRS
+from corpus_stats.workspace.views import Views
+
+_MOST_NAMED = 3
+#: Cues with enough counterexamples, but next to no pairs without the cue to set them against.
+_UNTESTABLE = """
+    SELECT a.*, c.origin FROM model_cue_accuracy AS a
+    JOIN model_shortcuts AS s USING (corpus, split, model, cue)
+    JOIN cues AS c USING (corpus, split, cue)
+    WHERE $here AND model = $model AND s.follows IS NULL AND n_counter >= few_pairs()
+        AND cue IN (SELECT cue FROM model_cue_errors WHERE $here AND model = $model
+            AND n_with >= few_pairs() AND n_without < few_pairs() AND n_with > 10 * n_without)
+    ORDER BY n_counter DESC, accuracy_counter, cue LIMIT 1"""
+#: With the twins that a cue has in the first seed that follows it.
+_FOLLOWED = """
+    SELECT * FROM family_shortcuts
+    JOIN (SELECT cue, first(twins ORDER BY model) AS twins
+        FROM model_shortcuts JOIN models USING (corpus, split, model)
+        WHERE $here AND family = $family AND follows GROUP BY cue) USING (cue)
+    WHERE $here AND family = $family
+    ORDER BY n_following DESC, cue NOT IN $paper, reliance DESC, cue"""
+_SEEN = """
+    SELECT cue, n, detectable FROM model_shortcuts
+    WHERE $here AND model = $model AND NOT follows ORDER BY detectable NULLS LAST, cue"""
+
+
+def findings(views: Views) -> list[Finding]:
+    if views.manifest.kind == "texts" and all(
+        m.origin == "baseline" for m in views.manifest.models
+    ):
+        return []  # The finding on words alone has said it.
+    families = {(m.split, m.name): m.family for m in views.manifest.models}
+    found = []
+    for split, models in model_splits(views).items():
+        here, where = views.on(split), f" on {split}" * (len(views.manifest.splits) > 1)
+        own = [_model(here, model) for model in models if not families[split, model]]
+        own += [_family(here, row) for row in here.rows("FROM family_scores WHERE $here")]
+        found += [replace(f, subject=f.subject + where, split=split) for f in own]
+    return found
+
+
+def _model(views: Views, model: str) -> Finding:
+    (score,) = views.rows("FROM model_scores WHERE $here AND model = $model", model=model)
+    parts = []
+    if score["accuracy"] is not None:
+        parts.append(f"{score['n_correct']:,} of {score['n']:,} right ({score['accuracy']:.1%}).")
+        parts += _unparsed(views, model, score["n_correct"], score["n"])
+    if score["pearson"] is not None:
+        parts.append(f"Pearson {score['pearson']:.3f}, Spearman {score['spearman']:.3f}.")
+    elif score["undefined_because"]:
+        parts.append(f"Its correlation is undefined: {score['undefined_because']}.")
+    badge = "scores only" if parts else "nothing to judge it by"
+    finding = Finding(badge, views.model_name(model), "", kind="model", model=model)
+    if score["accuracy"] is not None:
+        finding = _with_cues(views, model, finding)
+    return replace(finding, sentence=" ".join([*parts, finding.sentence]).strip())
+
+
+def _with_cues(views: Views, model: str, finding: Finding) -> Finding:
+    cells, untestable = error_patterns(views, model), views.rows(_UNTESTABLE, model=model)
+    said = " ".join([*map(error_pattern, cells[:1]), *map(_untestable, untestable)])
+    if cells:
+        twins = {cell["cue"]: cell["twins"] or [] for cell in cells}
+        picks = {name: cells[0][name] for name in ("cue", "gold", "predicted")}
+        return replace(
+            finding, badge=f"errs with {_named(twins)}", sentence=said, strong=True, **picks
+        )
+    if untestable:
+        return replace(finding, badge="cannot be tested", sentence=said, cue=untestable[0]["cue"])
+    tested = views.rows(_SEEN, model=model)
+    if not tested:
+        said = (
+            f"No cue can be tested. A test needs {FEW_PAIRS} pairs on which the cue misleads, "
+            "and as many like them that lack it."
+        )
+        return replace(finding, badge="too few pairs", sentence=said)
+    said = (
+        f"With {count(len(tested), 'cue')} tested, no effect could have been seen on so few pairs."
+    )
+    if (least := tested[0]["detectable"]) is not None:
+        said = (
+            f"With {count(len(tested), 'cue')} tested, even the most sensitive test "
+            f"({tested[0]['cue']}) could miss a rise in errors of under {100 * least:.1f} points."
+        )
+    return replace(finding, badge="no clear pattern", sentence=said)
+
+
+def _named(twins: dict[str, list[str]]) -> str:
+    """Followed cues, each with those that the data cannot tell from it."""
+    names, seen = [], set[str]()
+    for cue, own in twins.items():
+        if cue not in seen:
+            names.append(cue + (f" (or {', '.join(own[:2])})" if own else ""))
+            seen.update(own)
+    more = [count(len(names) - _MOST_NAMED, "other cue")] * (len(names) > _MOST_NAMED)
+    return joined(names[:_MOST_NAMED] + more)
+
+
+def _untestable(row: Row) -> str:
+    holds = f"{row['accuracy_holds']:.1%} of {row['n_holds']:,}" if row["n_holds"] else "no pairs"
+    return (
+        f"Whether it follows {row['cue']} cannot be tested, since nearly every pair on which it "
+        "could mislead has that cue. "
+        f"It gets {holds} right where the cue is right, and {row['accuracy_counter']:.1%} of "
+        f"{row['n_counter']:,} where the cue is wrong."
+    )
+
+
+def _family(views: Views, score: Row) -> Finding:
+    family = score["family"]
+    members = [m for m in views.manifest.models if (m.family, m.split) == (family, views.split)]
+    measure, form = ("pearson", ".3f") if score["accuracy"] is None else ("accuracy", ".1%")
+    names = [model.name for model in members]
+    each = views.frame("FROM model_scores WHERE $here AND model IN $names", names=names)
+    parts, n = [], each[measure].count()
+    if n:
+        spread = f", with a standard deviation of {score[measure + '_sd']:{form}}" if n > 1 else ""
+        parts.append(f"Mean {measure} over {count(n, 'seed')} is {score[measure]:{form}}{spread}.")
+    if undefined := each.filter(each[measure].is_null())["model"].to_list():
+        parts.append(f"It is undefined for {joined(undefined, _MOST_NAMED)}.")
+    if partial := int((each["coverage"] < 1).sum()):
+        parts.append(f"{count(partial, 'seed')} answered only some of the pairs.")
+    if unparsed := sum(model.unparsed for model in members):
+        parts.append(f"They gave {count(unparsed, 'unparsed answer')}; each one's notes have more.")
+    finding = Finding("scores only", family, "", kind="family", model=family)
+    if score["accuracy"] is not None:
+        finding = _in_seeds(views, finding, each.drop_nulls("accuracy")["model"][0])
+    return replace(finding, sentence=" ".join([*parts, finding.sentence]).strip())
+
+
+def _in_seeds(views: Views, family: Finding, first: str) -> Finding:
+    """What cannot be tested, or could have been seen, is said of the first seed."""
+    followed = views.rows(_FOLLOWED, family=family.model, paper=PAPER_CUES)
+    if not followed:
+        own = _with_cues(views, first, family)
+        said = [f"No seed is seen to follow a cue. The rest is about {first}.", own.sentence]
+        return replace(own, sentence=" ".join(said))
+    seeds = [
+        f"{r['cue']} in {r['n_following']} of {count(r['n_models'], 'seed')}" for r in followed
+    ]
+    said = [f"It follows {joined(seeds, _MOST_NAMED)}."]
+    untestable = views.rows(_UNTESTABLE, model=first)
+    said += [f"For example, take {first}. {_untestable(row)}" for row in untestable]
+    badge = f"errs with {_named({row['cue']: row['twins'] or [] for row in followed})}"
+    return replace(
+        family, badge=badge, sentence=" ".join(said), strong=True, cue=followed[0]["cue"]
+    )
+
+
+def error_pattern(cell: Row) -> str:
+    """A row of `error_patterns`, as a sentence with what the control and the votes add to it."""
+    text = (
+        f"On true {cell['gold']} pairs it says {cell['predicted']} for {cell['k_with']:,} of "
+        f"{cell['n_with']:,} with {phrase(cell['cue'], cell['origin'])} "
+        f"({cell['k_with'] / cell['n_with']:.1%}), and for {cell['k_without']:,} of "
+        f"{cell['n_without']:,} without ({cell['k_without'] / cell['n_without']:.1%})."
+    )
+    if cell["control"] is not None and cell["difference_low"] <= cell["control"]:
+        text += (
+            " That is not clearly more than the hypothesis-only control "
+            f"({points(cell['control'])}), which cannot see the premise."
+        )
+    if cell["n_unanimous"] is not None:
+        verdicts = {True: "still stands", False: "does not stand", None: "cannot be tested"}
+        text += (
+            f" On pairs whose annotators all agreed, this {verdicts[cell['on_unanimous']]}. "
+            "Those pairs have "
+            f"{cell['k_unanimous']:,} of its {cell['k_all']:,} errors with the cue."
+        )
+    return text
+
+
+def _unparsed(views: Views, model: str, right: int, n: int) -> list[str]:
+    """Accuracy the other way too, since leaving out what a model would not answer flatters it."""
+    (info,) = (m for m in views.manifest.models if (m.name, m.split) == (model, views.split))
+    if not info.unparsed:
+        return []
+    answers = count(info.unparsed, "unparsed answer")
+    if info.settings.get("unparsed") != "wrong":
+        total = n + info.unparsed
+        return [f"That leaves out {answers}; counted as wrong, {right / total:.1%} of {total:,}."]
+    rest = n - info.unparsed
+    return [f"That counts {answers} as wrong; left out, {right / max(rest, 1):.1%} of {rest:,}."]

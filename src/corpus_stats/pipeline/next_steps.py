@@ -1,0 +1,62 @@
+"""What to do about the findings, each with its command."""
+
+import shlex
+
+from corpus_stats.kinds import words
+from corpus_stats.report.finding import Finding
+from corpus_stats.workspace.views import Views
+
+_MOST_STEPS = 3
+
+
+def findings(views: Views, found: list[Finding]) -> list[Finding]:
+    manifest, name = views.manifest, shlex.quote(views.corpus)
+    strong = {finding.kind for finding in found if finding.strong}
+    own = [model for model in manifest.models if model.origin != "baseline"]
+    fitted = len(own) < len(manifest.models)
+    probed = any(finding.kind == "probe" for finding in found)
+    items = manifest.kind == "items"
+    # Whether it applies, a word for it, why, and the command.
+    steps = (
+        (
+            manifest.settings.get("quick") and views.info.labelled,
+            "discover",
+            "Look for other shortcuts too: run it again without --quick.",
+            None,
+        ),
+        (
+            not own and (views.info.labelled or views.info.scored),
+            "join",
+            "See whether your own model learned these shortcuts",
+            f"join {name} PREDICTIONS --model NAME",
+        ),
+        (
+            own and not probed and strong & {"model", "family"},
+            "probe",
+            f"Test by experiment whether a model uses {'the order' if items else 'a cue'}",
+            f"probe {name} {'--output reordered.jsonl' if items else '--model MODEL'}",
+        ),
+        (
+            "leakage" in strong,
+            "unleak",
+            f"Evaluate without the {words(manifest.kind).record}s that leak from training",
+            f"export {name} --subset unleaked --output unleaked.jsonl",
+        ),
+        (
+            fitted and strong & {"cue", "information"},
+            "repair",
+            "Weaken the shortcuts" + " while keeping each label's share" * (not items),
+            f"export {name} --subset balanced --output balanced.jsonl",
+        ),
+        (
+            fitted,
+            "review",
+            f"Look at the {'items' if items else 'rows'} whose labels are least likely",
+            f"export {name} --subset suspect --output review.xlsx",
+        ),
+    )
+    return [
+        Finding("next", word, f"{why}: `corpus-stats {command}`" if command else why, kind="next")
+        for applies, word, why, command in steps
+        if applies
+    ][:_MOST_STEPS]

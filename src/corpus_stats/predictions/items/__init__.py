@@ -1,1 +1,0 @@
-"""Predictions for items with options: a chosen option, a score for each, or a verdict."""

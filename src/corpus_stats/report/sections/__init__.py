@@ -1,1 +1,0 @@
-"""The sections of a corpus's page, a file for each."""

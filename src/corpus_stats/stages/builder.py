@@ -1,0 +1,155 @@
+"""An audit in the making: what each stage's `add` reads, and adds to."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Self
+
+from corpus_stats.cues.cue import Cue
+from corpus_stats.kinds import Kind
+from corpus_stats.messages import log
+from corpus_stats.schema import TRAIN
+from corpus_stats.settings.corpus import CorpusSettings
+from corpus_stats.workspace.cache import Job, Output
+from corpus_stats.workspace.manifest import Input, Manifest, ModelInfo, SplitInfo
+from corpus_stats.workspace.runner import Runner
+from corpus_stats.workspace.tables import Result, Tables
+
+_UNRECORDED = {"name", "sources", "cues", "model", "probe", "gate", "shard_rows"}
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    #: Whether each pair's two sides are in one language, so that their words can be compared.
+    comparable: bool
+
+
+@dataclass
+class AuditBuilder:
+    settings: CorpusSettings
+    runner: Runner
+    tables: Tables
+    #: The result that the workspace holds under this name, which this one will replace.
+    before: Manifest | None = None
+
+    # These go into the manifest.
+    inputs: list[Input] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    splits: list[SplitInfo] = field(default_factory=list)
+    models: list[ModelInfo] = field(default_factory=list)
+    versions: dict[str, str] = field(default_factory=dict)
+    recorded: dict[str, object] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    jobs: list[str] = field(default_factory=list)
+
+    # These pass from one stage of a run to the next. A reopened audit has none of them.
+    label_map: dict[str, str | None] = field(default_factory=dict)
+    languages: dict[str, Language] = field(default_factory=dict)
+    #: The cues, in groups that are cached apart.
+    cues: list[list[Cue]] = field(default_factory=list)
+    #: For each fold, the cues that discovery would have found without it.
+    cues_without_fold: list[list[Cue]] = field(default_factory=list)
+
+    @classmethod
+    def new(cls, settings: CorpusSettings, runner: Runner, before: Manifest | None = None) -> Self:
+        recorded = settings.model_dump(mode="json", exclude_defaults=True, exclude=_UNRECORDED)
+        recorded |= {"demo": True} if settings.sources == ("demo",) else {}
+        return cls(settings, runner, Tables(runner.workspace), before, recorded=recorded)
+
+    @classmethod
+    def reopened(cls, before: Manifest, runner: Runner) -> Self:
+        """A finished audit, for the stages that follow a change of its models."""
+        quick = bool(before.settings.get("quick"))
+        kept = ("inputs", "labels", "splits", "models", "versions", "notes", "warnings", "jobs")
+        return cls(
+            CorpusSettings.model_construct(name=before.name, sources=(), quick=quick),
+            runner,
+            Tables(runner.workspace, list(before.files)),
+            before,
+            recorded=before.settings,
+            **{name: getattr(before, name).copy() for name in kept},
+        )
+
+    @property
+    def kind(self) -> Kind:
+        return self.splits[0].kind
+
+    @property
+    def labelled(self) -> list[str]:
+        """The names of the splits that have labels."""
+        return [split.name for split in self.splits if split.labelled]
+
+    @property
+    def training(self) -> str | None:
+        """The split on which cues are discovered, claims are chosen and baselines are fitted."""
+        labelled = (split for split in self.splits if split.labelled)
+        largest = max(labelled, key=lambda s: (s.name == TRAIN, s.labelled), default=None)
+        return largest.name if largest else None
+
+    def models_by_split(self) -> dict[str, list[ModelInfo]]:
+        found: dict[str, list[ModelInfo]] = {}
+        for model in sorted(self.models, key=lambda model: (model.split, model.name)):
+            found.setdefault(model.split, []).append(model)
+        return found
+
+    def run(self, title: str, jobs: Iterable[Job]) -> list[Output]:
+        """Run independent jobs, and pass on any `notes` and `warnings` among their facts."""
+        batch = list(jobs)
+        outputs = self.runner.run(title, batch)
+        self.jobs += [job.name for job in batch]
+        for output in outputs:
+            self.note(*output.facts.get("notes", ()))
+            self.warn(*output.facts.get("warnings", ()))
+        return outputs
+
+    def store(self, title: str, split: str, jobs: Iterable[Job]) -> list[Output]:
+        """Run jobs, and add each file that they write to the split's table of that name."""
+        outputs = self.run(title, jobs)
+        self.tables.add_outputs(split, outputs)
+        return outputs
+
+    def note(self, *texts: str) -> None:
+        """Say something once, in the log, the manifest and so the page."""
+        for text in texts:
+            if text not in self.notes:
+                log.info("%s", text)
+                self.notes.append(text)
+
+    def warn(self, *texts: str) -> None:
+        """As `note`, for what may make a figure wrong."""
+        for text in texts:
+            if text not in self.warnings:
+                log.warning("%s", text)
+                self.warnings.append(text)
+
+    def add_model(self, model: ModelInfo) -> None:
+        """List a model in place of any of its name on its split. Its messages stay with it."""
+        others = [m for m in self.models if (m.name, m.split) != (model.name, model.split)]
+        self.models = [*others, model]
+        if model.origin != "baseline":
+            log.info("Joined %s to %s %s.", model.name, model.split, model.how)
+        for note in model.notes:
+            log.info("%s: %s", model.name, note)
+        for warning in model.warnings:
+            log.warning("%s: %s", model.name, warning)
+
+    def manifest(self) -> Manifest:
+        return Manifest(
+            name=self.settings.name,
+            settings=self.recorded,
+            versions=self.versions,
+            inputs=self.inputs,
+            labels=self.labels,
+            splits=self.splits,
+            training_split=self.training,
+            models=sorted(self.models, key=lambda model: (model.split, model.name)),
+            notes=self.notes,
+            warnings=self.warnings,
+            files=self.tables.entries,
+            jobs=list(dict.fromkeys(self.jobs)),
+        )
+
+    def result(self) -> Result:
+        """The audit so far, as the argument of a stage that asks the views."""
+        return Result(self.manifest())

@@ -1,1 +1,0 @@
-"""What a corpus's numbers come to, in sentences: a file for each kind of finding."""

@@ -1,1 +1,0 @@
-"""The stages of a corpus of items with options, which count items and not pairs."""

@@ -1,0 +1,102 @@
+"""A split's labelled pairs as arrays: what every test of a cue or a model starts from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from corpus_stats.schema import UNPARSED, in_label_order
+from corpus_stats.stages.builder import AuditBuilder
+from corpus_stats.stages.groups import grouped_labels
+from corpus_stats.workspace.cache import stage
+from corpus_stats.workspace.files import File
+from corpus_stats.workspace.tables import read, read_hits
+
+
+@dataclass(frozen=True)
+class Rows:
+    pair: np.ndarray
+    #: Positions among the corpus's labels.
+    label: np.ndarray
+    group: np.ndarray
+    fold: np.ndarray
+    cues: list[str]
+    #: A row for each of `cues`, and a column for each pair.
+    fired: np.ndarray
+
+    def only(self, kept: np.ndarray) -> "Rows":
+        if kept.all():
+            return self
+        # Unlike indexing, `compress` leaves each cue's row in one piece, which is far quicker.
+        names = ("pair", "label", "group", "fold", "fired")
+        return replace(self, **{name: getattr(self, name).compress(kept, -1) for name in names})
+
+
+@dataclass(frozen=True)
+class LabelledSplit:
+    """The files behind `Rows`, as a stage's argument."""
+
+    labels: list[str]
+    ranking: File
+    subsets: File
+    groups: list[File]
+    arrays: File
+
+    def load(self) -> Rows:
+        with np.load(self.arrays.path) as saved:
+            arrays = dict(saved)
+        fired = np.unpackbits(arrays.pop("fired"), axis=1, count=len(arrays["pair"])).view(bool)
+        return Rows(cues=arrays.pop("cues").tolist(), fired=fired, **arrays)
+
+    def answers(self, predictions: list[File], rows: Rows) -> tuple[np.ndarray, list[str]]:
+        """A model's answer to each row, or -1; and their names, the corpus's labels first."""
+        shards = [read(file).select("pair", "predicted").drop_nulls() for file in predictions]
+        found = (shard.select(pl.col("predicted").unique()).collect() for shard in shards)
+        more = {name for frame in found for name in frame["predicted"]} - {*self.labels, UNPARSED}
+        names = [*self.labels, *in_label_order(more), UNPARSED]
+        said = np.full(rows.pair.max(initial=0) + 1, -1, np.int32)
+        for shard in shards:
+            given = shard.filter(pl.col("pair") < len(said)).cast({"predicted": pl.Enum(names)})
+            pair, answer = given.select(pl.all().to_physical()).collect()
+            said[pair.to_numpy()] = answer.to_numpy()
+        return said[rows.pair], names
+
+    def in_subsets(self) -> Iterator[tuple[str, "slice | np.ndarray"]]:
+        """Each subset's name, and which of the rows are in it."""
+        rank = read(self.ranking).select("rank").collect()["rank"]
+        for subset, top in read(self.subsets).select("subset", "top").collect().iter_rows():
+            yield subset, slice(None) if top is None else (rank <= top).arg_true().to_numpy()
+
+
+def fired_matrix(hits: list[File], cues: Sequence[str], first: int, size: int) -> np.ndarray:
+    """A row for each cue, and a column for each of `size` pairs from the pair `first`."""
+    fired = np.zeros((len(cues), size), bool)
+    position = pl.col("cue").cast(pl.Enum(cues), strict=False).to_physical()
+    for file in hits if cues else ():
+        found = read_hits([file]).with_columns(position).drop_nulls().collect()
+        fired[found["cue"].to_numpy(), found["pair"].to_numpy() - first] = True
+    return fired
+
+
+@stage(version=1)
+def gather_rows(
+    out: Path, labels: list[str], ranking: File, cues: File, groups: list[File], hits: list[File]
+) -> None:
+    """The arrays of `Rows`, made once for the many stages that load them."""
+    rows = grouped_labels(groups, ranking, labels)
+    names = read(cues).filter(pl.col("unavailable_because").is_null()).collect()["cue"].to_list()
+    fired = fired_matrix(hits, names, 0, read(groups).select(pl.len()).collect().item())
+    packed = np.packbits(fired.take(rows["pair"].to_numpy(), axis=1), axis=1)
+    columns: dict[str, Any] = {column.name: column.to_numpy() for column in rows}
+    np.savez(out / "rows.npz", cues=np.array(names, str), fired=packed, **columns)
+
+
+def labelled_split(audit: AuditBuilder, split: str) -> LabelledSplit:
+    ranking, subsets, cues = (audit.tables.file(n, split) for n in ("ranking", "subsets", "cues"))
+    groups, hits = (audit.tables.files(name, split) for name in ("groups", "cue_hits"))
+    job = gather_rows(audit.labels, ranking, cues, groups, hits)
+    (gathered,) = audit.run(f"Gathering the pairs of {split}", [job])
+    return LabelledSplit(audit.labels, ranking, subsets, groups, gathered["rows"])

@@ -1,1 +1,0 @@
-"""What `export` does to a corpus's rows, and the measurements that show whether it helped."""
