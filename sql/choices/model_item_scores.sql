@@ -20,20 +20,14 @@ judged AS (
     FROM orders
     JOIN items USING (corpus, split, item)
     GROUP BY corpus, split, model
-),
-
-sizes AS (
-    SELECT corpus, split, count(*) FILTER (n_right > 0) AS n_items FROM stored.items GROUP BY ALL
 )
 
 SELECT
-    corpus, split, m.model, coalesce(s.n, 0) AS n, s.k AS n_correct, s.k / s.n AS accuracy, s.chance,
-    wilson_low(s.k / s.design_effect, s.n / s.design_effect) AS accuracy_low,
-    wilson_high(s.k / s.design_effect, s.n / s.design_effect) AS accuracy_high,
-    s.p_value, ratio(s.n, n_items) AS coverage,
+    corpus, split, model, n, n_correct::DOUBLE AS n_correct, accuracy, chance, accuracy_low,
+    accuracy_high, s.p_value, coverage,
     accuracy_in_order, accuracy_swapped, n_flips, flip_rate, n_first_twice, n_last_twice
-FROM stored.models AS m
-JOIN sizes USING (corpus, split)
+FROM model_scores
+SEMI JOIN stored.item_choices USING (corpus, split, model)
 LEFT JOIN stored.item_scores AS s USING (corpus, split, model)
 LEFT JOIN judged USING (corpus, split, model)
 ORDER BY corpus, split, model

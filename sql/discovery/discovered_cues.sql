@@ -11,16 +11,10 @@ WITH labels AS (
     WHERE s.subset = 'all'
 ),
 
-ngrams AS NOT MATERIALIZED (
-    SELECT
-        corpus, split, side, ngram, n_cue, coalesce(n_squared, n_cue) AS n_squared,
-        coalesce(positions, range(1, len(by_label) + 1)) AS positions,
-        coalesce(counts, by_label) AS counts
-    FROM stored.ngrams
-),
+ngrams AS NOT MATERIALIZED (SELECT * EXCLUDE (model) FROM stored.ngrams),
 
 tests AS (
-    SELECT t.* REPLACE (coalesce(n_squared, n_cue) AS n_squared), l.* EXCLUDE (corpus, split, label)
+    SELECT t.*, l.* EXCLUDE (corpus, split, label)
     FROM stored.ngram_tests AS t
     JOIN labels AS l USING (corpus, split, label)
 ),
@@ -48,5 +42,5 @@ SELECT
         0
     )) AS pmi,
     z, p_value, p_adjusted, significant,
-    n_cue / coalesce(design_effect, 1) AS n_effective
+    n_cue / design_effect AS n_effective
 FROM cells

@@ -1,4 +1,4 @@
--- One row per split: what became of the rows that were read.
+-- One row per split: what became of the examples that were read.
 SELECT
     corpus, split, rows_read, skipped, kept, labelled, unlabelled, empty, duplicated, conflicting,
     shared

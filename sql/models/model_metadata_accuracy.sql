@@ -1,8 +1,8 @@
--- One row per model, metadata column and value.
+-- One row per model, metadata column and value, counting examples.
 SELECT
     corpus, split, m.model, f.field, f.value,
     count(*) AS n,
-    count(*) FILTER (m.correct) AS n_correct,
+    total(m.credit) AS n_correct,
     n_correct / count(*) AS accuracy
 FROM internal.marked AS m
 JOIN internal.metadata_cells AS f USING (corpus, split, pair)

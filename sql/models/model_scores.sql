@@ -1,4 +1,5 @@
--- One row per model. `n` counts the pairs judged by label, or by score if there are none of those.
+-- One row per model. `n` counts the examples on which it is judged, or those with scores if
+-- there are none. `chance` is a random guess's accuracy, where examples have options.
 WITH counts AS (FROM stored.model_counts WHERE subset = 'all' AND cue IS NULL),
 
 by_label AS (
@@ -12,15 +13,19 @@ by_label AS (
     GROUP BY ALL
 ),
 
-classified AS (
+f1 AS (
+    -- Over the labels that are gold or predicted at least once, as in scikit-learn.
     SELECT
         corpus, split, model,
-        sum(n_gold)::BIGINT AS n,
-        sum(n_correct)::BIGINT AS n_correct,
-        -- Over the labels that are gold or predicted at least once, as in scikit-learn.
-        avg(ratio(2 * n_correct, n_gold + n_predicted) ORDER BY label)
-            FILTER (label <> unparsed()) AS macro_f1
+        avg(ratio(2 * n_correct, n_gold + n_predicted) ORDER BY label) AS macro_f1
     FROM by_label
+    WHERE label <> unparsed()
+    GROUP BY ALL
+),
+
+judged AS (
+    SELECT corpus, split, model, sum(groups * n)::BIGINT AS n, total(groups * n_correct) AS n_correct
+    FROM stored.model_groups
     GROUP BY ALL
 ),
 
@@ -32,7 +37,7 @@ grouped AS (
             g.groups * ratio(g.n_correct - c.n_correct / c.n * g.n, c.n - g.n) ^ 2
         ), kish) AS n_effective
     FROM stored.model_groups AS g
-    JOIN classified AS c USING (corpus, split, model)
+    JOIN judged AS c USING (corpus, split, model)
     GROUP BY corpus, split, model, c.n, c.n_correct
 ),
 
@@ -46,13 +51,15 @@ SELECT
     r.pearson,
     share_bound(c.n_correct, c.n, g.n_effective, -quantile_95(c.n, g.kish)) AS accuracy_low,
     share_bound(c.n_correct, c.n, g.n_effective, quantile_95(c.n, g.kish)) AS accuracy_high,
-    c.macro_f1,
+    f1.macro_f1,
     r.spearman,
     r.undefined_because,
     coalesce(ratio(c.n, l.labelled), ratio(r.n, s.n)) AS coverage,
-    g.n_effective
-FROM models
-LEFT JOIN classified AS c USING (corpus, split, model)
+    g.n_effective,
+    m.chance
+FROM stored.models AS m
+LEFT JOIN judged AS c USING (corpus, split, model)
+LEFT JOIN f1 USING (corpus, split, model)
 LEFT JOIN grouped AS g USING (corpus, split, model)
 LEFT JOIN internal.correlations AS r USING (corpus, split, model)
 JOIN ledger AS l USING (corpus, split)

@@ -1,9 +1,10 @@
 -- One row per model and two values of two fields, each two fields in both orders. The gold label
 -- is the field `label`. A field with more than 100 values is left out.
 WITH cells AS (
-    FROM internal.metadata_cells WHERE field <> 'label' AND value IS NOT NULL
+    FROM internal.metadata_cells SEMI JOIN stored.examples USING (corpus, split, pair)
+    WHERE field <> 'label' AND value IS NOT NULL
     UNION ALL
-    SELECT corpus, split, pair, 'label', label::VARCHAR FROM stored.ranking
+    SELECT corpus, split, pair, 'label', gold FROM stored.examples WHERE gold IS NOT NULL
 ),
 
 small AS (
@@ -16,7 +17,7 @@ small AS (
 SELECT
     corpus, split, m.model, a.field, a.value, b.field AS other_field, b.value AS other_value,
     count(*) AS n,
-    count(*) FILTER (m.correct) AS n_correct,
+    total(m.credit) AS n_correct,
     n_correct / count(*) AS accuracy
 FROM small AS a
 JOIN small AS b USING (corpus, split, pair)

@@ -1,7 +1,9 @@
 -- One row per cue, and per word of the options. It is applicable to an item if exactly one option
 -- has it, and productive if that one is right. `direction` says on which side of chance it lies.
 WITH sizes AS (
-    SELECT corpus, split, count(*) FILTER (n_right > 0) AS n_items FROM stored.items GROUP BY ALL
+    SELECT corpus, split, count(gold) AS n_items FROM stored.examples
+    WHERE repeats IS NOT NULL
+    GROUP BY ALL
 ),
 
 counted AS (

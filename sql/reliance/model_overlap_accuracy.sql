@@ -3,12 +3,13 @@ WITH ranked AS (SELECT corpus, split, max(rank) AS n FROM stored.ranking GROUP B
 
 SELECT
     corpus, split, m.model,
-    (m.rank - 1) * 10 // r.n + 1 AS decile,
+    (o.rank - 1) * 10 // r.n + 1 AS decile,
     count(*) AS n,
-    count(*) FILTER (m.correct) AS n_correct,
+    total(m.credit) AS n_correct,
     n_correct / count(*) AS accuracy
 FROM internal.marked AS m
 JOIN ranked AS r USING (corpus, split)
-WHERE m.rank IS NOT NULL
+JOIN stored.ranking AS o USING (corpus, split, pair)
+WHERE o.rank IS NOT NULL AND m.n_pairs = 1
 GROUP BY corpus, split, m.model, decile
 ORDER BY corpus, split, model, decile

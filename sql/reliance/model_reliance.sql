@@ -5,8 +5,8 @@
 SELECT
     corpus, split, model, cue, gold, predicted, n_with, k_with, n_without, k_without,
     ratio(k_with, n_with) - ratio(k_without, n_without) AS difference,
-    newcombe_low(k_with, n_with, k_without, n_without, effect := coalesce(design_effect, 1)) AS difference_low,
-    newcombe_high(k_with, n_with, k_without, n_without, effect := coalesce(design_effect, 1)) AS difference_high,
+    newcombe_low(k_with, n_with, k_without, n_without, effect := design_effect) AS difference_low,
+    newcombe_high(k_with, n_with, k_without, n_without, effect := design_effect) AS difference_high,
     p_value, p_adjusted
 FROM stored.reliance_tests
 ORDER BY corpus, split, model, cue, gold, predicted

@@ -43,7 +43,7 @@ totals AS (
 SELECT
     corpus, split, model, cue, n, k, expected,
     ratio(k - expected, n) AS reliance,
-    CASE WHEN testable THEN significant AND coalesce(t.stands, true) END AS follows,
+    CASE WHEN testable THEN significant AND t.stands END AS follows,
     CASE WHEN follows THEN t.twins WHEN NOT follows THEN [] END AS twins,
     CASE WHEN testable THEN t.detectable END AS detectable
 FROM totals

@@ -80,5 +80,13 @@ CREATE MACRO pearson_r(x, y, position) AS
 CREATE MACRO claim_holds(label, target, direction) AS
     (label = target) = (direction = 'to') AND label <> unparsed();
 
+-- Credits added up. The sum keeps their type, and so is whole unless options shared some credit.
+CREATE MACRO total(credit) AS cast_to_type(round(sum(credit), 9), any_value(credit));
+
+-- An option's letter, from its position from 0: A to Z, and then AA.
+CREATE MACRO option_letter(n) AS
+    if(n >= 702, chr((65 + (n - 702) // 676)::INT), '')
+    || if(n >= 26, chr((65 + (n - 26) // 26 % 26)::INT), '') || chr((65 + n % 26)::INT);
+
 -- An interval of shares as text, for a table.
 CREATE MACRO percent_range(low, high) AS printf('%.1f–%.1f%%', 100 * low, 100 * high);

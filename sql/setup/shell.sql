@@ -32,16 +32,11 @@ SELECT
     split,
     model,
     CASE
-        WHEN format > 1 THEN error('This workspace is newer than this script.')
+        WHEN format > 2 THEN error('This workspace is newer than this script.')
+        WHEN format < 2 THEN error(corpus || ' is in an older format. Print this script again.')
         ELSE regexp_replace(getvariable('workspace') || '/' || path, '[*?\[]', '[\0]', 'g')
     END AS path
 FROM entries;
-
-INSERT INTO stored.outdated
-SELECT corpus, split, list(DISTINCT "table") AS tables
-FROM stored.files
-GROUP BY ALL
-HAVING 'group_cells' NOT IN tables;
 
 SET VARIABLE paths = (
     SELECT map(list("table"), list(paths))

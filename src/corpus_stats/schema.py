@@ -1,7 +1,7 @@
 """The names and constants that every layer shares."""
 
 from collections.abc import Iterable
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple
 
 ENTAILMENT: Final = "entailment"
 NEUTRAL: Final = "neutral"
@@ -13,14 +13,15 @@ TRAIN: Final = "train"
 ALL: Final = "all"
 SIDES: Final = ("premise", "hypothesis")
 Side = Literal["premise", "hypothesis"]
-#: The models that every full run fits, and what each is.
-BASELINES: Final = {
-    "majority": "always the commonest label",
-    "hypothesis_only": "the hypothesis's words, without the premise",
-    "paper_cues": "the paper's three cues alone",
-    "all_cues": "every cue, discovered ones included",
-}
-
+#: What a manifest calls each kind of corpus. `kinds.of` gives the kind itself.
+KindName = Literal["pairs", "items", "texts"]
+#: The two labels of an item's options.
+CORRECT: Final = "correct"
+INCORRECT: Final = "incorrect"
+#: The column of predictions that holds a judge's answers to the options in reverse order.
+SWAPPED: Final = "predicted_swapped"
+#: The models that a full run fits. No model of the user's may take one of these names.
+BASELINES: Final = ("majority", "hypothesis_only", "paper_cues", "all_cues")
 #: The family-wise error rate behind "significant", and each sentence on errors or differences.
 ALPHA: Final = 0.01
 #: A rate from fewer pairs than this is shown as "too few pairs".
@@ -35,6 +36,16 @@ SHARD_ROWS: Final = 100_000
 PROBABILITY_PREFIX: Final = "p_"
 #: What is predicted where an answer names no label and counts as wrong. It is not a label.
 UNPARSED: Final = "(unparsed)"
+
+
+class Sides(NamedTuple):
+    """What a corpus calls the two texts of a pair. One with no premise has None for it."""
+
+    premise: str | None = "premise"
+    hypothesis: str = "hypothesis"
+
+
+PAIR_SIDES: Final = Sides()
 
 
 def in_label_order(labels: Iterable[str]) -> list[str]:

@@ -1,4 +1,2 @@
--- One row per model: k of n items are right.
-CREATE TABLE blank.item_scores (
-    n BIGINT, k DOUBLE, chance DOUBLE, design_effect DOUBLE, p_value DOUBLE
-);
+-- One row per model: the test of its accuracy against chance.
+CREATE TABLE blank.item_scores (p_value DOUBLE);

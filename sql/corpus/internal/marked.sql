@@ -1,5 +1,5 @@
--- One row per model and labelled pair for which it gave a label.
-SELECT corpus, split, p.model, pair, r.rank, p.predicted = r.label AS correct
-FROM stored.predictions AS p
-JOIN stored.ranking AS r USING (corpus, split, pair)
-WHERE p.predicted IS NOT NULL
+-- One row per model and example on which it is judged, with the example's first pair.
+SELECT corpus, split, a.model, e.pair, e.n_pairs, a.credit
+FROM stored.answers AS a
+JOIN stored.examples AS e USING (corpus, split, example)
+WHERE a.credit IS NOT NULL

@@ -1,2 +1,2 @@
--- One row per record.
-CREATE TABLE blank.groups (pair BIGINT, group_id BIGINT, fold BIGINT);
+-- One row per pair: its example, and that example's group.
+CREATE TABLE blank.groups (pair BIGINT, example BIGINT, group_id BIGINT, fold BIGINT);

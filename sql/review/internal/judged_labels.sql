@@ -1,8 +1,8 @@
--- One row per labelled pair: how unlikely its label is, to the model of least loss that answered it.
+-- One row per labelled example: how unlikely its label is, to the model of least loss that answered it.
 WITH own_loss AS (
     -- Rounded, so that the order of the sum cannot change which model is best.
     SELECT corpus, split, round(avg(-ln(greatest(p_label, 1e-300))), 6) AS loss
-    FROM stored.information
+    FROM stored.own_judgements
     GROUP BY ALL
 ),
 joined AS (
@@ -14,7 +14,7 @@ joined AS (
 ),
 own AS (
     SELECT corpus, split, pair, suggested, p_label, 'linear (held out)' AS judged_by
-    FROM stored.information
+    FROM stored.own_judgements
     ANTI JOIN joined USING (corpus, split, pair)
 )
 

@@ -17,12 +17,15 @@ from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.formats.label_names import is_integer
 from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import shown
-from corpus_stats.kinds import words
 from corpus_stats.schema import in_label_order
 from corpus_stats.settings.reading import Frame, Reading
 from corpus_stats.workspace.manifest import SplitInfo
 
 _ROLES = ("premise", "hypothesis", "label", "score", "pair_id", "split")
+_ROLE_NAMES = {
+    "items": {"premise": "question", "hypothesis": "option", "label": "answer", "pair_id": "id"},
+    "texts": {"hypothesis": "text"},
+}
 _Share = tuple[Part, Summary, Tally]
 
 
@@ -87,9 +90,7 @@ def _named_by_files(
 
 
 def how_read(summary: Summary) -> dict[str, str]:
-    said = words(summary.kind)
-    names = {"premise": said.premise, "hypothesis": said.hypothesis}
-    names |= {"label": "answer", "pair_id": "id"} if summary.kind == "items" else {}
+    names = _ROLE_NAMES.get(summary.kind, {})
     roles = [f"{names.get(r, r)} = {summary.roles[r]}" for r in _ROLES if r in summary.roles]
     return summary.how | {"columns": ", ".join(roles)}
 
@@ -174,7 +175,8 @@ def describe(
             f"The {len(names)} whole numbers in {column!r} are read as classes. If they are "
             f"similarity scores, pass --score-column {shlex.quote(column)}."
         )
-    warnings += labelling.warnings
+    if not splits[0].items:  # The labels of options are ours, and no file has misspelt them.
+        warnings += labelling.warnings
     for name, own in shares.items():
         warnings += [f"In the split {name!r}, {t.repeated_ids}" for *_, t in own if t.repeated_ids]
     return Corpus(splits, places, labelling.mapping, names, notes, warnings)
@@ -182,7 +184,7 @@ def describe(
 
 def _no_labels(split: SplitInfo) -> str:
     said = f"The split {split.name!r} has no labels"
-    if split.kind == "items":
+    if split.items:
         return f"{said}: no item has an answer. If a column holds them, pass --answer-column."
     if "label" in split.columns:
         return f"{said}: all its {split.rows:,} rows are unlabelled."

@@ -30,7 +30,7 @@ def as_read(pairs: pl.DataFrame, splits: Sequence[SplitInfo], nested: bool) -> O
 
     `nested` says whether the format that is to be written can hold objects.
     """
-    items = splits[0].kind == "items"
+    items = "record" in pairs.columns
     frame = item_records.table(pairs, nested) if items else _of_pairs(pairs, splits)
     rows = pairs.filter(pl.col("record").is_not_null()) if items else pairs
     bare = items and all(name.isdigit() for name in frame.columns)
@@ -66,7 +66,7 @@ def _of_pairs(pairs: pl.DataFrame, splits: Sequence[SplitInfo]) -> pl.DataFrame:
     columns = others | columns
     frame = pl.DataFrame({name: columns[name] for name in dict.fromkeys(order) if name in columns})
     # A file with no header had only positions for names, which no reader would find again.
-    usual = {"hypothesis": "text"} if splits[0].kind == "texts" else {}
+    usual = {} if "premise" in names else {"hypothesis": "text"}
     return frame.rename({n: usual.get(role, role) for role, n in names.items() if n.isdigit()})
 
 

@@ -7,14 +7,13 @@ from typing import Any
 import polars as pl
 
 from corpus_stats.corpora import labels, layouts, roles, splits
-from corpus_stats.corpora.layouts.cells import unpacked
+from corpus_stats.corpora.cells import unpacked
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.formats import columns, header, label_names, limits
 from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import Batch, Context, column, json_objects, shown
 from corpus_stats.formats.table import numbers
-from corpus_stats.kinds import Kind
-from corpus_stats.schema import SIDES
+from corpus_stats.schema import SIDES, KindName
 from corpus_stats.settings.reading import Frame, Reading
 
 _NO_SCORE = ["", "-", "nan", "n/a", "na", "null", "none", "#n/a"]
@@ -53,7 +52,7 @@ class Summary:
     warnings: list[str] = field(default_factory=list)
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> KindName:
         return (
             "items" if "option" in self.roles else "pairs" if "premise" in self.roles else "texts"
         )

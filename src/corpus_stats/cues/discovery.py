@@ -7,7 +7,7 @@ import polars as pl
 
 from corpus_stats.cues.cue import Cue, phrases_on
 from corpus_stats.cues.user import side_has
-from corpus_stats.schema import ALPHA, FEW_PAIRS
+from corpus_stats.schema import ALPHA, FEW_PAIRS, Sides
 from corpus_stats.stats.ngram_tests import tested
 
 #: How many n-grams become cues, shared equally between the labels.
@@ -55,11 +55,11 @@ def strongest(significant: pl.DataFrame, n_labels: int) -> list[tuple[str, str, 
     return chosen[:MOST_CUES]
 
 
-def ngram_cue(side: str, ngram: str, label: str) -> Cue:
+def ngram_cue(side: str, ngram: str, label: str, sides: Sides) -> Cue:
     """It claims the label it was significant for: a rare one may have more lift by chance."""
     return Cue(
         f"{side}:{ngram}",
-        side_has(side, f"“{ngram}”"),
+        side_has(side, f"“{ngram}”", sides),
         phrases_on,
         {"phrases": [ngram.split(" ")], "side": side, "form": "word"},
         origin="discovered",

@@ -7,7 +7,7 @@ import polars as pl
 from corpus_stats.cues.cue import Cue, Marks, phrases_on
 from corpus_stats.cues.negation import BROAD_NEGATIONS
 from corpus_stats.cues.shard import Shard, distinct, having
-from corpus_stats.kinds import CORRECT, INCORRECT
+from corpus_stats.schema import CORRECT, INCORRECT
 from corpus_stats.workspace.tables import scan
 
 POSITION, WORD = "position_", "option:"

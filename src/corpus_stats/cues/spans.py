@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from corpus_stats.cues.catalogue import NAMED, OF_KIND
-from corpus_stats.cues.cue import Marks, Phrase
+from corpus_stats.cues.catalogue import NAMED
+from corpus_stats.cues.cue import Cue, Marks, Phrase
 from corpus_stats.cues.user import phrases_of
-from corpus_stats.kinds import Kind
 from corpus_stats.schema import SIDES
 from corpus_stats.text import offsets, tokens
 from corpus_stats.text.offsets import Span
@@ -22,7 +21,11 @@ _Wanted = tuple[Sequence[Phrase], Sequence[Phrase]]
 
 
 def evidence_spans(
-    hits: pl.DataFrame, settings: Mapping[str, Any], language: str, kind: Kind = "pairs"
+    hits: pl.DataFrame,
+    settings: Mapping[str, Any],
+    language: str,
+    named: Mapping[str, Cue] = NAMED,
+    usual_side: str = "either",
 ) -> list[tuple[list[Span], list[Span]]]:
     """For each row of cue, premise, hypothesis and evidence, the spans on each of the two sides.
 
@@ -34,7 +37,7 @@ def evidence_spans(
     texts = _Texts(pl.concat([hits[side] for side in SIDES]).unique(), language)
     found: list[tuple[list[Span], list[Span]]] = [([], []) for _ in range(len(hits))]
     for (cue,), rows in hits.with_row_index().filter(pl.col("evidence") != "").group_by("cue"):
-        rule = _rule(str(cue), settings, language, kind)
+        rule = _rule(str(cue), settings, language, named, usual_side)
         for i, side in enumerate(SIDES):
             if rule and rule.marks.side.removesuffix("_new") in (side, "either"):
                 for at, spans in zip(rows["index"], _spans(rule, texts, rows, i), strict=True):
@@ -66,14 +69,16 @@ class _Rule:
         return [item.split(" ") for item in items]
 
 
-def _rule(name: str, settings: Mapping[str, Any], language: str, kind: Kind) -> _Rule | None:
+def _rule(
+    name: str, settings: Mapping[str, Any], language: str, named: Mapping[str, Cue], usual_side: str
+) -> _Rule | None:
     own: dict[str, dict[str, Any]] = {
         "negation": {"words": settings.get("negation_words")},
         "antonym": {"pairs": settings.get("antonym_pairs")},
     }
     users = {cue["name"]: cue for cue in settings.get("cue", ())}
     given = (own | users).get(name, {})
-    side = given.get("side", "either" if kind == "pairs" or given.get("pairs") else "hypothesis")
+    side = given.get("side", "either" if given.get("pairs") else usual_side)
     marks = Marks(side, regex=given.get("regex"))
     if marks.regex:
         return _Rule(marks)
@@ -90,7 +95,6 @@ def _rule(name: str, settings: Mapping[str, Any], language: str, kind: Kind) -> 
     if colon and side.removesuffix("_new") in SIDES:
         phrase = ngram.split(" ")
         return _Rule(Marks(side, ("lower", "word")), {ngram: ([phrase], [phrase])})
-    named = NAMED | {cue.name: cue for cue in OF_KIND.get(kind, ())}
     built_in = named[name].marks if name in named and name not in users else None
     return _Rule(built_in) if built_in else None
 

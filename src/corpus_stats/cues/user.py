@@ -1,44 +1,29 @@
 """Users' cues: settings turned into cues, or refused with their name and the reason."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import polars as pl
 
-from corpus_stats import kinds
 from corpus_stats.cues.cue import Cue, Phrase, phrases_on, word_pairs
 from corpus_stats.cues.shard import Shard
 from corpus_stats.errors import CorpusStatsError, listing
-from corpus_stats.schema import SIDES
+from corpus_stats.schema import SIDES, Sides
 from corpus_stats.settings.cues import CueSettings
 from corpus_stats.text.vocabulary import in_form, vocabulary_frame
 from corpus_stats.workspace.cache import content_key
 
 _MOST_LISTED = 8
-_SIDE_WORDS = {
-    "premise": "The premise has",
-    "hypothesis": "The hypothesis has",
-    "hypothesis_new": "The hypothesis, but not the premise, has",
-    "either": "Either sentence has",
-}
 
 
-def in_words_of(kind: kinds.Kind, cue: Cue) -> Cue:
-    """The cue, defined by what the corpus calls its sides."""
-    said = kinds.words(kind)
-    starts = {
-        "premise": f"The {said.premise} has",
-        "hypothesis": f"The {said.hypothesis} has",
-        "hypothesis_new": f"The {said.hypothesis}, but not the {said.premise}, has",
+def side_has(side: str, what: str, sides: Sides) -> str:
+    """A cue's definition, in the corpus's own words for its sides."""
+    subjects = {
+        "premise": f"The {sides.premise}",
+        "hypothesis": f"The {sides.hypothesis}",
+        "hypothesis_new": f"The {sides.hypothesis}, but not the {sides.premise},",
+        "either": "Either sentence",
     }
-    for side, start in starts.items():
-        if cue.definition.startswith(_SIDE_WORDS[side]):
-            return replace(cue, definition=cue.definition.replace(_SIDE_WORDS[side], start, 1))
-    return cue
-
-
-def side_has(side: str, what: str) -> str:
-    return f"{_SIDE_WORDS[side]} {what}."
+    return f"{subjects[side]} has {what}."
 
 
 def phrases_of(texts: Sequence[str], language: str, name: str) -> list[Phrase]:
@@ -121,8 +106,8 @@ def _listed(items: Sequence[str]) -> str:
     return listing(items, most=_MOST_LISTED) + cut
 
 
-def words_cue(name: str, words: Sequence[str], side: str = "either") -> Cue:
-    definition = side_has(side, ("" if len(words) == 1 else "one of ") + _listed(words))
+def words_cue(name: str, words: Sequence[str], side: str, sides: Sides) -> Cue:
+    definition = side_has(side, ("" if len(words) == 1 else "one of ") + _listed(words), sides)
     options = {"name": name, "words": words, "side": side}
     compares = side == "hypothesis_new"
     return Cue(name, definition, _words, options, "user", compares_sides=compares)
@@ -135,15 +120,15 @@ def pairs_cue(name: str, pairs: Sequence[tuple[str, str]]) -> Cue:
     return Cue(name, definition, _pairs, options, "user", compares_sides=True)
 
 
-def user_cue(settings: CueSettings) -> Cue:
+def user_cue(settings: CueSettings, sides: Sides) -> Cue:
     name = settings.name
     if settings.words:
-        return words_cue(name, settings.words, settings.side)
+        return words_cue(name, settings.words, settings.side, sides)
     if settings.pairs:
         return pairs_cue(name, settings.pairs)
     if settings.regex:
         _check_regex(name, settings.regex)
-        definition = side_has(settings.side, f"a match of {settings.regex}")
+        definition = side_has(settings.side, f"a match of {settings.regex}", sides)
         options = {"regex": settings.regex, "side": settings.side}
         return Cue(name, definition, _regex, options, "user")
     if settings.sql:

@@ -1,38 +1,23 @@
-"""The three kinds of corpus, and the words for the rows of each. All are stored as pairs.
+"""The kinds of corpus. Other code asks a kind what to do, and never tests its name."""
 
-An item is a run of pairs, one an option: the question is the premise, and the option the
-hypothesis. A single text is a hypothesis with an empty premise.
-"""
+from typing import Protocol
 
-from dataclasses import dataclass
-from typing import Final, Literal
+from corpus_stats.kinds.choice import Choice
+from corpus_stats.kinds.kind import Kind, Trait
+from corpus_stats.kinds.pairs import Pairs
+from corpus_stats.kinds.text import Text
+from corpus_stats.schema import KindName
 
-Kind = Literal["pairs", "items", "texts"]
-#: The two labels of an item's options.
-CORRECT: Final = "correct"
-INCORRECT: Final = "incorrect"
-#: The column of predictions that holds a judge's answers to the options in reverse order.
-SWAPPED: Final = "predicted_swapped"
+__all__ = ["KINDS", "Kind", "Trait", "of"]
+
+KINDS = {kind.name: kind for kind in (Pairs(), Choice(), Text())}
 
 
-@dataclass(frozen=True)
-class Words:
-    """Singular nouns in lower case."""
-
-    #: One row of `pairs`, and one record of the user's file.
-    row: str
-    record: str
-    #: None where there is no such side, and so nothing may be said of it.
-    premise: str | None
-    hypothesis: str
+class _OfOneKind(Protocol):
+    @property
+    def kind(self) -> KindName: ...
 
 
-_WORDS = {
-    "pairs": Words("pair", "pair", "premise", "hypothesis"),
-    "items": Words("option", "item", "question", "option"),
-    "texts": Words("text", "text", None, "text"),
-}
-
-
-def words(kind: Kind) -> Words:
-    return _WORDS[kind]
+def of(corpus: _OfOneKind) -> Kind:
+    """The kind of a manifest, of a split, or of their views."""
+    return KINDS[corpus.kind]

@@ -28,7 +28,7 @@ def prepared(settings: CorpusSettings, runner: Runner, reports: Path | None) -> 
     audit = AuditBuilder.new(settings, runner, _current(runner.workspace, settings.name))
     libraries = ["nltk", "polars", "duckdb", *["scipy", "scikit-learn"] * (not settings.quick)]
     audit.versions = {"corpus-stats": VERSION, **{name: version(name) for name in libraries}}
-    for step in (*order.CORPUS, *order.MODELS):
+    for step in (*order.INGEST, *order.MEASURE, *order.MODELS):
         step(audit)
     crossed = gate.crossed(runner.workspace, audit.manifest(), settings.gate)
     ready = prepare(audit, reports)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
+from corpus_stats import kinds
 from corpus_stats.analyses.repairs import section as proof
 from corpus_stats.analyses.review import sheet
 from corpus_stats.corpora.original import Original, as_read
@@ -18,9 +19,10 @@ from corpus_stats.pipeline.outputs import guarded
 from corpus_stats.report.page import slug, write_page
 from corpus_stats.schema import ALL, in_label_order
 from corpus_stats.settings.export import Export
+from corpus_stats.stages.examples import of_each_pair
 from corpus_stats.workspace import store
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
-from corpus_stats.workspace.tables import Tables, with_labels
+from corpus_stats.workspace.tables import Tables, read, with_labels
 from corpus_stats.workspace.views import Views, opened
 
 _KEY = ["split", "pair"]
@@ -49,10 +51,11 @@ def export(corpus: str, request: Export, workspace: Path, reports: Path) -> Expo
         kept = rows.filter("kept")
         if kept.is_empty():
             raise CorpusStatsError(
-                f"No pair is in the subset {request.subset!r}. Nothing was written."
+                f"No {kinds.of(manifest).example} is in the subset {request.subset!r}. "
+                "Nothing was written."
             )
         tables = Tables(workspace, manifest.files)
-        table = _laid_out(_in_full(kept, tables), request, manifest, splits, nested)
+        table = _laid_out(_in_full(of_each_pair(kept), tables), request, manifest, splits, nested)
         if output:
             write_table(table.frame, output, header=table.header, records=table.records)
     said = [*_counts(rows, request, manifest), *done.summary]
@@ -80,51 +83,52 @@ def _stored(tables: Tables, split: str) -> pl.LazyFrame:
 def _chosen(
     views: Views, request: Export, splits: Sequence[SplitInfo]
 ) -> tuple[pl.DataFrame, repair.Repaired]:
-    """A row for each pair: split, pair, first, before, label, kept and perhaps weight.
+    """A row for each example: split, pair (its first), n_pairs, label, kept and perhaps weight.
 
-    `first` says whether it starts a record of the file, and `before` is its label until now.
+    `before` is its label until now.
     """
     manifest, subset, done = views.manifest, request.subset, repair.Repaired()
-    tables, items = Tables(views.workspace, manifest.files), manifest.kind == "items"
-    if items and (request.relabel or request.layout != "original"):
+    tables, kind = Tables(views.workspace, manifest.files), kinds.of(views)
+    if not kind.one_pair and (request.relabel or request.layout != "original"):
         raise CorpusStatsError(
-            "Items are written only as they were read, with no --relabel or --layout. Correct an "
-            "answer in the file itself."
+            f"{kind.nouns['Examples']} are written only as they were read, with no --relabel or "
+            "--layout. Correct an answer in the file itself."
         )
-    picked = None
+    picked, invert = None, False
     if subset == "unleaked":
-        picked = unleaking.leaking(views, splits, request.kind)
-    elif subset not in (ALL, "balanced", "filtered"):
-        picked = subsets.by_query(views, request)
-    first = pl.col("option") == 0 if items else pl.lit(True)
+        picked, invert = unleaking.leaking(views, splits, request.kind), True
+    elif subset not in (ALL, "balanced"):
+        picked, invert = subsets.by_query(views, request)
     rows = pl.concat(
-        _stored(tables, split.name).select(*_KEY, "label", before="label", first=first).collect()
+        read(tables.files("examples", split.name))
+        .select("pair", "example", "n_pairs", split=pl.lit(split.name), label="gold", before="gold")
+        .collect()
         for split in splits
     )
-    rows = _marked(rows, picked, invert=subset == "unleaked")
+    rows = _marked(rows, picked, invert)
     if request.fits:
         done = repair.repaired(views.on(splits[0].name), request, rows.filter("kept"))
         rows = rows.join(done.rows, on=_KEY, how="left", maintain_order="left")
         # Weights drop nothing, so a row that has no label stays, and counts for nothing.
-        if subset in ("balanced", "filtered"):
+        if subset == "balanced":
             rows = rows.with_columns(kept=pl.col("weight").is_not_null())
         rows = rows.with_columns(pl.col("weight").fill_null(0))
         return rows if request.weights else rows.drop("weight"), done
     if request.relabel:
         return _relabelled(views, rows, sheet.verdicts(request.relabel, manifest, tables))
     if subset == "unleaked":
-        findings, sections = unleaking.proof(views, rows.filter("first"))
+        findings, sections = unleaking.proof(views, rows)
         return rows, repair.Repaired(findings=findings, sections=sections)
     return rows, done
 
 
 def _marked(rows: pl.DataFrame, picked: pl.DataFrame | None, invert: bool) -> pl.DataFrame:
-    """An item is picked as a whole, if any of its options is."""
+    """An example is picked if any of its pairs is."""
     if picked is None:
         return rows.with_columns(kept=True)
-    rows = rows.join(picked.with_columns(kept=True), on=_KEY, how="left", maintain_order="left")
-    whole = pl.col("kept").any().over("record")
-    return rows.with_columns(record=pl.col("first").cum_sum()).with_columns(kept=whole != invert)
+    found = of_each_pair(rows).join(picked, on=_KEY).select("split", "example", kept=True).unique()
+    rows = rows.join(found, on=["split", "example"], how="left", maintain_order="left")
+    return rows.with_columns(kept=pl.col("kept").is_not_null() != invert)
 
 
 def _relabelled(
@@ -170,7 +174,7 @@ def _sheet(views: Views, request: Export, splits: Sequence[SplitInfo]) -> Export
     names = ", ".join(table["split"].unique(maintain_order=True))
     lead = f"{_wrote(request, f'{len(table):,} rows of {names}')} Their labels are the least likely"
     advice = "Put the right label under verdict, and then give the sheet to `export --relabel`."
-    if views.manifest.kind == "items":
+    if not kinds.of(views).one_pair:
         advice = "Correct any answer in the file itself."
     return Exported(table, [f"{lead}, which need not make them wrong.", advice])
 
@@ -180,10 +184,11 @@ def _wrote(request: Export, what: str) -> str:
 
 
 def _counts(rows: pl.DataFrame, request: Export, manifest: Manifest) -> list[str]:
-    records, noun = rows.filter("first"), "items" if manifest.kind == "items" else "rows"
-    n, names = records["kept"].sum(), ", ".join(rows["split"].unique(maintain_order=True))
-    wrote = _wrote(request, f"{n:,} of {len(records):,} {noun} ({n / len(records):.1%}) of {names}")
-    if not manifest.labels or manifest.kind == "items":
+    kind = kinds.of(manifest)
+    noun = "rows" if kind.one_pair else f"{kind.example}s"
+    n, names = rows["kept"].sum(), ", ".join(rows["split"].unique(maintain_order=True))
+    wrote = _wrote(request, f"{n:,} of {len(rows):,} {noun} ({n / len(rows):.1%}) of {names}")
+    if not manifest.labels or not kind.one_pair:
         return [wrote]
     before, after = _balance(rows["before"]), _balance(rows.filter("kept")["label"])
     return [wrote, f"Labels before: {before}.", f"Labels after: {after}."]

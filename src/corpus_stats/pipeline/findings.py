@@ -2,54 +2,32 @@
 
 from dataclasses import asdict, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import polars as pl
 
+from corpus_stats import kinds
+from corpus_stats.analyses.comparison import findings as moved
+from corpus_stats.pipeline import next_steps
+from corpus_stats.pipeline.order import analyses_of
 from corpus_stats.report.finding import Finding
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.code import hash_of_code
 from corpus_stats.workspace.manifest import Manifest
 from corpus_stats.workspace.tables import Result, Tables, read, write
-
-if TYPE_CHECKING:
-    from corpus_stats.workspace.views import Views
+from corpus_stats.workspace.views import Views, opened
 
 #: What a comparison calls the result from before the input last changed.
 EARLIER = "the earlier result"
 _STORED_AS = {"split": "about", "model": "of_model"}
 
 
-def findings_of(views: "Views") -> list[Finding]:
-    """Each kind is a module with a function `findings`, and they stand in this order."""
-    from corpus_stats.analyses.choices import findings as choices
-    from corpus_stats.analyses.cues import findings as cues
-    from corpus_stats.analyses.hypothesis import findings as information
-    from corpus_stats.analyses.leakage import findings as leakage
-    from corpus_stats.analyses.metadata import findings as metadata
-    from corpus_stats.analyses.options import findings as options
-    from corpus_stats.analyses.probes import findings as probes
-    from corpus_stats.analyses.reliance import findings as models
-    from corpus_stats.analyses.reordering import findings as reordering
-    from corpus_stats.analyses.scores import findings as scores
-    from corpus_stats.analyses.words import findings as texts
-
-    kinds = {
-        "pairs": (cues, scores, information, leakage, metadata, models, probes),
-        "items": (options, leakage, choices, reordering),
-        "texts": (cues, scores, texts, leakage, metadata, models, probes),
-    }[views.manifest.kind]
-    return [finding for kind in kinds for finding in kind.findings(views)]
+def findings_of(views: Views) -> list[Finding]:
+    return [found for one in analyses_of(kinds.of(views)) for found in one.findings(views)]
 
 
 @stage(version=1)
 def decide_findings(out: Path, now: Result, earlier: Result | None, code: str) -> None:
-    from corpus_stats.analyses.comparison import findings as moved
-    from corpus_stats.pipeline import next_steps
-    from corpus_stats.report import wording
-    from corpus_stats.workspace.views import opened
-
     workspace, name = out.parents[1], now.manifest.name
     with opened(workspace, {name: now.manifest}, hand_on=True) as views:
         found = findings_of(views)
@@ -57,17 +35,7 @@ def decide_findings(out: Path, now: Result, earlier: Result | None, code: str) -
     if earlier:
         with opened(workspace, {EARLIER: earlier.manifest, name: now.manifest}) as before:
             found += moved.findings(before.of(name), before)
-    say = wording.in_words_of(now.manifest)
-    found = [
-        replace(
-            f,
-            split=f.split or split,
-            subject=say(f.subject),
-            badge=say(f.badge),
-            sentence=say(f.sentence),
-        )
-        for f in found + steps
-    ]
+    found = [replace(finding, split=finding.split or split) for finding in found + steps]
     rows = [asdict(f) | {"rank": rank, "text": f.text} for rank, f in enumerate(found, 1)]
     texts = dict.fromkeys(("text", *(field.name for field in fields(Finding))), pl.String)
     frame = pl.DataFrame(rows, schema={**texts, "strong": pl.Boolean, "rank": pl.Int64})

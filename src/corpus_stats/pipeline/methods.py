@@ -1,11 +1,14 @@
 """A paragraph of methods for a paper, which says only what this run did."""
 
+import json
 from typing import Any
 
-from corpus_stats.kinds import words
+import polars as pl
+
+from corpus_stats import kinds
+from corpus_stats.pipeline.order import of_analyses
 from corpus_stats.report import wording
-from corpus_stats.schema import ALPHA, MANY_LABELS
-from corpus_stats.stages.groups import shared_by
+from corpus_stats.report.blocks import Grid, Section, Text
 from corpus_stats.workspace.cache import content_key
 from corpus_stats.workspace.manifest import Input, Manifest
 from corpus_stats.workspace.views import Views
@@ -31,86 +34,37 @@ def paragraph(views: Views) -> str:
         f"settings:{content_key(settings_of(manifest))[:8]}",
         f"data:{content_key([item.sha256 for item in inputs_of(manifest)])[:8]}",
     ]
-    said = map(wording.in_words_of(manifest), _sentences(views))
-    return " ".join([*said, f"Signature: {'|'.join(signature)}."])
+    return " ".join(
+        [_audited(views), *of_analyses("methods", views), f"Signature: {'|'.join(signature)}."]
+    )
 
 
-def _sentences(views: Views) -> list[str]:
-    manifest, info = views.manifest, views.info
-    cues = {row["cue"]: row for row in views.rows("FROM cues WHERE $here AND available")}
-    ((language,),) = views.frame("SELECT language FROM splits WHERE $here").rows()
-    kinds = {"labelled pair": info.labelled, "scored pair": info.scored, "pair": info.rows}
-    if manifest.kind != "pairs":
-        kinds = {words(manifest.kind).record: info.items or info.rows}
-    size = next((wording.count(n, kind) for kind, n in kinds.items() if n), "no pairs")
+def _audited(views: Views) -> str:
+    manifest, noun = views.manifest, kinds.of(views).example
+    ((language, labelled),) = views.frame(
+        "SELECT language, labelled FROM splits JOIN ledger USING (corpus, split) WHERE $here"
+    ).rows()
+    sizes = {f"labelled {noun}": labelled, f"scored {noun}": views.info.scored}
+    size = next(((n, what) for what, n in sizes.items() if n), (views.info.examples, noun))
     tokeniser = "NLTK's Treebank tokeniser" if language == "en" else f"spaCy's {language} tokeniser"
-    sentences = [
-        f"We audited {manifest.name} ({views.split} split, {size}) with corpus-stats "
-        f"{manifest.versions['corpus-stats']}, following Dasgupta et al. (2019), using {tokeniser}."
-    ]
-    if "high_overlap" in cues:
-        sentences.append(
-            "The overlap rate is the share of both sentences' lower-cased tokens that the other "
-            "sentence also has; high overlap is a rate of at least 0.8."
-        )
-    paper = {
-        "antonym": "A pair has an antonym if the hypothesis has a WordNet 3.0 antonym of a premise "
-        "word or of one of its synonyms.",
-        "negation": "A pair has a negation if either sentence has the token no, not or n't.",
-    }
-    sentences += [
-        text for cue, text in paper.items() if cue in cues and cues[cue]["origin"] == "paper"
-    ]
-    statistics = _of_items if manifest.kind == "items" else _statistics
-    return sentences + (statistics(manifest, views.split) if info.labelled else [])
+    return (
+        f"We audited {manifest.name} ({views.split} split, {wording.count(*size)}) with "
+        f"corpus-stats {manifest.versions['corpus-stats']}, following Dasgupta et al. (2019), "
+        f"using {tokeniser}."
+    )
 
 
-def _of_items(manifest: Manifest, split: str) -> list[str]:
-    sentences = [
-        "After Niven and Kao (2019), a cue is applicable to an item if exactly one option has it, "
-        "and productive if that option is right. Length is in characters, and ties are left out. "
-        "Productivity was tested against the items' mean chance by a two-sided exact binomial "
-        f"test at {ALPHA} (Bonferroni, over the cues and over the words), with counts divided by "
-        "the design effect of items that repeat a text."
+def section(views: Views) -> Section:
+    manifest = views.manifest
+    rows = [("version", name, version) for name, version in manifest.versions.items()]
+    settings = settings_of(manifest)
+    rows += [
+        ("setting", name, json.dumps(value, ensure_ascii=False)) for name, value in settings.items()
     ]
-    if manifest.entries("bits", split):
-        sentences.append(
-            "The options-only baseline is a logistic regression on each option's unigrams and "
-            "bigrams, scored on held-out items, with repeated texts kept in one fold."
-        )
-    if manifest.models:
-        sentences.append("Accuracy is by item, and options that tie share the credit equally.")
-    return sentences
-
-
-def _statistics(manifest: Manifest, split: str) -> list[str]:
-    shared = shared_by(manifest.kind, manifest.settings.get("group_column"))
-    sentences = [
-        f"Rows that share a {shared} form a group. Proportions carry Wilson 95% intervals on the "
-        "effective sample size from a jackknife over groups. A cue is valid if a test whose "
-        "variance allows for groups is significant at 5%, or at 0.1% where its label was chosen on "
-        "the same pairs, and its lift is beyond a factor of 1.1."
-    ]
-    if manifest.entries("ngrams", split):
-        sentences.append(
-            "Unigrams and bigrams were tested against each label's base rate by a one-sided exact "
-            f"binomial test, with counts divided by Kish's design effect, at {ALPHA} (Bonferroni)."
-        )
-    if manifest.entries("bits", split):
-        kind = (
-            "naive Bayes models" if len(manifest.labels) > MANY_LABELS else "logistic regressions"
-        )
-        sentences.append(
-            f"Baselines are {kind}, scored on held-out groups. Usable information (Ethayarajh et "
-            "al., 2022) comes from such models, calibrated with one temperature, and is a lower "
-            "bound."
-        )
-    if manifest.models:
-        sentences.append(
-            "A model's reliance on a cue is the difference in its rate of a prediction between "
-            "pairs with and without the cue, with the gold label held fixed. It takes the larger "
-            f"p-value of Fisher's exact test and one that allows for groups, at {ALPHA} (Holm), "
-            "and must survive a Mantel-Haenszel test stratified on the other cues that go with "
-            "the errors."
-        )
-    return sentences
+    rows += [("SHA-256", item.name, item.sha256) for item in inputs_of(manifest)]
+    table = Grid(
+        "Settings, versions and inputs",
+        pl.DataFrame(rows, schema=["Kind", "Name", "Value"], orient="row"),
+        "Settings that are not listed have their defaults.",
+    )
+    return Section("Method", [Text(paragraph(views), "copyable"), table])

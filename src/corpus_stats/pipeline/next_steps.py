@@ -2,7 +2,7 @@
 
 import shlex
 
-from corpus_stats.kinds import words
+from corpus_stats import kinds
 from corpus_stats.report.finding import Finding
 from corpus_stats.workspace.views import Views
 
@@ -15,7 +15,8 @@ def findings(views: Views, found: list[Finding]) -> list[Finding]:
     own = [model for model in manifest.models if model.origin != "baseline"]
     fitted = len(own) < len(manifest.models)
     probed = any(finding.kind == "probe" for finding in found)
-    items = manifest.kind == "items"
+    kind = kinds.of(views)
+    rows = "rows" if kind.one_pair else f"{kind.example}s"
     # Whether it applies, a word for it, why, and the command.
     steps = (
         (
@@ -33,25 +34,25 @@ def findings(views: Views, found: list[Finding]) -> list[Finding]:
         (
             own and not probed and strong & {"model", "family"},
             "probe",
-            f"Test by experiment whether a model uses {'the order' if items else 'a cue'}",
-            f"probe {name} {'--output reordered.jsonl' if items else '--model MODEL'}",
+            f"Test by experiment whether a model uses {kind.probe[0]}",
+            f"probe {name} {kind.probe[1]}",
         ),
         (
             "leakage" in strong,
             "unleak",
-            f"Evaluate without the {words(manifest.kind).record}s that leak from training",
+            f"Evaluate without the {kind.example}s that leak from training",
             f"export {name} --subset unleaked --output unleaked.jsonl",
         ),
         (
             fitted and strong & {"cue", "information"},
             "repair",
-            "Weaken the shortcuts" + " while keeping each label's share" * (not items),
+            "Weaken the shortcuts" + (" while keeping each label's share" if kind.one_pair else ""),
             f"export {name} --subset balanced --output balanced.jsonl",
         ),
         (
             fitted,
             "review",
-            f"Look at the {'items' if items else 'rows'} whose labels are least likely",
+            f"Look at the {rows} whose labels are least likely",
             f"export {name} --subset suspect --output review.xlsx",
         ),
     )

@@ -1,32 +1,40 @@
-"""The order of the stages. Each one's `add` plans its jobs, and a runner decides where they run."""
+"""The analyses, in the order of the findings and of the page, and the order of all the steps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from corpus_stats.analyses.baselines import stage as baselines
-from corpus_stats.analyses.choices import stage as choices
-from corpus_stats.analyses.discovery import stage as discover
-from corpus_stats.analyses.information import stage as information
-from corpus_stats.analyses.leakage import stage as leakage
-from corpus_stats.analyses.ledger import stage as ledger
-from corpus_stats.analyses.metadata import stage as metadata
-from corpus_stats.analyses.metadata import votes
-from corpus_stats.analyses.models import stage as paired
-from corpus_stats.analyses.options import items as gather
-from corpus_stats.analyses.options import stage as tally
-from corpus_stats.analyses.probes import stage as probe
-from corpus_stats.analyses.reliance import blame as shortcuts
-from corpus_stats.analyses.reliance import stage as evaluate
-from corpus_stats.analyses.review import stage as review
-from corpus_stats.analyses.words import stage as text_lengths
+from corpus_stats import kinds
+from corpus_stats.analyses import (
+    baselines,
+    choices,
+    cues,
+    discovery,
+    hypothesis,
+    information,
+    leakage,
+    ledger,
+    metadata,
+    models,
+    options,
+    overlap,
+    probes,
+    reliance,
+    reordering,
+    review,
+    scores,
+    words,
+)
+from corpus_stats.analyses.analysis import Analysis, Part, Step
 from corpus_stats.kinds import Kind
 from corpus_stats.stages import (
+    answers,
     attach,
     count,
     describe,
+    examples,
     features,
     find_cues,
     group_cells,
-    groups,
     labels,
     measure,
     rank,
@@ -35,26 +43,49 @@ from corpus_stats.stages import (
 )
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.cache import Job
+from corpus_stats.workspace.views import Views
 
-Step = Callable[[AuditBuilder], None]
+ANALYSES = (
+    cues.ANALYSIS,
+    overlap.ANALYSIS,
+    scores.ANALYSIS,
+    words.ANALYSIS,
+    options.ANALYSIS,
+    discovery.ANALYSIS,
+    baselines.ANALYSIS,
+    information.ANALYSIS,
+    hypothesis.ANALYSIS,
+    leakage.ANALYSIS,
+    metadata.ANALYSIS,
+    models.ANALYSIS,
+    reliance.ANALYSIS,
+    choices.ANALYSIS,
+    probes.ANALYSIS,
+    reordering.ANALYSIS,
+    review.ANALYSIS,
+    ledger.ANALYSIS,
+)
 
 
-def in_full(step: Step) -> Step:
-    """A step that `--quick` leaves out."""
-    return lambda audit: None if audit.settings.quick else step(audit)
+def analyses_of(kind: Kind) -> list[Analysis]:
+    return [analysis for analysis in ANALYSES if analysis.applies_to(kind)]
 
 
-def only(kind: Kind, step: Step) -> Step:
-    """A step for one kind of corpus."""
-    return lambda audit: step(audit) if audit.kind == kind else None
+def of_analyses(part: Part, views: Views) -> list[Any]:
+    """That part of the page, or of a paper, from each analysis that applies."""
+    return [drawn for one in analyses_of(kinds.of(views)) for drawn in one.drawn(part, views)]
 
 
-def by_pair(step: Step) -> Step:
-    """A step that judges each row by its own label, which an item's options do not have."""
-    return lambda audit: None if audit.kind == "items" else step(audit)
+def _of_each(steps: Callable[[Analysis], Sequence[Step]]) -> Step:
+    def run(audit: AuditBuilder) -> None:
+        for analysis in analyses_of(audit.kind):
+            for step in steps(analysis):
+                step(audit)
+
+    return run
 
 
-def overlapping(later: Callable[[AuditBuilder], list[Job]], *steps: Step) -> Step:
+def _overlapping(later: Callable[[AuditBuilder], list[Job]], *steps: Step) -> Step:
     """Steps in order. Meanwhile, a start is made on the jobs that `later` plans for the last."""
 
     def run(audit: AuditBuilder) -> None:
@@ -65,43 +96,15 @@ def overlapping(later: Callable[[AuditBuilder], list[Job]], *steps: Step) -> Ste
     return run
 
 
-#: What depends on the corpus alone.
-CORPUS: tuple[Step, ...] = (
-    read.add,
-    labels.add,
-    find_cues.choose,
-    attach.add,  # Before the slow stages, so that a mistake in predictions is reported at once.
-    only("items", gather.add),
-    overlapping(tokenise.first_jobs, groups.add, ledger.add, tokenise.add),
-    only("texts", text_lengths.add),
+#: From files to rows. Predictions come before the slow steps, so that a mistake is told at once.
+INGEST: tuple[Step, ...] = (read.add, labels.add, find_cues.choose, attach.add)
+#: All else that depends on the corpus alone.
+MEASURE: tuple[Step, ...] = (
+    _overlapping(tokenise.first_jobs, examples.add, tokenise.add),
     measure.add,
-    overlapping(
-        find_cues.first_jobs,
-        rank.add,
-        in_full(by_pair(votes.add)),
-        in_full(by_pair(metadata.add)),
-        in_full(leakage.add),
-        in_full(by_pair(discover.add)),
-        in_full(only("items", tally.discover)),
-        find_cues.add,
-    ),
+    _overlapping(find_cues.first_jobs, rank.add, _of_each(lambda a: a.before_cues), find_cues.add),
     describe.add,
-    overlapping(
-        features.first_jobs,
-        count.add,
-        group_cells.add,
-        only("items", tally.add),
-        in_full(baselines.add),
-    ),
-    in_full(information.add),
-    probe.add,
+    _overlapping(features.first_jobs, count.add, group_cells.add, _of_each(lambda a: a.after_cues)),
 )
 #: What follows, and is done again whenever the models change.
-MODELS: tuple[Step, ...] = (
-    groups.add,  # Only a result of version 0.1 lacks them here.
-    by_pair(evaluate.add),
-    by_pair(paired.add),
-    by_pair(shortcuts.add),
-    by_pair(review.add),
-    only("items", choices.add),
-)
+MODELS: tuple[Step, ...] = (answers.add, _of_each(lambda a: a.after_models))

@@ -1,78 +1,61 @@
-"""A corpus's page: its sections, in order."""
+"""A corpus's page: its findings, and below them the sections of its analyses."""
 
 from dataclasses import replace
 from pathlib import Path
 
+from corpus_stats import kinds
 from corpus_stats.analyses.comparison.section import comparison
-from corpus_stats.analyses.cues import evidence
-from corpus_stats.analyses.cues import section as cues
-from corpus_stats.analyses.discovery import section as discovery
-from corpus_stats.analyses.information import section as information
-from corpus_stats.analyses.leakage import section as rows
-from corpus_stats.analyses.ledger import section as provenance
-from corpus_stats.analyses.options import section as options
-from corpus_stats.analyses.overlap import paper
-from corpus_stats.analyses.overlap import section as overlap
-from corpus_stats.analyses.probes import section as probes
-from corpus_stats.analyses.reliance import section as models
-from corpus_stats.analyses.review import section as review
-from corpus_stats.analyses.scores import section as scores
-from corpus_stats.kinds import words
-from corpus_stats.pipeline import summary
-from corpus_stats.pipeline.findings import EARLIER
-from corpus_stats.pipeline.rewording import reworded
+from corpus_stats.pipeline import methods
+from corpus_stats.pipeline.findings import EARLIER, stored
+from corpus_stats.pipeline.order import of_analyses
 from corpus_stats.report import wording
-from corpus_stats.report.blocks import Finding, Findings, Grid, Page, Section
+from corpus_stats.report.blocks import Block, Columns, Findings, Grid, Page, Section, Stack, Text
 from corpus_stats.report.explorer import contents
+from corpus_stats.report.finding import LEARNED, NEXT, Finding, by_question
 from corpus_stats.report.page import leaves
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
-from corpus_stats.workspace.views import opened
+from corpus_stats.workspace.views import Views, opened
 
-#: After the findings and the models. A section with nothing to show is left out.
-SECTIONS = (
-    probes.section,
-    cues.all_cues,
-    overlap.section,
-    cues.conditionals,
-    paper.section,
-    discovery.ngrams,
-    discovery.baselines,
-    information.section,
-    rows.section,
-    review.section,
-    scores.section,
-    evidence.section,
-    provenance.data,
-    provenance.method,
-)
-_OF_TWO_TEXTS = (overlap.section, cues.conditionals, paper.section)
-_OF_KIND = {
-    "pairs": SECTIONS,
-    "texts": [section for section in SECTIONS if section not in _OF_TWO_TEXTS],
-    "items": (
-        *(options.models, options.cues, information.section, rows.section, options.examples),
-        *(options.items, provenance.data, provenance.method),
-    ),
-}
 _DEMO = "The demo's pairs are model-written and model-labelled: an illustration, not evidence."
 
 
 def corpus_page(
     workspace: Path, manifest: Manifest, previous: Manifest | None, explorer: bool = True
 ) -> Page:
-    """The findings, and below them everything else, folded."""
+    """A section with nothing to show is left out, and all but the first are folded."""
     with opened(workspace, {manifest.name: manifest}) as views:
-        first = summary.section(views)
-        rest = [] if manifest.kind == "items" else models.sections(views)
-        rest += [section(views) for section in _OF_KIND[manifest.kind]]
+        first = _first_screen(views)
+        rest = _merged([*of_analyses("sections", views), methods.section(views)])
         if explorer:
             rest.insert(0, contents.section(views, _cited([first, *rest], views.split)))
     if previous is not None:
         rest.insert(0, _moved(workspace, manifest, previous))
     sections = [first, *(replace(section, folded=True) for section in rest)]
-    sections = [reworded(manifest, section) for section in sections]
     title = f"Shortcuts in {manifest.name}"
     return Page(title, _subtitle(manifest), sections, "corpus", [manifest.name])
+
+
+def _first_screen(views: Views) -> Section:
+    """What the corpus teaches, which models learned it, and what to do next."""
+    warnings = views.manifest.all_warnings
+    blocks: list[Block] = [Text(text, "warning") for text in warnings[:3]]
+    if len(warnings) > 3:
+        blocks.append(Text(f"{len(warnings) - 3} more warnings are under Data.", "warning"))
+    found = by_question(stored(views.workspace, views.manifest))
+    lists = {question: Findings(question, items) for question, items in found.items()}
+    left: list[Block] = [lists[asked] for asked in lists if asked not in (LEARNED, NEXT)]
+    right: list[Block] = [lists[asked] for asked in (LEARNED, NEXT) if asked in lists]
+    right += of_analyses("headline", views)
+    return Section("Findings", [*blocks, Columns([Stack(left), Stack(right)])])
+
+
+def _merged(sections: list[Section]) -> list[Section]:
+    """Sections of one title become one. Those of the user's models come first."""
+    by_title: dict[str, Section] = {}
+    for section in sections:
+        earlier = by_title.get(section.title, replace(section, blocks=[]))
+        by_title[section.title] = replace(earlier, blocks=[*earlier.blocks, *section.blocks])
+    return sorted(by_title.values(), key=lambda section: section.split is None)
 
 
 def _cited(sections: list[Section], main: str) -> list[Finding]:
@@ -102,9 +85,8 @@ def _subtitle(manifest: Manifest) -> str:
 
 
 def _size(split: SplitInfo) -> str:
-    if split.kind == "items":
-        sizes = f"{wording.count(split.items, 'item')} with {split.rows:,} options"
-        return f"{split.name}: {sizes}{', no answers' * (not split.labelled)}"
+    if not (kind := kinds.of(split)).one_pair:
+        return f"{split.name}: {split.size}{'' if split.labelled else ', no answers'}"
     judged = {"labelled": split.labelled, "scored": split.scored}
     counts = [f"{n:,} {how}" for how, n in judged.items() if n] or ["no labels"]
-    return f"{split.name}: {wording.count(split.rows, words(split.kind).row)}, {', '.join(counts)}"
+    return f"{split.name}: {wording.count(split.rows, kind.example)}, {', '.join(counts)}"

@@ -8,7 +8,6 @@ from corpus_stats.pipeline import order
 from corpus_stats.pipeline.publish import Outcome, prepare
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace import store
-from corpus_stats.workspace.manifest import warn_if_outdated
 from corpus_stats.workspace.runner import Runner
 
 
@@ -20,7 +19,6 @@ def reopened(corpus: str, runner: Runner) -> Iterator[AuditBuilder]:
         manifest = store.read(runner.workspace, corpus)
         # A model's tables may be about to be replaced, and so may be damaged without harm.
         store.verify(runner.workspace, corpus, [e for e in manifest.files if e.model is None])
-        warn_if_outdated(manifest)
         yield AuditBuilder.reopened(manifest, runner)
 
 

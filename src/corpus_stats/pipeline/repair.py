@@ -12,7 +12,6 @@ from corpus_stats import kinds
 from corpus_stats.analyses.repairs import findings as verdicts
 from corpus_stats.analyses.repairs import section as proof_page
 from corpus_stats.analyses.repairs import versions
-from corpus_stats.analyses.repairs.filtered import filtered
 from corpus_stats.analyses.repairs.proof import prove
 from corpus_stats.analyses.repairs.split import SHORTCUTS, Split, compact, labelled_splits
 from corpus_stats.errors import CorpusStatsError
@@ -36,7 +35,7 @@ _RICHEST = """
 
 @dataclass(frozen=True)
 class Repaired:
-    #: split, pair and weight, for the rows that are kept.
+    #: split, pair and weight, for the first pair of each example that is kept.
     rows: pl.DataFrame = field(default_factory=pl.DataFrame)
     #: What was done, in sentences.
     summary: list[str] = field(default_factory=list)
@@ -50,9 +49,8 @@ def _side_by_side() -> Iterator[Each]:
         yield pool.map
 
 
-def _loaded(views: Views) -> tuple[AuditBuilder, dict[str, Split]]:
-    audit = AuditBuilder.reopened(views.manifest, Runner(views.workspace))
-    return audit, labelled_splits(audit)
+def _loaded(views: Views) -> dict[str, Split]:
+    return labelled_splits(AuditBuilder.reopened(views.manifest, Runner(views.workspace)))
 
 
 def _aim(views: Views, request: Export) -> tuple[str, str]:
@@ -60,49 +58,36 @@ def _aim(views: Views, request: Export) -> tuple[str, str]:
     against: str | None = request.against
     if not against and not (found := views.rows(_RICHEST, sources=list(SHORTCUTS))):
         raise needs_a_full_run(views.manifest, "A repair without --against")
-    source, side = against or found[0]["source"], kinds.words(views.manifest.kind).hypothesis
+    source, side = against or found[0]["source"], kinds.of(views).sides.hypothesis
     name = {"hypothesis": f"the {side}", "cues": "the cues", "both": f"the {side} and the cues"}
     return source, name[source] + ("" if against else ", where more of the label's bits are")
 
 
 def repaired(views: Views, request: Export, chosen: pl.DataFrame) -> Repaired:
-    """Filter, balance or weigh the split of `views`. `chosen` has the pairs to start from."""
+    """Balance or weigh the split of `views`. `chosen` has the pairs to start from."""
     what = f"--subset {request.subset}" if not request.weights else "--weights"
-    if request.subset != "filtered":
-        require_baselines(views.manifest, what)
-    elif views.manifest.kind == "items":
-        raise CorpusStatsError("--subset filtered would break items up. Use --subset balanced.")
-    elif not views.manifest.entries("ngrams", views.split):
-        raise needs_a_full_run(views.manifest, "--subset filtered")
+    require_baselines(views.manifest, what)
     if not views.info.labelled:
         raise CorpusStatsError(f"{what} needs labels, and the split {views.split!r} has none.")
-    audit, splits = _loaded(views)
-    split, summary = splits[views.split], []
-    keep = split.units_with(chosen["pair"])
-    aims: tuple[str, ...] = SHORTCUTS
-    if request.subset == "filtered":
-        keep, said = filtered(audit, split, request.max_z, request.min_keep)
-        summary.append(said)
-    if not keep.any():
+    splits, kind = _loaded(views), kinds.of(views)
+    split = splits[views.split]
+    if not (keep := split.units_with(chosen["pair"])).any():
         raise CorpusStatsError(f"No labelled row is in the subset {request.subset!r}.")
-    weights = keep * 1.0
+    source, name = _aim(views, request)
     with _side_by_side() as each:
-        if request.weights or request.subset == "balanced":
-            source, name = _aim(views, request)
-            weights = _weakened(split, source, request, keep, each)
-            summary.append(f"Aimed at {name}.")
-            aims = SHORTCUTS if source == "both" else (source,)
+        weights = _weakened(split, source, request, keep, each)
         three = versions.reweighed(split.rows.labels, weights)
+        aims = SHORTCUTS if source == "both" else (source,)
         findings, sections = _proved(views, splits, three, aims, each)
+    summary = [f"Aimed at {name}."]
     if request.weights:
-        size, noun = three[1].effective, kinds.words(views.manifest.kind).record
+        size, noun = three[1].effective, kind.example
         summary.append(
             f"Effective size: {size:,.0f} {noun}s, or {size / len(keep):.1%} of the labelled ones. "
             f"The largest weight is {weights.max():.2f}."
         )
-    rows = pl.DataFrame(
-        {"split": split.name, "pair": split.pair, "weight": weights[split.rows.unit]}
-    )
+    firsts = split.pair[split.rows.firsts]
+    rows = pl.DataFrame({"split": split.name, "pair": firsts, "weight": weights})
     return Repaired(rows.filter(pl.col("weight") > 0), summary, findings, sections)
 
 
@@ -126,7 +111,7 @@ def relabelled(views: Views, changes: pl.DataFrame) -> Repaired:
     if changes.is_empty() or not any(m.name == "hypothesis_only" for m in manifest.models):
         return Repaired()
     name = views.split if views.split in changes["split"] else changes["split"][0]
-    splits, changes = _loaded(views)[1], changes.filter(split=name)
+    splits, changes = _loaded(views), changes.filter(split=name)
     before = splits[name].rows.labels
     after, at = before.copy(), np.searchsorted(splits[name].pair, changes["pair"].to_numpy())
     after[at] = [manifest.labels.index(label) for label in changes["verdict"]]
@@ -145,5 +130,5 @@ def _proved(
     each: Each,
 ) -> tuple[list[Finding], list[Section]]:
     proof = prove(views, splits, compared, each)
-    findings = verdicts.findings(proof, aims, views.manifest.kind)
+    findings = verdicts.findings(proof, aims, kinds.of(views))
     return findings, proof_page.sections(views.manifest, splits[views.split], proof, findings)

@@ -1,14 +1,15 @@
 """The subsets that a query picks: each is a frame of split and pair."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import duckdb
 import polars as pl
 
 from corpus_stats import kinds
-from corpus_stats.analyses.repairs.proof import COUNTEREXAMPLES, hard
-from corpus_stats.analyses.review.stage import caution
+from corpus_stats.analyses.repairs.proof import COUNTEREXAMPLES, HARD
+from corpus_stats.analyses.review.stage import caution, least_likely
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.messages import log
 from corpus_stats.settings.export import Export
@@ -21,28 +22,34 @@ _SHEET_ROWS = 100
 _TOP = """
     SELECT split, pair FROM overlap_ranking JOIN subsets USING (corpus, split)
     WHERE subset = $subset AND rank <= n"""
-#: What a user's condition may look at.
+#: What a user's condition may look at: each pair, and then the whole example that it is part of.
 _ROWS = """
-    WITH fired AS (SELECT split, pair, list(cue ORDER BY cue) AS cues FROM cue_hits GROUP BY ALL)
-    SELECT p.*, f.* EXCLUDE (corpus, split, pair), r.rank, coalesce(fired.cues, []) AS cues
-    FROM pairs AS p
-    JOIN pair_features AS f USING (corpus, split, pair)
-    LEFT JOIN overlap_ranking AS r USING (corpus, split, pair)
-    LEFT JOIN fired USING (split, pair)"""
-_SUSPECT = """
-    SELECT split, rank, pair, pair_id, premise, hypothesis, r.label,
-        array_to_string(votes, ', ') AS votes, suggested, round(r.score, 3) AS score, judged_by,
-        NULL::VARCHAR AS verdict
-    FROM rows_to_review AS r JOIN pairs USING (corpus, split, pair)
-    WHERE $here AND rank <= $most
-    ORDER BY rank"""
+    WITH fired AS (SELECT split, pair, list(cue ORDER BY cue) AS cues FROM cue_hits GROUP BY ALL),
+    joined AS (
+        SELECT p.*, f.* EXCLUDE (corpus, split, pair), r.rank, coalesce(fired.cues, []) AS cues,
+            example, e.gold
+        FROM pairs AS p
+        JOIN pair_features AS f USING (corpus, split, pair)
+        JOIN stored.groups USING (corpus, split, pair)
+        JOIN (SELECT corpus, split, example, gold FROM stored.examples) AS e
+            USING (corpus, split, example)
+        LEFT JOIN overlap_ranking AS r USING (corpus, split, pair)
+        LEFT JOIN fired USING (split, pair)
+    )
+    SELECT *, {} FROM joined"""
+_OF_ONE_PAIR = "cues AS gold_cues"
+_OF_OPTIONS = """
+    coalesce(flatten(list(cues) FILTER (label = 'correct') OVER (PARTITION BY split, example)), [])
+        AS gold_cues,
+    list(hypothesis ORDER BY pair) OVER (PARTITION BY split, example) AS options"""
+_SHEET = """
+    $split AS split, row_number() OVER (ORDER BY score DESC, pair) AS rank, {}, label,
+    array_to_string(votes, ', ') AS votes, suggested, round(score, 3) AS rounded, judged_by,
+    NULL::VARCHAR AS verdict"""
 
 
 def needs_a_full_run(manifest: Manifest, what: str, of: str = "labels") -> CorpusStatsError:
-    again = ", made by this version" if manifest.outdated else ""
-    return CorpusStatsError(
-        f"{what} needs {of}, and a run of {manifest.name!r} without --quick{again}."
-    )
+    return CorpusStatsError(f"{what} needs {of}, and a run of {manifest.name!r} without --quick.")
 
 
 def require_baselines(manifest: Manifest, what: str) -> None:
@@ -50,46 +57,74 @@ def require_baselines(manifest: Manifest, what: str) -> None:
         raise needs_a_full_run(manifest, what, "30 or more labelled rows, with two labels")
 
 
-def by_query(views: Views, request: Export) -> pl.DataFrame:
+def by_query(views: Views, request: Export) -> tuple[pl.DataFrame, bool]:
+    """The pairs that it picks, and whether the subset is the examples that have none of them."""
     if request.subset == "hard":
         require_baselines(views.manifest, "--subset hard")
-        return views.frame(hard(views.manifest.kind))
+        return views.frame(HARD), False
     if request.subset == "counterexamples":
         known = views.frame("SELECT DISTINCT cue FROM cues WHERE available")["cue"]
         if unknown := sorted(set(request.cue) - set(known)):
             raise CorpusStatsError(
                 f"There is no cue {listing(unknown)} here. There are {listing(sorted(known), 40)}."
             )
-        return views.frame(f"{COUNTEREXAMPLES} WHERE cue IN $cues", cues=list(request.cue or known))
+        cues = list(request.cue or known)
+        return views.frame(f"{COUNTEREXAMPLES} WHERE cue IN $cues", cues=cues), False
     if not (top := views.frame(_TOP, subset=request.subset)).is_empty():
-        return top
+        return top, False
+    return _by_condition(views, request.subset)
+
+
+def _by_condition(views: Views, condition: str) -> tuple[pl.DataFrame, bool]:
+    """An item meets a condition if any option does, and so meets NOT (...) if none does."""
+    kind = kinds.of(views)
     # A condition may ask any view, in a subquery.
     with database.connect_to(views.workspace, views.manifests) as connection:
-        rows = connection.sql(_ROWS)
+        rows = connection.sql(_ROWS.format(_OF_ONE_PAIR if kind.one_pair else _OF_OPTIONS))
         try:
-            picked = database.rows_where(rows, request.subset).select("split, pair")
-            return pl.DataFrame(picked.pl())
+            negated = None if kind.one_pair else _negated(condition)
+            picked = database.rows_where(rows, negated or condition).select("split, pair, example")
+            found = pl.DataFrame(picked.pl())
         except duckdb.Error as error:
             what = (
-                "--subset takes all, counterexamples, hard, balanced, filtered, unleaked, suspect, "
-                f"a top subset's name, or a SQL condition on {', '.join(rows.columns[1:])}. As SQL"
+                "--subset takes all, counterexamples, hard, balanced, unleaked, suspect, a top "
+                f"subset's name, or a SQL condition on {', '.join(rows.columns[1:])}. As SQL"
             )
             raise database.mistake(error, what) from None
+    splits = views.manifest.splits
+    every = found.n_unique(["split", "example"]) == sum(split.examples for split in splits)
+    if every and len(found) < sum(split.rows for split in splits):
+        raise CorpusStatsError(
+            f"Every {kind.example} has an {kind.row} that meets {negated or condition}, so the "
+            f"condition tells none of them apart. To ask about a whole {kind.example}, use gold, "
+            "gold_cues or options, as in \"'longest_option' NOT IN gold_cues\"."
+        )
+    return found.drop("example"), negated is not None
+
+
+def _negated(condition: str) -> str | None:
+    """What follows NOT, if that negates the whole of the condition."""
+    found = re.fullmatch(r"(?is)\s*NOT\b(.+)", condition)
+    same = found and str(duckdb.SQLExpression(condition)) == str(
+        duckdb.SQLExpression(f"NOT ({found[1]}\n)")
+    )
+    return found[1].strip() if found and same else None
 
 
 def suspect(views: Views, splits: Sequence[SplitInfo], keep: float | None) -> pl.DataFrame:
     """The sheet: the top of rows_to_review in each split, with an empty column for verdicts."""
-    parts = []
+    kind, parts = kinds.of(views), []
+    number = "pair" if kind.one_pair else f"example AS {kind.example}"
+    texts = [f"{side} AS {name}" for side, name in kind.shown_sides.items()]
+    columns = _SHEET.format(", ".join([number, "pair_id", *texts]))
     for split in splits:
-        most = _SHEET_ROWS if keep is None else math.ceil(round(keep * split.labelled, 6))
-        parts.append(views.on(split.name).frame(_SUSPECT, most=most))
+        own = views.on(split.name)
+        labelled = own.frame("SELECT labelled FROM ledger WHERE $here").item()
+        most = _SHEET_ROWS if keep is None else math.ceil(round(keep * labelled, 6))
+        parts.append(own.frame(least_likely(kind, columns, most)).rename({"rounded": "score"}))
         if warning := caution(split.name, parts[-1]["judged_by"].unique().sort().to_list()):
             log.warning("%s", warning)
     if (sheet := pl.concat(parts)).is_empty():
         error = needs_a_full_run(views.manifest, "--subset suspect")
         raise CorpusStatsError(f"{error} A joined model with probabilities will also do.")
-    sheet = sheet.drop(name for name in ("pair_id", "votes") if not sheet[name].count())
-    words = kinds.words(views.manifest.kind)
-    if words.premise:
-        sheet = sheet.rename({"premise": words.premise})
-    return sheet.drop(*["premise"] * (not words.premise)).rename({"hypothesis": words.hypothesis})
+    return sheet.drop(name for name in ("pair_id", "votes") if not sheet[name].count())

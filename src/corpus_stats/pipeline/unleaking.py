@@ -16,13 +16,7 @@ from corpus_stats.workspace.views import Views
 
 _WHOLE_PAIRS = ("same_pair", "swapped", "near_duplicate")
 _LEAKS = "SELECT DISTINCT split, pair FROM leakage WHERE other_split = $training AND kind IN $kinds"
-_RIGHT = """
-    SELECT model, pair, (predicted = label)::DOUBLE AS credit
-    FROM predictions JOIN overlap_ranking USING (corpus, split, pair)
-    WHERE $here AND predicted IS NOT NULL"""
-_RIGHT_ITEMS = """
-    SELECT model, first_pair AS pair, avg(credit) AS credit
-    FROM item_choices JOIN items USING (corpus, split, item) WHERE $here GROUP BY ALL"""
+_RIGHT = "SELECT model, example, credit FROM answers WHERE $here AND credit IS NOT NULL"
 _VERSIONS = (ORIGINAL, RESULT, RANDOM)
 
 
@@ -40,24 +34,24 @@ def leaking(views: Views, splits: Sequence[SplitInfo], picked: Sequence[str]) ->
 
 
 def proof(views: Views, rows: pl.DataFrame) -> tuple[list[Finding], list[Section]]:
-    """`rows` has split, pair, label and kept, for each pair or for each item's first option."""
-    findings, sections, items = [], [], views.manifest.kind == "items"
-    noun = kinds.words(views.manifest.kind).record
+    """`rows` has split, example, label and kept."""
+    findings, sections, kind = [], [], kinds.of(views)
+    noun = kind.example
     for own in rows.partition_by("split"):
         split, kept = own["split"][0], own["kept"].to_numpy()
         picks = (np.ones_like(kept), kept, np.random.default_rng(0).permutation(kept))
         own = own.with_columns(map(pl.Series, _VERSIONS, picks))
-        answers = own.join(views.on(split).frame(_RIGHT_ITEMS if items else _RIGHT), on="pair")
+        answers = own.join(views.on(split).frame(_RIGHT), on="example")
         accuracy = answers.group_by(Model="model").agg(
             pl.col("credit").filter(name).mean().alias(name) for name in _VERSIONS
         )
         counts = own.drop_nulls("label").group_by(Label="label").agg(pl.col(_VERSIONS).sum())
         shares = counts.with_columns(pl.col(_VERSIONS) / pl.col(_VERSIONS).sum()).fill_nan(None)
         formats, lost = dict.fromkeys(_VERSIONS, ".1%"), int((~kept).sum())
-        blocks = [
-            Grid("Accuracy of each model", views.named(accuracy.sort("Model")), formats=formats),
-            *[Grid("Label shares", shares.sort("Label"), formats=formats)] * (not items),
-        ]
+        scores = views.named(accuracy.sort("Model"))
+        blocks = [Grid("Accuracy of each model", scores, formats=formats)]
+        if kind.one_pair:
+            blocks.append(Grid("Label shares", shares.sort("Label"), formats=formats))
         sections.append(Section(f"The split {split}", blocks))
         said = (
             f"{lost:,} of {wording.count(len(own), noun)} leaked from training, and are left out."

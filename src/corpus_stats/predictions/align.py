@@ -6,8 +6,9 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.corpora.splits import split_value
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.corpora.layouts import single_text
+from corpus_stats.errors import CorpusStatsError
+from corpus_stats.formats import columns
 from corpus_stats.formats.table import Table, as_table, read_table
 from corpus_stats.predictions import coverage, layouts, matching, mistakes, outputs
 from corpus_stats.predictions.by_position import with_blank_lines
@@ -15,7 +16,7 @@ from corpus_stats.predictions.keys import find_keys
 from corpus_stats.predictions.labelling import with_labels
 from corpus_stats.predictions.naming import Naming
 from corpus_stats.predictions.targets import named_options
-from corpus_stats.schema import PROBABILITY_PREFIX
+from corpus_stats.schema import PROBABILITY_PREFIX, SIDES, UNPARSED
 from corpus_stats.settings.model import ModelSettings
 
 
@@ -36,36 +37,52 @@ def align(
     splits: Mapping[str, pl.LazyFrame],
     labels: Sequence[str],
     settings: ModelSettings,
+    noun: str = "pair",
 ) -> Aligned:
-    """Match predictions to the split that `settings` names, or to the only one that they fit."""
-    splits = candidates(splits, settings.split)
-    table, found = layouts.read(_table(source, splits, settings), settings)
+    """Match labels or scores to the split that `settings` names, or to the only one that fits."""
+    gold = pl.col("label").is_not_null() | pl.col("score").is_not_null()
+    splits = {
+        name: pairs.with_columns(example="pair", example_id="pair_id", gold=gold)
+        for name, pairs in matching.candidates(splits, settings.split).items()
+    }
+    table, found = layouts.read(table_of(source, splits, settings), settings)
     if found is None and not settings.id_column and settings.prediction_column != "1":
         table = outputs.with_ids(table)
-    keys = find_keys(table, settings.id_column, settings.prediction_column)
+    both = columns.text_columns(table.frame.columns) or ()
+    texts = _texts(table, both, splits)
+    keys = find_keys(table, noun, texts, settings.id_column, settings.prediction_column)
     scored = any(
         pairs.select(pl.col("score").count()).collect().item() for pairs in splits.values()
     )
-    taken = [*keys.ids, *(keys.texts or ())]
+    taken = [*keys.ids, *both]
     found = found or outputs.read_outputs(table, settings, taken, list(labels), scored)
-    match = matching.match(table, keys, splits)
+    match = matching.match(table, keys, splits, settings)
     pairs = splits[match.split]
-    rows = match.rows.join(pairs.select("pair", "label").collect(), on="pair").sort("pair")
+    rows = match.rows.join(pairs.select("example", "pair", "label").collect(), on="example")
+    rows = rows.sort("pair")
     naming = named_options(rows, found, Naming(labels, settings.label_names, settings.rules))
     rows = with_labels(rows, table, found, naming, settings)
     scores = pl.lit(None, pl.Float64) if found.scores is None else found.scores.gather(rows["row"])
     rows = rows.with_columns(predicted_score=scores)
     kinds = [name for name in ("predicted", "predicted_score") if rows[name].count()]
     _check_kinds(kinds, table, bool(labels), scored)
-    kept = coverage.settle(rows, kinds, table, pairs, match.split, settings)
+    predicted, has_label = pl.col("predicted"), pl.col("label").is_not_null()
+    rows = rows.with_columns(
+        answered=pl.all_horizontal(pl.col(kinds).is_not_null()),
+        unparsed=predicted.is_null() & has_label & ("predicted" in kinds),
+        credit=(predicted == pl.col("label")).cast(pl.Int8),
+    )
+    _require_answers(rows, "predicted" in kinds, table, pairs, settings)
+    kept = coverage.settle(rows, table, pairs, match.split, settings, noun)
     suspicions = [
         *mistakes.suspicions(rows, naming, "position" in match.how),
         *mistakes.gold_warnings(rows, table, taken, found),
     ]
     shares = [name for name in rows.columns if name.startswith(PROBABILITY_PREFIX)]
+    said = pl.when("unparsed").then(pl.lit(UNPARSED)).otherwise(predicted).alias("predicted")
     return Aligned(
         match.split,
-        kept.rows[["pair", "predicted", "predicted_score", *shares]].cast({"pair": pl.Int64}),
+        kept.rows.select(pl.col("pair").cast(pl.Int64), said, "predicted_score", *shares),
         match.how,
         [*table.notes, *match.notes, *found.notes, *kept.notes],
         [*table.warnings, *match.warnings, *found.warnings, *kept.warnings, *suspicions],
@@ -73,7 +90,7 @@ def align(
     )
 
 
-def _table(
+def table_of(
     source: Path | pl.DataFrame, splits: Mapping[str, pl.LazyFrame], settings: ModelSettings
 ) -> Table:
     if isinstance(source, pl.DataFrame):
@@ -82,13 +99,38 @@ def _table(
     return with_blank_lines(read_table(source, settings, expected), source, splits.values())
 
 
-def candidates(splits: Mapping[str, pl.LazyFrame], name: str | None) -> Mapping[str, pl.LazyFrame]:
-    if name is None:
-        return splits
-    for spelling in (name, split_value(name)):
-        if spelling in splits:
-            return {spelling: splits[spelling]}
-    raise CorpusStatsError(f"The corpus has no split {name!r}. Its splits are {listing(splits)}.")
+def _texts(
+    table: Table, both: Sequence[str], splits: Mapping[str, pl.LazyFrame]
+) -> pl.DataFrame | None:
+    """The file's two texts or, for a corpus that has no premises, its one."""
+    if both:
+        return table.frame.select(**dict(zip(SIDES, both, strict=True)))
+    one = columns.find(table.frame.columns, (*single_text.TEXTS, "hypothesis"))
+    premises = (pairs.select((pl.col("premise") != "").any()) for pairs in splits.values())
+    if one and not any(found.collect().item() for found in premises):
+        return table.frame.select(hypothesis=one)
+    return None
+
+
+def _require_answers(
+    rows: pl.DataFrame, labels: bool, table: Table, pairs: pl.LazyFrame, settings: ModelSettings
+) -> None:
+    given = rows.filter("answered").select("example")
+    if (empty := rows.join(matching.missing(given, pairs), on="example")["row"].sort()).is_empty():
+        return
+    if settings.unparsed == "wrong" and not labels:
+        raise table.error(
+            empty[0], "there is no score to count as wrong. Pass --unparsed skip.", "--unparsed"
+        )
+    if not (settings.unparsed or settings.allow_partial):
+        what = "empty, or --extract finds nothing in it" if settings.extract else "empty"
+        fix = "--unparsed wrong or --unparsed skip" if labels else "--unparsed skip"
+        raise table.error(
+            empty[0],
+            f"the prediction is {what} ({len(empty):,} of {rows.height:,} are). "
+            f"Fill it in, or pass {fix}.",
+            "--unparsed",
+        )
 
 
 def _check_kinds(kinds: list[str], table: Table, labelled: bool, scored: bool) -> None:

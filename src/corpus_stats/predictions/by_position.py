@@ -1,4 +1,4 @@
-"""Predictions matched to pairs by their place in the file, or by a column that numbers them."""
+"""Predictions matched to examples by their place in the file, or by a column that numbers them."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -9,29 +9,29 @@ import polars as pl
 from corpus_stats.formats import columns, containers
 from corpus_stats.formats.stream import shown
 from corpus_stats.formats.table import Table
-from corpus_stats.predictions.keys import AlignmentError, Keys, Match, counts_rows, has_gold
+from corpus_stats.predictions.keys import AlignmentError, Keys, Match, counts_rows
 
 
 def by_position(table: Table, keys: Keys, corpus: pl.DataFrame, split: str) -> Match:
     count, labelled = table.frame.height, corpus.filter("gold")
-    pairs, which = (corpus, "all") if count == corpus.height else (labelled, "labelled")
+    examples, which = (corpus, "all") if count == corpus.height else (labelled, "labelled")
     cells = {name: table.frame[name].str.strip_chars() for name in keys.ids}
     for name, ids in cells.items():
         numbers = ids.str.replace(r"\.0+$", "").cast(pl.Int64, strict=False)
         if numbers.has_nulls():
             continue
-        if count == pairs.height and counts_rows(numbers.sort()):
-            rows = pairs.select(row=numbers.arg_sort(), pair="pair")
+        if count == examples.height and counts_rows(numbers.sort()):
+            rows = examples.select(row=numbers.arg_sort(), example="example")
             return Match(split, rows, f"by position ({which} rows, in the order of {name})")
         if _are_row_numbers(numbers, corpus, labelled):
-            rows = numbers.to_frame("pair").with_row_index("row").sort("pair")
+            rows = numbers.to_frame("example").with_row_index("row").sort("example")
             return Match(split, rows, f"by position (the row that {name} gives, from 0)")
-    if count != pairs.height:
-        has = (
-            f"the split {split!r} has {corpus.height:,} rows, {labelled.height:,} of them labelled"
-        )
-        raise AlignmentError(has, -1)
-    found = Match(split, pairs.select("pair").with_row_index("row"), f"by position ({which} rows)")
+    if count != examples.height:
+        has = f"has {corpus.height:,} {keys.noun}s, {labelled.height:,} of them labelled"
+        raise AlignmentError(f"the split {split!r} {has}", -1)
+    found = Match(
+        split, examples.select("example").with_row_index("row"), f"by position ({which} rows)"
+    )
     if not cells:
         found.warnings.extend(_unsorted_index(table))
         return found
@@ -48,7 +48,7 @@ def by_position(table: Table, keys: Keys, corpus: pl.DataFrame, split: str) -> M
                 "taken to be in the corpus's order."
             )
             return found
-    raise _unmatched(table, next(iter(cells.values())), corpus["pair_id"], split)
+    raise _unmatched(table, next(iter(cells.values())), corpus["example_id"], split)
 
 
 def _unsorted_index(table: Table) -> Iterator[str]:
@@ -57,17 +57,17 @@ def _unsorted_index(table: Table) -> Iterator[str]:
         if table.frame[name].is_unique().all() and not _ascend(table.frame[name]):
             yield (
                 "The unnamed index is not in order, but the rows are taken as they stand. If it "
-                f"says which pair each is for, pass --id-column {name!r}."
+                f"says which example each is for, pass --id-column {name!r}."
             )
 
 
 def _are_row_numbers(numbers: pl.Series, corpus: pl.DataFrame, labelled: pl.DataFrame) -> bool:
-    if len(numbers) == labelled.height and (numbers.sort() == labelled["pair"]).all():
+    if len(numbers) == labelled.height and (numbers.sort() == labelled["example"]).all():
         return True
     # The harness numbers its documents from 0, but may not have been given the unlabelled ones.
     return (
-        columns.fold(numbers.name) == "docid"
-        and labelled.height == corpus.height
+        columns.fold(numbers.name) in ("docid", "item")
+        and (labelled.height == corpus.height or len(numbers) > labelled.height)
         and numbers.is_unique().all()
         and numbers.is_between(0, corpus.height - 1).all()
     )
@@ -89,7 +89,7 @@ def _unmatched(table: Table, ids: pl.Series, own: pl.Series, split: str) -> Alig
     return AlignmentError(
         f"{table.name} has ids such as {shown(ids[0])} in {ids.name!r}, but the split {split!r} "
         f"has {has}, and the rows may be in any order. Run the corpus with the --id-column that "
-        f"holds these, or give the file the two texts. If its rows are in the corpus's order, "
+        f"holds these, or give the file the texts. If its rows are in the corpus's order, "
         f"remove {ids.name!r}.",
         flags=["--id-column"],
     )
@@ -104,7 +104,7 @@ def with_blank_lines(table: Table, path: Path, splits: Iterable[pl.LazyFrame]) -
         return table
     first = int(table.how["header"].split()[-1]) + 1 if table.named else 1
     sizes = {
-        n for pairs in splits for n in pairs.select(pl.len(), has_gold().sum()).collect().row(0)
+        n for examples in splits for n in examples.select(pl.len(), pl.sum("gold")).collect().row(0)
     }
     ends = [table.lines[-1]]
     if table.unit == "line" and len(cells) not in sizes:

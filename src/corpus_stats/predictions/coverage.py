@@ -1,4 +1,4 @@
-"""The pairs that a model gave no answer to, or an answer that names no label."""
+"""The examples that a model gave no answer to, or an answer that names nothing."""
 
 from dataclasses import dataclass, field
 
@@ -7,9 +7,7 @@ import polars as pl
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.formats.stream import shown
 from corpus_stats.formats.table import Table
-from corpus_stats.predictions.keys import has_gold
 from corpus_stats.predictions.matching import missing
-from corpus_stats.schema import UNPARSED
 from corpus_stats.settings.model import ModelSettings
 
 
@@ -25,80 +23,59 @@ class Kept:
 
 def settle(
     rows: pl.DataFrame,
-    kinds: list[str],
     table: Table,
-    pairs: pl.LazyFrame,
+    examples: pl.LazyFrame,
     split: str,
     settings: ModelSettings,
+    noun: str,
 ) -> Kept:
-    """Refuse, leave out or count as wrong the rows that lack one of `kinds`."""
-    wrong, labels = settings.unparsed == "wrong", "predicted" in kinds
-    lacks_label = pl.col("predicted").is_null() & pl.col("label").is_not_null() & labels
-    unparsed, given = rows.filter(lacks_label), rows.drop_nulls(kinds)
-    empty = rows.join(missing(given.select("pair"), pairs), on="pair")["row"].sort()
-    if len(empty) and wrong and not labels:
-        raise table.error(
-            empty[0], "there is no score to count as wrong. Pass --unparsed skip.", "--unparsed"
-        )
-    if len(empty) and not (settings.unparsed or settings.allow_partial):
-        what = "empty, or --extract finds nothing in it" if settings.extract else "empty"
-        fix = "--unparsed wrong or --unparsed skip" if labels else "--unparsed skip"
-        raise table.error(
-            empty[0],
-            f"the prediction is {what} ({len(empty):,} of {rows.height:,} are). "
-            f"Fill it in, or pass {fix}.",
-            "--unparsed",
-        )
-    if wrong:
-        given = pl.concat([given, unparsed.with_columns(predicted=pl.lit(UNPARSED))]).sort("pair")
-    kept = Kept(given, unparsed.height)
-    if unparsed.height:
+    """Leave out unparsed answers, or count them as wrong, and refuse what covers too little.
+
+    `rows` has row, example, answered, unparsed (a labelled example has no answer) and credit.
+    """
+    wrong, unparsed = settings.unparsed == "wrong", rows.filter("unparsed")
+    kept = Kept(rows.filter(pl.col("answered") | (pl.col("unparsed") & wrong)), len(unparsed))
+    if len(unparsed):
+        credits = rows.filter("answered")["credit"].drop_nulls()
         # Where most are unparsed, the likelier fault is in how they were read.
-        expected = settings.unparsed and unparsed.height * 2 <= rows["label"].count()
-        said = kept.notes if expected else kept.warnings
-        said.append(_both_ways(kept, unparsed["row"].sort()[0], table, wrong))
-    needed = pairs.select(has_gold().sum()).collect().item()
-    absent = missing(rows.select("pair"), pairs)
-    judged = needed - missing(given.select("pair"), pairs).height
+        said = kept.notes if settings.unparsed and len(unparsed) <= len(credits) else kept.warnings
+        first = f"{table.unit} {table.lines[unparsed['row'].sort()[0]]}"
+        said.append(_both_ways(credits, len(unparsed), first, wrong))
+    needed = examples.select(pl.sum("gold")).collect().item()
+    absent = missing(rows.select("example"), examples)
+    judged = needed - len(missing(kept.rows.select("example"), examples))
     if not needed:
         kept.warnings.append(f"The split {split!r} has no labels to judge the model by.")
-    elif not judged or (absent.height and not settings.allow_partial):
-        raise _incomplete(table, absent, needed, split)
+    elif not judged:
+        raise CorpusStatsError(
+            f"{table.name} has no prediction for any labelled {noun} of {split!r}. Check --split.",
+            flags=["--split"],
+        )
+    elif len(absent) and not settings.allow_partial:
+        example, name = absent.row(0)
+        raise CorpusStatsError(
+            f"{table.name} covers {needed - len(absent):,} of the {needed:,} labelled {noun}s of "
+            f"{split!r}: {len(absent):,} are missing, such as "
+            f"{f'the id {shown(name)}' if name else f'{noun} {example}'}. "
+            "Pass --allow-partial to judge the model on those that it covers.",
+            flags=["--allow-partial"],
+        )
     elif judged < needed:
         kept.notes.append(
-            f"The predictions cover {judged:,} of the {needed:,} labelled pairs of {split!r}."
+            f"The predictions cover {judged:,} of the {needed:,} labelled {noun}s of {split!r}."
         )
     return kept
 
 
-def _both_ways(kept: Kept, first: int, table: Table, wrong: bool) -> str:
-    parsed = kept.rows.filter(pl.col("predicted") != UNPARSED).drop_nulls("label")
-    right, total = (
-        int((parsed["predicted"] == parsed["label"]).sum()),
-        parsed.height + kept.unparsed,
-    )
-    counted = f"{right / total:.1%} ({right:,} of {total:,})"
-    skipped = f"{right / max(parsed.height, 1):.1%} ({right:,} of {parsed.height:,})"
+def _both_ways(credits: pl.Series, unparsed: int, first: str, wrong: bool) -> str:
+    credit, total = float(credits.sum()), len(credits) + unparsed
+    right = f"{credit:,.1f}".removesuffix(".0")
+    counted = f"{credit / total:.1%} ({right} of {total:,})"
+    skipped = f"{credit / max(len(credits), 1):.1%} ({right} of {len(credits):,})"
     start = (
-        f"Unparsed answers, which are blank or name no single label: {kept.unparsed:,} of "
-        f"{total:,}, the first on {table.unit} {table.lines[first]}."
+        f"Unparsed answers, which are blank or name no single choice: {unparsed:,} of {total:,}, "
+        f"the first on {first}."
     )
     if wrong:
         return f"{start} They count as wrong, for an accuracy of {counted}; left out, {skipped}."
     return f"{start} They are left out, for an accuracy of {skipped}; counted as wrong, {counted}."
-
-
-def _incomplete(table: Table, absent: pl.DataFrame, needed: int, split: str) -> CorpusStatsError:
-    if absent.height in (0, needed):
-        return CorpusStatsError(
-            f"{table.name} has no prediction for any labelled pair of {split!r}. Check --split.",
-            flags=["--split"],
-        )
-    pair, pair_id = absent.row(0)
-    return CorpusStatsError(
-        f"{table.name} covers {needed - absent.height:,} of the {needed:,} labelled pairs of "
-        f"{split!r}: {absent.height:,} are missing, such as "
-        f"{f'the id {shown(pair_id)}' if pair_id else f'pair {pair}'}. "
-        "Pass --allow-partial to judge the model on those that it covers.",
-        flags=["--allow-partial"],
-    )

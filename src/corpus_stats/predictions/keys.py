@@ -1,4 +1,8 @@
-"""The columns that say which pair a prediction is for, and what matching by them gives."""
+"""The columns that say which example a prediction is for, and what matching by them gives.
+
+To the matcher, a split is a frame of example, example_id, pair (its first), premise, hypothesis,
+gold (whether it needs an answer) and, where the corpus has it, metadata.
+"""
 
 import re
 from collections.abc import Iterable
@@ -10,11 +14,14 @@ from corpus_stats.errors import CorpusStatsError
 from corpus_stats.formats import columns
 from corpus_stats.formats.table import Table
 
+#: Columns that hold what those of our own views do.
+POSITIONS = ("pair", "example")
 #: Often just the number of the row, so these count as ids only if the corpus has the values.
-_COUNTERS = ("idx", "index", "pair")
+_COUNTERS = ("idx", "index", *POSITIONS)
 _LIKE_AN_ID = re.compile(
     r"(?i)(?:.*[\W_]|(?-i:.*[a-z](?=[A-Z]))|doc|sample|example|item|question|row|test|[pqs])?"
-    r"(?:u?uid|guid|id|idx|index)|row|(?:row|line|item|sample|example)[\W_]?(?:no|num|number)"
+    r"(?:u?uid|guid|id|idx|index)|row|item|number"
+    r"|(?:row|line|item|sample|example|question)[\W_]?(?:no|num|number)"
 )
 #: Such ids name a class or a run, unless nearly every row has its own.
 _OF_A_CLASS = re.compile(r"(?i)label|class|pred|gold|answer|choice|option|token|model|^run")
@@ -22,10 +29,13 @@ _OF_A_CLASS = re.compile(r"(?i)label|class|pred|gold|answer|choice|option|token|
 
 @dataclass(frozen=True)
 class Keys:
-    """The columns of a predictions file that say which pair a row is about."""
+    """What a predictions file says about which example each row is for."""
 
+    #: What the corpus calls an example.
+    noun: str
     ids: list[str]
-    texts: tuple[str, str] | None
+    #: Each row's premise, hypothesis or both, in the form that the examples have them.
+    texts: pl.DataFrame | None
     #: Whether the user named the id column.
     given: bool = False
     #: Those of `ids` that may hold positions, or ids of something else.
@@ -35,11 +45,13 @@ class Keys:
 @dataclass(frozen=True)
 class Match:
     split: str
-    #: `row` of the file and its `pair`, in the order of the pairs.
+    #: `row` of the file and its `example`, in the order of the examples.
     rows: pl.DataFrame
     how: str
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    #: The rows of the file whose texts are not the corpus's, as in another version of it.
+    changed: list[int] = field(default_factory=list)
 
 
 class AlignmentError(CorpusStatsError):
@@ -52,27 +64,32 @@ class AlignmentError(CorpusStatsError):
         self.near = near
 
 
-def has_gold() -> pl.Expr:
-    return pl.col("label").is_not_null() | pl.col("score").is_not_null()
-
-
-def find_keys(table: Table, id_column: str | None, prediction_column: str | None = None) -> Keys:
+def find_keys(
+    table: Table, noun: str, texts: pl.DataFrame | None, id_column: str | None, *outputs: str | None
+) -> Keys:
+    """`outputs` are the columns that are known to hold the model's answers."""
     frame = table.frame
-    texts = columns.text_columns(frame.columns)
     if id_column:
         given = columns.chosen(frame.columns, id_column, "--id-column", table.name)
-        return Keys([given], texts, True)
-    found = (columns.find(frame.columns, [name]) for name in (*columns.ROLES["pair_id"], "pair"))
+        return Keys(noun, [given], texts, True)
+    free = [name for name in frame.columns if name not in outputs]
+    found = (columns.find(free, [name]) for name in (*columns.ROLES["pair_id"], *POSITIONS))
     usual = [name for name in found if name and (frame[name] != "").any()]
-    free = [name for name in frame.columns if name not in (*usual, prediction_column)]
-    others = [name for name in free if _is_like_an_id(frame[name])]
+    usual = [n for n in usual if columns.fold(n) != "example" or _are_whole(frame[n])]
+    others = [name for name in free if name not in usual and _is_like_an_id(frame[name])]
     counters = [name for name in usual if columns.fold(name.rpartition(".")[2]) in _COUNTERS]
-    return Keys([*usual, *others], texts, doubtful=frozenset([*counters, *others]))
+    return Keys(noun, [*usual, *others], texts, doubtful=frozenset([*counters, *others]))
+
+
+def _are_whole(cells: pl.Series) -> bool:
+    return cells.str.contains(r"^\s*\d+(\.0+)?\s*$").all()
 
 
 def _is_like_an_id(cells: pl.Series) -> bool:
     name = cells.name.rpartition(".")[2].strip()[:100]
     if not _LIKE_AN_ID.fullmatch(name):
+        return False
+    if name.lower() in ("item", "number") and not cells.str.contains(r"^\s*\S*\d\S*\s*$").all():
         return False
     if _OF_A_CLASS.search(name):
         return cells.n_unique() > max(5, 0.8 * len(cells))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from corpus_stats import kinds
 from corpus_stats.cues.spans import evidence_spans
-from corpus_stats.kinds import words
 from corpus_stats.report.blocks import Example, Marked
 from corpus_stats.schema import SIDES
 from corpus_stats.text.offsets import Span
@@ -19,8 +19,7 @@ _GAP = " … "
 
 def side_captions(views: Views) -> dict[str, str]:
     """What the corpus calls each of its texts. A side that it lacks is left out."""
-    named = words(views.manifest.kind)
-    return {side: name.title() for side in SIDES if (name := getattr(named, side))}
+    return {side: name.title() for side, name in kinds.of(views).sides._asdict().items() if name}
 
 
 def spans_of(views: Views, hits: pl.DataFrame) -> list[tuple[list[Span], list[Span]]]:
@@ -28,7 +27,8 @@ def spans_of(views: Views, hits: pl.DataFrame) -> list[tuple[list[Span], list[Sp
     if hits.is_empty():
         return []
     ((language,),) = views.frame("SELECT language FROM splits WHERE $here").rows()
-    return evidence_spans(hits, views.manifest.settings, language, views.manifest.kind)
+    kind = kinds.of(views)
+    return evidence_spans(hits, views.manifest.settings, language, kind.named_cues, kind.usual_side)
 
 
 def examples(frame: pl.DataFrame, views: Views) -> list[Example]:

@@ -47,6 +47,8 @@ class ModelSettings(Dialect):
     prediction_column: Column | None = None
     id_column: Column | None = None
     allow_partial: bool = False
+    #: Join rows that look misaligned with the corpus all the same.
+    as_given: bool = False
     #: The answer is this pattern's first group, at its last match.
     extract: Annotated[NotBlank, AfterValidator(_pattern)] | None = None
     #: FROM=TO rules, or a mapping, from answers to the corpus's labels. `*` is the rest.

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.analyses.reliance.stage import stored_form
 from corpus_stats.errors import CorpusStatsError, readable
-from corpus_stats.kinds import SWAPPED
+from corpus_stats.kinds import Kind
 from corpus_stats.messages import log
-from corpus_stats.schema import BASELINES, SIDES
+from corpus_stats.schema import BASELINES, SIDES, SWAPPED
 from corpus_stats.settings.model import ModelSettings
+from corpus_stats.stages.answers import stored_form
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
@@ -18,25 +18,20 @@ from corpus_stats.workspace.manifest import Input, Manifest, ModelInfo
 from corpus_stats.workspace.tables import InMemory, Tables, read, with_labels, write
 
 
-@stage(version=2)
+@stage(version=3)
 def match_predictions(
     out: Path,
+    kind: Kind,
     source: File | InMemory,
     splits: dict[str, list[File]],
     label_map: File,
     labels: list[str],
     settings: ModelSettings,
 ) -> Facts:
-    """Read predictions, and find each one's pair."""
-    from corpus_stats.kinds.choice import reading as items
-    from corpus_stats.predictions.align import align
-
+    """Read predictions, and find each one's example."""
     pairs = {name: with_labels(files, label_map) for name, files in splits.items()}
     given = source.path if isinstance(source, File) else source.frame
-    if "option" in next(iter(pairs.values())).collect_schema():
-        aligned = items.align(given, pairs, settings)
-    else:
-        aligned = align(given, pairs, labels, settings)
+    aligned = kind.align(given, pairs, labels, settings)
     swapped = [cells for cells in aligned.frame if cells.name == SWAPPED]
     write(stored_form(aligned.frame).with_columns(swapped), out, "predictions")
     return {key: getattr(aligned, key) for key in ("split", "how", "unparsed", "notes", "warnings")}
@@ -60,6 +55,7 @@ def attach(
     else:
         raise CorpusStatsError(f"Model {settings.name!r} needs a file or a table of predictions.")
     job = match_predictions(
+        audit.kind,
         source,
         {split: tables.files("pairs", split) for split in splits},
         tables.file("label_map", splits[0]),

@@ -1,11 +1,11 @@
 """An audit in the making: what each stage's `add` reads, and adds to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
+from corpus_stats import kinds
 from corpus_stats.cues.cue import Cue
-from corpus_stats.kinds import Kind
 from corpus_stats.messages import log
 from corpus_stats.schema import TRAIN
 from corpus_stats.settings.corpus import CorpusSettings
@@ -15,6 +15,8 @@ from corpus_stats.workspace.runner import Runner
 from corpus_stats.workspace.tables import Result, Tables
 
 _UNRECORDED = {"name", "sources", "cues", "model", "probe", "gate", "shard_rows"}
+#: The settings that the stages of a reopened audit read.
+_TOLD_AGAIN = ("quick", "group_column")
 
 
 @dataclass(frozen=True)
@@ -60,10 +62,10 @@ class AuditBuilder:
     @classmethod
     def reopened(cls, before: Manifest, runner: Runner) -> Self:
         """A finished audit, for the stages that follow a change of its models."""
-        quick = bool(before.settings.get("quick"))
+        told = {key: before.settings[key] for key in _TOLD_AGAIN if key in before.settings}
         kept = ("inputs", "labels", "splits", "models", "versions", "notes", "warnings", "jobs")
         return cls(
-            CorpusSettings.model_construct(name=before.name, sources=(), quick=quick),
+            CorpusSettings.model_construct(name=before.name, sources=(), **told),
             runner,
             Tables(runner.workspace, list(before.files)),
             before,
@@ -72,8 +74,8 @@ class AuditBuilder:
         )
 
     @property
-    def kind(self) -> Kind:
-        return self.splits[0].kind
+    def kind(self) -> kinds.Kind:
+        return kinds.of(self.splits[0])
 
     @property
     def labelled(self) -> list[str]:
@@ -86,6 +88,12 @@ class AuditBuilder:
         labelled = (split for split in self.splits if split.labelled)
         largest = max(labelled, key=lambda s: (s.name == TRAIN, s.labelled), default=None)
         return largest.name if largest else None
+
+    def add_cues(self, cues: Iterable[Cue]) -> None:
+        """Add a group of cues, but for any whose name the user has taken."""
+        taken = {cue.name for group in self.cues for cue in group}
+        if free := [cue for cue in cues if cue.name not in taken]:
+            self.cues.append(free)
 
     def models_by_split(self) -> dict[str, list[ModelInfo]]:
         found: dict[str, list[ModelInfo]] = {}
@@ -108,6 +116,11 @@ class AuditBuilder:
         outputs = self.run(title, jobs)
         self.tables.add_outputs(split, outputs)
         return outputs
+
+    def store_by_model(self, title: str, split: str, jobs: Mapping[str, Job]) -> None:
+        """As `store`, with a job for each model."""
+        for model, output in zip(jobs, self.run(title, jobs.values()), strict=True):
+            self.tables.add_outputs(split, [output], model)
 
     def note(self, *texts: str) -> None:
         """Say something once, in the log, the manifest and so the page."""

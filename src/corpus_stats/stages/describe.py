@@ -5,7 +5,6 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.cues.cue import Cue
-from corpus_stats.cues.user import in_words_of
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.find_cues import why_not
 from corpus_stats.workspace.cache import stage
@@ -33,7 +32,6 @@ def describe_split(
 
 def add(audit: AuditBuilder) -> None:
     for split, language in audit.languages.items():
-        cues = (in_words_of(audit.kind, cue) for group in audit.cues for cue in group)
-        rows = [cue_row(cue, why_not(audit, split, cue)) for cue in cues]
+        rows = [cue_row(cue, why_not(audit, split, cue)) for group in audit.cues for cue in group]
         job = describe_split(rows, split == audit.training, language.code, audit.settings.smoothing)
         audit.store(f"Describing {split}", split, [job])

@@ -13,7 +13,7 @@ from corpus_stats.cues.ngrams import hypothesis_ngrams, stable_hashes
 from corpus_stats.cues.shard import Shard, among
 from corpus_stats.schema import FOLDS, SIDES
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.stages.groups import folds_and_labels
+from corpus_stats.stages.examples import folds_and_labels
 from corpus_stats.stages.labelled import fired_matrix
 from corpus_stats.stats.linear import HASHED_FEATURES
 from corpus_stats.workspace.cache import Facts, Job, Output, stage
@@ -99,7 +99,7 @@ def _word_features(
     return {"hypothesis": [hypothesis], "premise": [premise], "pair": [hypothesis, *contrast]}
 
 
-@stage(version=4)
+@stage(version=5)
 def prepare_baselines(
     out: Path,
     files: ShardFiles,
@@ -148,9 +148,9 @@ class Features:
         return enough and all(len(labels) > 1 for labels in outside)
 
     def table(self, keep: pl.Expr) -> pl.DataFrame:
-        """pair, group_id, fold and label (a position, or -1) of the rows that `keep` picks."""
+        """pair, example, group_id, fold and label (a position, or -1) of the rows to `keep`."""
         rows = read(shard["table"] for shard in self.shards).filter(keep)
-        return rows.select("pair", "group_id", "fold", "label").collect()
+        return rows.select("pair", "example", "group_id", "fold", "label").collect()
 
     def matrix(self, what: Input, pairs: np.ndarray) -> "np.ndarray | csr_array":
         """Hypothesis, premise, pair or overlap, or a list of cues, for these ascending pairs."""

@@ -5,11 +5,10 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.cues.catalogue import cue_groups, unavailable_because
+from corpus_stats.cues.catalogue import unavailable_because
 from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.options import POSITION
 from corpus_stats.cues.shard import Shard
-from corpus_stats.kinds import words
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.cache import Facts, Job, Output, stage
 from corpus_stats.workspace.tables import ShardFiles, paths, write
@@ -29,7 +28,7 @@ def find_cues(out: Path, files: ShardFiles, cues: list[Cue], language: str) -> F
 
 def choose(audit: AuditBuilder) -> None:
     """Settle the named cues. It comes early, so that a mistake in one is reported at once."""
-    audit.cues = cue_groups(audit.settings, audit.labels, audit.kind)
+    audit.cues = audit.kind.cue_groups(audit.settings, audit.labels)
 
 
 def why_not(audit: AuditBuilder, split: str, cue: Cue) -> str | None:
@@ -66,7 +65,7 @@ def _flag_the_universal(audit: AuditBuilder, split: str, outputs: list[Output]) 
     fired = sum((Counter(output.facts["fired"]) for output in outputs), Counter[str]())
     common = [f"{cue} ({n:,})" for cue, n in fired.items() if n >= _NEARLY_ALL * rows]
     if common and rows >= _ENOUGH:
-        row = words(audit.kind).row
+        row = audit.kind.row
         audit.warn(
             f"Nearly every one of the {rows:,} {row}s of {split!r} has {', '.join(common)}. Such a "
             f"cue says little about the label, and its verdict rests on the few {row}s without it."

@@ -82,13 +82,17 @@ def count_group_cells(out: Path, split: LabelledSplit) -> Facts:
 
 
 def add(audit: AuditBuilder) -> None:
+    examples, kind = {split.name: split.examples for split in audit.splits}, audit.kind
     for split in audit.labelled:
         job = count_group_cells(labelled_split(audit, split))
         facts = audit.store(f"Counting the groups of {split}", split, [job])[0].facts
-        if facts["groups"] < _FEW_GROUPS and facts["rows"] > 10 * facts["groups"]:
+        if (
+            facts["groups"] < _FEW_GROUPS
+            and min(facts["rows"], examples[split]) > 10 * facts["groups"]
+        ):
             audit.warn(
                 f"The rows of {split!r} fall into so few groups that they count as about "
                 f"{facts['groups']:.0f} independent rows, and hardly any effect can be told from "
-                "chance. If rows with one premise are really unrelated, pass their ids as "
-                "--group-column."
+                f"chance. If rows with one {kind.grouped_by} are really unrelated, pass their ids "
+                "as --group-column."
             )

@@ -10,7 +10,7 @@ import polars as pl
 
 from corpus_stats.schema import UNPARSED, in_label_order
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.stages.groups import grouped_labels
+from corpus_stats.stages.examples import grouped_labels
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, read_hits

@@ -91,7 +91,7 @@ def add(audit: AuditBuilder) -> None:
     for split in audit.splits:
         name, given = split.name, audit.settings.language
         language = _language(split, given)
-        outputs, sides = _tokenised(audit, name, language), 1 if audit.kind == "texts" else 2
+        outputs, sides = _tokenised(audit, name, language), 2 if audit.kind.sides.premise else 1
         unspaced = (
             _share(outputs, "unspaced", split) / sides if language.code in ("en", "xx") else 0
         )
@@ -108,7 +108,7 @@ def add(audit: AuditBuilder) -> None:
                 "--language a language that has a segmenter, such as ja or th."
             )
         _say_what_is_missed(audit, split, outputs)
-        if audit.kind == "pairs" and _share(outputs, "long_premises", split) >= _LONG_SHARE:
+        if audit.kind.paper_cues and _share(outputs, "long_premises", split) >= _LONG_SHARE:
             _meet_long_premises(audit)
 
 
@@ -145,7 +145,7 @@ def _say_what_is_missed(audit: AuditBuilder, split: SplitInfo, outputs: list[Out
             "English, such as negation, miss most of what they should find. Pass --language."
         )
     elif (
-        audit.kind == "pairs"
+        audit.kind.paper_cues
         and language.code == "en"
         and _share(outputs, "inner_stops", split) >= _SOME
     ):
@@ -170,7 +170,5 @@ def _meet_long_premises(audit: AuditBuilder) -> None:
         + ("Run without --quick for" if audit.settings.quick else "Look instead at")
         + f" the cues for long premises: {names}."
     )
-    taken = {cue.name for group in audit.cues for cue in group}
-    added = [cue for cue in FOR_LONG_PREMISES if cue.name not in taken]
-    if added and not audit.settings.quick:
-        audit.cues.append(added)
+    if not audit.settings.quick:
+        audit.add_cues(FOR_LONG_PREMISES)

@@ -1,6 +1,6 @@
 """What a newly fitted linear model makes of rows that it never saw, where rows have weights.
 
-A unit is what is kept, weighed and answered as a whole: a pair, or an item with all its options.
+A unit is one example, which is kept, weighed and answered as a whole.
 """
 
 import math
@@ -33,15 +33,17 @@ class Labelled:
     labels: np.ndarray
     n_labels: int
     groups: np.ndarray
-    #: In items, the label of a right option. Each item is then one group, and one run of rows.
+    #: Each row's example, in ascending order. Without them, every row is one.
+    examples: np.ndarray | None = None
+    #: Where an example's rows compete, as an item's options do: the label of a right one.
     correct: int | None = None
 
     @cached_property
     def unit(self) -> np.ndarray:
-        """Each row's unit, counted from 0."""
-        if self.correct is None:
+        """Each row's example, counted from 0 with no gaps."""
+        if self.examples is None:
             return np.arange(len(self.labels))
-        return np.asarray(np.cumsum(np.diff(self.groups, prepend=-1) != 0) - 1)
+        return np.asarray(np.cumsum(np.diff(self.examples, prepend=-1) != 0) - 1)
 
     @cached_property
     def firsts(self) -> np.ndarray:
@@ -59,7 +61,8 @@ class Labelled:
         return np.unique(sizes * sizes.max() + place, return_inverse=True)[1]
 
     def only(self, rows: np.ndarray) -> "Labelled":
-        return replace(self, labels=self.labels[rows], groups=self.groups[rows])
+        labels, groups, examples = self.labels[rows], self.groups[rows], self.unit[rows]
+        return replace(self, labels=labels, groups=groups, examples=examples)
 
     def folds(self, rng: np.random.Generator) -> np.ndarray:
         """New folds, which no group spans."""

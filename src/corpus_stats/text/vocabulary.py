@@ -49,8 +49,7 @@ def in_form(tokens: pl.DataFrame, vocabulary: pl.DataFrame, form: Form) -> pl.Da
         return tokens
     ids = tokens["id"]
     formed = tokens.with_columns(id=vocabulary[form].gather(ids))
-    # Workspaces of release 0.1 have no column of clitics.
-    if form == "lower" or "clitic" not in vocabulary or not vocabulary["clitic"].count():
+    if form == "lower" or not vocabulary["clitic"].count():
         return formed
     double = vocabulary["clitic"].is_not_null().gather(ids).arg_true().to_numpy().astype(np.intp)
     rows = np.insert(np.arange(len(ids), dtype=np.uint32), double, double)

@@ -15,7 +15,7 @@ import duckdb
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.workspace import store
 from corpus_stats.workspace.files import sql_folder
-from corpus_stats.workspace.manifest import Manifest, warn_if_outdated
+from corpus_stats.workspace.manifest import Manifest
 
 if TYPE_CHECKING:
     import polars as pl
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Connection = duckdb.DuckDBPyConnection
 
 SQL = sql_folder()
-_NOT_VIEWS = ("fallbacks", "queries", "setup")
+_NOT_VIEWS = ("queries", "setup")
 _RELATION = re.compile(r"\b(?:FROM|JOIN)\s+((?:\w+\.)?\w+)", re.IGNORECASE)
 _ABOUT_VIEWS = re.compile(r"\b(show|information_schema|duckdb_\w+|pragma\w*|query\w*|sqlite_\w+)\b")
 
@@ -63,20 +63,13 @@ def _blanks() -> dict[str, str]:
     return {path.stem: path.read_text(encoding="utf-8") for path in SQL.glob("*/tables/*.sql")}
 
 
-@functools.cache
-def _fallbacks() -> dict[str, str]:
-    """For each stored table that an earlier version did not write, a SELECT that gives its rows."""
-    files = sorted((SQL / "fallbacks").glob("*.sql"))
-    return {f"stored.{path.stem}": path.read_text(encoding="utf-8") for path in files}
-
-
-def _with_sources(views: Iterable[str], selects: Mapping[str, str]) -> list[str]:
+def _with_sources(views: Iterable[str]) -> list[str]:
     """These views and all that they read, stored tables included, each after its own sources."""
     ordered: list[str] = []
+    selects = definitions()
 
     def visit(name: str) -> None:
-        is_table = name.startswith("stored.") and name != "stored.outdated"
-        if name not in ordered and (name in selects or is_table):
+        if name not in ordered and (name in selects or name.startswith("stored.")):
             for source in relations_in(selects.get(name, "")):
                 visit(source)
             ordered.append(name)
@@ -86,7 +79,7 @@ def _with_sources(views: Iterable[str], selects: Mapping[str, str]) -> list[str]
     return ordered
 
 
-def _create(name: str, parquet: str | None, selects: Mapping[str, str], columns: str = "*") -> str:
+def _create(name: str, parquet: str | None, columns: str = "*") -> str:
     """The statement for a view, or for a stored table that is read from the relation `parquet`."""
     if name in definitions():
         return f"CREATE VIEW {name} AS\n{definitions()[name].rstrip()};\n"
@@ -97,8 +90,6 @@ def _create(name: str, parquet: str | None, selects: Mapping[str, str], columns:
         f"JOIN stored.files AS f ON f.file_index = p.file_index AND f.\"table\" = '{table}'"
     )
     body = f"{blank} WHERE false" + (f"\nUNION ALL BY NAME\n{rows}" if parquet else "")
-    if name in selects:
-        body += f"\nUNION ALL BY NAME\n({selects[name]})"
     return f"{_blanks()[table]}CREATE VIEW {name} AS SELECT {columns} FROM ({body});\n"
 
 
@@ -127,8 +118,6 @@ def connect(
         manifests = store.read_all(workspace)
     else:
         manifests = [store.read(workspace, name) for name in corpora]
-    for manifest in manifests:
-        warn_if_outdated(manifest)
     connection = connect_to(workspace, {manifest.name: manifest for manifest in manifests}, views)
     if views is None:  # A user's, which may stay open while a corpus is removed.
         from corpus_stats.workspace.cleaning import keep_for
@@ -153,12 +142,6 @@ def connect_to(
         + 'CREATE TABLE stored.files ("table" VARCHAR, file_index UBIGINT, corpus VARCHAR, '
         "split VARCHAR, model VARCHAR); CREATE TABLE stored.present (name VARCHAR)"
     )
-    for corpus, manifest in manifests.items():
-        for split in manifest.splits if manifest.outdated else ():
-            has = [entry.table for entry in manifest.files if entry.split == split.name]
-            connection.execute(
-                "INSERT INTO stored.outdated VALUES (?, ?, ?)", [corpus, split.name, has]
-            )
     add_views(connection, workspace, manifests, view_names() if views is None else views)
     return connection
 
@@ -172,13 +155,11 @@ def add_views(
 ) -> None:
     """Add any of these views that are missing. Those in `computed_once` become tables."""
     present = connection.execute("SELECT name FROM stored.present").fetchall()
-    outdated = any(manifest.outdated for manifest in manifests.values())
-    selects = definitions() | (_fallbacks() if outdated else {})
-    for name in _with_sources(views, selects):
+    for name in _with_sources(views):
         if (name,) not in present:
             stored = name.startswith("stored.")
             parquet = _attach(connection, workspace, manifests, name[7:]) if stored else None
-            statement = _create(name, parquet, selects)
+            statement = _create(name, parquet)
             once = name in computed_once
             connection.execute(statement.replace("VIEW", "TABLE", 1) if once else statement)
             connection.execute("INSERT INTO stored.present VALUES (?)", [name])
@@ -225,16 +206,15 @@ def setup_script(workspace: Path) -> str:
         f"SET VARIABLE workspace = coalesce(getvariable('workspace'), {folder});\n",
         *map(_setup, ("macros", "groups", "schemas", "shell")),
     ]
-    selects = definitions() | _fallbacks()
     options = "hive_partitioning = false, union_by_name = true"
-    names = _with_sources(view_names(), selects)
+    names = _with_sources(view_names())
     with connect_to(workspace, {}, [n for n in names if n.startswith("stored.")]) as blank:
         for name in names:
             table = name.removeprefix("stored.")
             own = [] if table == name else blank.table(f"blank.{table}").columns
             files = f"read_parquet(paths_of('{table}'), {options})"
             columns = ", ".join(f'"{column}"' for column in ("corpus", "split", "model", *own))
-            parts.append(_create(name, f"(SELECT file_index, * FROM {files})", selects, columns))
+            parts.append(_create(name, f"(SELECT file_index, * FROM {files})", columns))
     return "\n".join(parts)
 
 

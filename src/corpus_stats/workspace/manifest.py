@@ -1,14 +1,13 @@
 """A corpus's manifest: the one file that says which cached files are its current result."""
 
-from collections import Counter
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, ConfigDict
 
-from corpus_stats.kinds import Kind
-from corpus_stats.messages import log
+from corpus_stats.schema import KindName
 
-FORMAT = 1
+#: `pipeline/migration.py` brings every earlier one up to this.
+FORMAT = 2
 
 
 class Record(BaseModel):
@@ -53,14 +52,18 @@ class SplitInfo(Record):
     #: Rows left out under --skip-bad-rows: file, line and reason.
     skipped: list[tuple[str, int, str]] = []
     #: The same for every split of a corpus. In items, `rows` and `labelled` count options.
-    kind: Kind = "pairs"
+    kind: KindName = "pairs"
     items: int = 0
     #: Whether the layout itself fixes the place of the right option, as chosen and rejected do.
     fixed_order: bool = False
 
     @property
+    def examples(self) -> int:
+        return self.items or self.rows
+
+    @property
     def size(self) -> str:
-        if self.kind == "items":
+        if self.items:
             return f"{self.items:,} items with {self.rows:,} options"
         if self.scored and not self.labelled:
             return f"{self.rows:,} rows, {self.scored:,} scored"
@@ -106,29 +109,9 @@ class Manifest(Record):
     #: The earlier result's manifest, relative to the workspace.
     previous: str | None = None
 
-    @field_validator("files")
-    @classmethod
-    def _with_shards(cls, files: list[Entry]) -> list[Entry]:
-        """Version 0.1 did not number shards, and listed each group's cue hits shard by shard."""
-        shards = Counter(entry.split for entry in files if entry.table == "pairs")
-        seen: Counter[tuple[str, str, str | None]] = Counter()
-        numbered = []
-        for entry in files:
-            if "shard" not in entry.model_fields_set:
-                table = entry.table, entry.split, entry.model
-                entry = entry.model_copy(update={"shard": seen[table] % shards[entry.split]})
-                seen[table] += 1
-            numbered.append(entry)
-        return numbered
-
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> KindName:
         return self.splits[0].kind
-
-    @property
-    def outdated(self) -> bool:
-        """Whether it was run before the tables of groups and all that rests on them existed."""
-        return self.versions["corpus-stats"].startswith("0.1.")
 
     @property
     def all_warnings(self) -> list[str]:
@@ -141,12 +124,3 @@ class Manifest(Record):
 
     def entries(self, table: str, split: str, model: str | None = None) -> list[Entry]:
         return [e for e in self.files if (e.table, e.split, e.model) == (table, split, model)]
-
-
-def warn_if_outdated(manifest: Manifest) -> None:
-    if manifest.outdated:
-        log.warning(
-            "%r was run with an earlier version, so the newer views are empty for it and its "
-            "stored tests ignore groups. Run it again; its joined models will stay.",
-            manifest.name,
-        )

@@ -10,7 +10,7 @@ paths/                 what was last read from, and written to, each of the user
 import json
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from corpus_stats.errors import CorpusStatsError, listing
@@ -27,6 +27,16 @@ def names(workspace: Path) -> list[str]:
     return sorted(path.stem for path in (workspace / "corpora").glob("[!.]*.json"))
 
 
+def outdated(workspace: Path) -> list[str]:
+    """The corpora that an earlier release stored."""
+    found = []
+    for name in names(workspace):
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            stored = json.loads((workspace / "corpora" / f"{name}.json").read_bytes())
+            found += [name] if stored["format"] < FORMAT else []
+    return found
+
+
 def require(workspace: Path, name: str) -> None:
     if name not in (known := names(workspace)):
         raise CorpusStatsError(
@@ -35,9 +45,9 @@ def require(workspace: Path, name: str) -> None:
         )
 
 
-def read(workspace: Path, name: str) -> Manifest:
+def read(workspace: Path, name: str, oldest: int = FORMAT) -> Manifest:
     require(workspace, name)
-    return _parse(workspace / "corpora" / f"{name}.json")
+    return parse(workspace / "corpora" / f"{name}.json", oldest)
 
 
 def read_all(workspace: Path) -> list[Manifest]:
@@ -45,7 +55,7 @@ def read_all(workspace: Path) -> list[Manifest]:
     manifests = []
     for name in names(workspace):
         try:
-            manifests.append(_parse(workspace / "corpora" / f"{name}.json"))
+            manifests.append(parse(workspace / "corpora" / f"{name}.json"))
         except FileNotFoundError:  # Removed since it was listed.
             continue
         except DamagedError as error:
@@ -58,14 +68,14 @@ def read_previous(workspace: Path, manifest: Manifest) -> Manifest | None:
     if manifest.previous is None:
         return None
     try:
-        previous = _parse(workspace / manifest.previous)
+        previous = parse(workspace / manifest.previous)
         verify(workspace, previous.name, previous.files)
     except (FileNotFoundError, DamagedError):
         return None
     return previous
 
 
-def _parse(path: Path) -> Manifest:
+def parse(path: Path, oldest: int = FORMAT) -> Manifest:
     try:
         values = json.loads(path.read_bytes())
         if values["format"] > FORMAT:
@@ -73,6 +83,8 @@ def _parse(path: Path) -> Manifest:
                 f"{path} has workspace format {values['format']}, and this version reads up to "
                 f"{FORMAT}. Upgrade corpus-stats, or use another --workspace."
             )
+        if values["format"] < oldest:
+            raise DamagedError(f"{path} could not be brought up to date. Run that corpus again.")
         return Manifest.model_validate(values)
     except FileNotFoundError:
         raise
@@ -146,7 +158,7 @@ def writing(workspace: Path, name: str) -> Iterator[None]:
     for other in names(workspace):
         # A newer version's workspace is refused whole: its cache may follow other rules.
         try:
-            _parse(workspace / "corpora" / f"{other}.json")
+            parse(workspace / "corpora" / f"{other}.json")
         except (DamagedError, FileNotFoundError):
             continue
     with holding(workspace, name, f"another run on {name!r}"):

@@ -84,11 +84,14 @@ class Tables:
 
 
 def by_name(outputs: Iterable[Output]) -> dict[str, list[File]]:
-    """The files of several jobs, in their order, under the names that they share."""
+    """The files of several jobs, in their order, under the names that they share.
+
+    A job that writes several shards of one table numbers them, as in groups-00001.
+    """
     found: dict[str, list[File]] = {}
     for output in outputs:
         for name, file in output.files.items():
-            found.setdefault(name, []).append(file)
+            found.setdefault(name.partition("-")[0], []).append(file)
     return found
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import polars as pl
 
+from corpus_stats.schema import KindName
 from corpus_stats.workspace import database
 from corpus_stats.workspace.cache import content_key
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
@@ -44,6 +45,10 @@ class Views:
     @property
     def manifest(self) -> Manifest:
         return self.manifests[self.corpus]
+
+    @property
+    def kind(self) -> KindName:
+        return self.manifest.kind
 
     @property
     def labels(self) -> list[str]:
@@ -90,7 +95,7 @@ class Views:
             "SELECT model, coverage FROM model_scores WHERE $here AND coverage < 1"
         )
         return {
-            model: f"{model} ({min(coverage, 0.999):.1%} of pairs)"
+            model: f"{model} ({min(coverage, 0.999):.1%} answered)"
             for model, coverage in partial.iter_rows()
         }
 

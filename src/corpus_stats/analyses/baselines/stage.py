@@ -1,4 +1,4 @@
-"""Held-out predictions of the four baselines.
+"""Held-out predictions of the baselines.
 
 The training split is predicted fold by fold, each by models that saw nothing of it, not even in
 discovery. Every other split is predicted by models fitted on the whole training split.
@@ -10,15 +10,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from corpus_stats.analyses.reliance.stage import stored_form
 from corpus_stats.cues.catalogue import PAPER
-from corpus_stats.kinds import words
 from corpus_stats.schema import FOLDS, MANY_LABELS, PROBABILITY_PREFIX
 from corpus_stats.stages import features
+from corpus_stats.stages.answers import stored_form
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.features import Features, Input
 from corpus_stats.stages.fitting import Fitted, fitted
-from corpus_stats.stages.groups import shared_by
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.manifest import ModelInfo
 from corpus_stats.workspace.tables import write
@@ -60,7 +58,7 @@ def add(audit: AuditBuilder) -> None:
     if not prepared[training].can_be_fitted:
         audit.note(
             f"No baselines were fitted: they need {features.FEWEST_TRAINING_PAIRS} labelled "
-            f"{words(audit.kind).row}s, with two labels among several groups."
+            f"{audit.kind.row}s, with two labels among several groups."
         )
         return
     named = features.named_cues(audit)
@@ -70,21 +68,19 @@ def add(audit: AuditBuilder) -> None:
         "paper_cues": [[cue.name for cue in PAPER if cue.name in named]] * (FOLDS + 1),
         "all_cues": [named + [cue.name for cue in cues] for cues in found],
     }
-    if audit.kind != "pairs":
-        del inputs["paper_cues"]
+    inputs = {name: own for name, own in inputs.items() if name in audit.kind.baselines}
     models = fitted(audit, prepared[training], inputs)
     # Of the whole split: a label that leads outside a fold tends to trail inside it, which would
     # put this baseline below every base rate, and flatter the others.
     _, label, n = np.array(prepared[training].cells).T
     majority = audit.labels[np.bincount(label, n).argmax()]
-    grouped = f"{FOLDS} folds grouped by {shared_by(audit.kind, audit.settings.group_column)}"
+    grouped = f"{FOLDS} folds grouped by {audit.settings.group_column or audit.kind.grouped_by}"
     for split, own in prepared.items():
         here = {name: by_split[split] for name, by_split in models.items()}
         jobs = (predict_baselines(Features([s]), here, audit.labels, majority) for s in own.shards)
         outputs = audit.run(f"Predicting {split} with the baselines", jobs)
         how = grouped if split == training else f"fitted on {training}"
-        # The commonest label of options, incorrect, picks none of them.
-        for name in [*["majority"] * (audit.kind != "items"), *models]:
+        for name in audit.kind.baselines:
             audit.tables.add("predictions", split, (output[name] for output in outputs), name)
             said = f"the commonest label of {training}" if name == "majority" else how
             audit.add_model(ModelInfo(name=name, split=split, origin="baseline", how=said))

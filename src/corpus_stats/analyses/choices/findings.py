@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from statistics import mean, stdev
 
-from corpus_stats.analyses.options.findings import distinct
+from corpus_stats.analyses.options.findings import distinct, the_option
 from corpus_stats.report.finding import Finding
-from corpus_stats.report.wording import Row, count, joined, the_option
+from corpus_stats.report.wording import Row, count, joined, right
 from corpus_stats.schema import ALPHA
 from corpus_stats.stats.significance import mcnemar_exact
 from corpus_stats.workspace.views import Views
@@ -49,10 +49,9 @@ def _badge(drawn: Sequence[Row]) -> str:
 
 
 def _model(views: Views, subject: str, score: Row) -> Finding:
-    right = f"{score['n_correct']:,.1f}".removesuffix(".0")
     parts = [
-        f"{right} of {count(score['n'], 'item')} right ({score['accuracy']:.1%}), against "
-        f"{score['chance']:.1%} by chance."
+        f"{right(score['n_correct'])} of {count(score['n'], 'item')} right "
+        f"({score['accuracy']:.1%}), against {score['chance']:.1%} by chance."
     ]
     if score["coverage"] < 1:
         parts.append(f"It answered {min(score['coverage'], 0.999):.1%} of the items.")

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.analyses.options.stage import ANSWERED, applicable
+from corpus_stats.analyses.options.stage import applicable
 from corpus_stats.cues.options import POSITION
-from corpus_stats.kinds import CORRECT, SWAPPED
-from corpus_stats.schema import UNPARSED
+from corpus_stats.kinds.choice import scoring
+from corpus_stats.kinds.choice.items import options_of
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stats.options import against_chance, pull
 from corpus_stats.workspace.cache import stage
@@ -19,29 +19,6 @@ _PULLS = {
     **dict.fromkeys(("n_right", "n_wrong"), pl.Int64),
     **dict.fromkeys(("k_right", "k_wrong", "n_picked", "pull", "p_value"), pl.Float64),
 }
-
-
-def _shares(predictions: list[File], options: pl.DataFrame) -> pl.DataFrame:
-    """The options of the items that were answered, in each order, with their share of the pick.
-
-    Options that tie share it equally: to take the first would favour a layout that puts the right
-    one there.
-    """
-    given = read(predictions).collect()
-    confident = pl.when(pl.col("predicted") == CORRECT).then("confidence")
-    belief = pl.coalesce(confident, 1 - pl.col("confidence"), "predicted_score", 0)
-    orders = []
-    for column in (name for name in ("predicted", SWAPPED) if name in given.columns):
-        said = given.select("pair", said=column, belief=belief).drop_nulls("said")
-        rows = options[said["pair"]].hstack(said.drop("pair"))
-        marked = pl.col("said") == CORRECT
-        among = pl.when(marked == marked.any().over("item")).then("belief")
-        rows = rows.with_columns(among=among)
-        best = (pl.col("among") == pl.col("among").max().over("item")).fill_null(False)
-        rows = rows.with_columns(best=best & (pl.col("said") != UNPARSED))
-        share = (pl.col("best") / pl.col("best").sum().over("item")).fill_nan(0)
-        orders.append(rows.with_columns(share=share, swapped=column == SWAPPED))
-    return pl.concat(orders)
 
 
 def _pulls(shares: pl.DataFrame, items: pl.DataFrame, cues: pl.DataFrame) -> pl.DataFrame:
@@ -64,45 +41,34 @@ def _pulls(shares: pl.DataFrame, items: pl.DataFrame, cues: pl.DataFrame) -> pl.
     return pl.DataFrame(found, _PULLS, orient="row").with_columns(p_adjusted=adjusted).sort("cue")
 
 
-@stage(version=1)
-def score_choices(
-    out: Path,
-    predictions: list[File],
-    options: File,
-    hits: list[File],
-    about: dict[str, str | None],
+@stage(version=2)
+def weigh_choices(
+    out: Path, predictions: list[File], answers: list[File], examples: list[File], hits: list[File]
 ) -> None:
-    rows = read(options).collect()
-    shares = _shares(predictions, rows)
-    credit = pl.when(pl.first("n_right") > 0).then((pl.col("share") * pl.col("right")).sum())
+    rows = options_of(read(examples).collect())
+    shares = scoring.shares(read(predictions).collect(), rows)
     choices = shares.group_by("item", "swapped", maintain_order=True).agg(
         choice=pl.when(pl.max("share") == 1).then(pl.col("share").arg_max()).cast(pl.Int64),
-        credit=credit,
+        credit=scoring.CREDIT,
     )
     write(choices, out, "item_choices")
-
-    means = choices.drop_nulls("credit").group_by("item").agg(right=pl.mean("credit"))
-    firsts = rows.filter(ANSWERED, option=0).drop("right")
-    items = firsts.join(means, on="item", maintain_order="left")
-    scores = against_chance(items.with_columns(all=True), "all").drop("all")
-    write(scores, out, "item_scores")
+    credits = read(answers).select(item="example", right="credit").drop_nulls().collect()
+    items = rows.filter(option=0).drop("right").join(credits, on="item", maintain_order="left")
+    write(against_chance(items.with_columns(all=True), "all").select("p_value"), out, "item_scores")
     write(_pulls(shares, items, applicable(hits, rows)), out, "option_pulls")
-    write(pl.DataFrame([about], dict.fromkeys(about, pl.String)), out, "models")
 
 
 def add(audit: AuditBuilder) -> None:
     tables = audit.tables
-    tables.drop("models", "item_choices", "item_scores", "option_pulls")
+    tables.drop("item_choices", "item_scores", "option_pulls")
     for split, models in audit.models_by_split().items():
-        jobs = (
-            score_choices(
+        of_split = [tables.files(table, split) for table in ("examples", "cue_hits")]
+        jobs = {
+            model.name: weigh_choices(
                 tables.files("predictions", split, model.name),
-                tables.file("options", split),
-                tables.files("cue_hits", split),
-                {"origin": model.origin, "matched": model.how, "family": model.family},
+                tables.files("answers", split, model.name),
+                *of_split,
             )
             for model in models
-        )
-        outputs = audit.run(f"Scoring models on {split}", jobs)
-        for model, output in zip(models, outputs, strict=True):
-            tables.add_outputs(split, [output], model.name)
+        }
+        audit.store_by_model(f"Weighing the models' choices on {split}", split, jobs)

@@ -1,0 +1,1 @@
+"""How does one corpus, or one version of it, differ from another? `compare` asks."""

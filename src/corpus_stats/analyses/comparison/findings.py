@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from corpus_stats import kinds
 from corpus_stats.report import wording
 from corpus_stats.report.finding import Finding
 from corpus_stats.schema import ALPHA
@@ -88,6 +89,7 @@ def _shares(views: Views, base: Views) -> list[Finding]:
 
 def _odds(views: Views, base: Views, z: float) -> list[Finding]:
     """For each cue, the label that it favours if that moved, and else the one that moved most."""
+    kind = kinds.of(views)
     by_cue: dict[str, list[wording.Row]] = {}
     for row in views.rows(_CLEAR, **values(base), z=z, n=views.info.labelled):
         by_cue.setdefault(row["cue"], []).append(row)
@@ -103,9 +105,9 @@ def _odds(views: Views, base: Views, z: float) -> list[Finding]:
     return [
         Finding(
             "stronger" if row in grew else "weaker",
-            row["cue"],
-            f"With {wording.phrase(row['cue'])}, {row['p_label_given_cue']:.1%} of "
-            f"{row['n_cue']:,} pairs are {row['label']} (base rate {row['base_rate']:.1%}), "
+            kind.subject(row["cue"]),
+            f"With {kind.phrase(row['cue'])}, {row['p_label_given_cue']:.1%} of "
+            f"{row['n_cue']:,} {kind.row}s are {row['label']} (base rate {row['base_rate']:.1%}), "
             f"against {row['other_p_label_given_cue']:.1%} of {row['other_n_cue']:,} "
             f"in {base.corpus} ({row['other_base_rate']:.1%}). The odds ratio goes from "
             f"{row['other_odds_ratio']:.2f} to {row['odds_ratio']:.2f}.",
@@ -118,16 +120,17 @@ def _odds(views: Views, base: Views, z: float) -> list[Finding]:
 
 
 def _one_sided(views: Views, other: Views, badge: str, z: float) -> list[Finding]:
+    kind = kinds.of(views)
     searched = other.labels if other.manifest.entries("ngrams", other.split) else []
     rows = views.rows(_ONE_SIDED, **values(other), searched=searched, n=other.info.labelled, z=z)
     return [
         Finding(
             badge,
-            row["cue"],
-            f"In {views.corpus}, {row['p_label_given_cue']:.1%} of {row['n_cue']:,} pairs with "
-            f"{wording.phrase(row['cue'])} are {row['target_label']} (base rate "
-            f"{row['base_rate']:.1%}). In {other.corpus}, the cue is in "
-            f"{wording.count(row['n_there'], 'pair')}.",
+            kind.subject(row["cue"]),
+            f"In {views.corpus}, {row['p_label_given_cue']:.1%} of {row['n_cue']:,} "
+            f"{kind.row}s with {kind.phrase(row['cue'])} are {row['target_label']} (base "
+            f"rate {row['base_rate']:.1%}). In {other.corpus}, the cue is in "
+            f"{wording.count(row['n_there'], kind.row)}.",
             strong=True,
         )
         for row in rows[: _MOST_FINDINGS // 2]

@@ -5,18 +5,19 @@ from pathlib import Path
 
 import polars as pl
 
+from corpus_stats import kinds
 from corpus_stats.analyses.comparison import findings as moved
 from corpus_stats.analyses.cues.selection import claims
 from corpus_stats.report import cue_charts, wording
 from corpus_stats.report.blocks import Block, Figure, Findings, Page, Section, Text
-from corpus_stats.report.grids import MOST_ROWS, grid
+from corpus_stats.report.grids import grid
 from corpus_stats.report.style import series_colour
 from corpus_stats.schema import ALPHA, FEW_PAIRS
 from corpus_stats.workspace.manifest import Manifest
 from corpus_stats.workspace.views import Views, opened
 
 _DIFFERENCES = f"""
-    SELECT cue AS "Cue", label AS "Label", other_n_cue AS "Pairs before", n_cue AS "Pairs",
+    SELECT cue AS "Cue", label AS "Label", other_n_cue AS "{{Pairs}} before", n_cue AS "{{Pairs}}",
         other_p_label_given_cue AS "P(label | cue) before %",
         p_label_given_cue AS "P(label | cue) %",
         other_odds_ratio AS "Odds ratio before", odds_ratio AS "Odds ratio",
@@ -25,7 +26,7 @@ _DIFFERENCES = f"""
     FROM ({moved.MOVED}
     )
     ORDER BY abs(ln(odds_change)) / ln(odds_change_high / odds_change) DESC NULLS LAST, cue, label
-    LIMIT {MOST_ROWS}"""
+    LIMIT {{most_rows}}"""
 _SIZES = """
     SELECT corpus AS "Corpus", split AS "Split", kept AS "Rows", labelled AS "Labelled",
         (SELECT string_agg(printf('%s %.1f%%', label, 100 * share), ', ' ORDER BY label)
@@ -33,12 +34,12 @@ _SIZES = """
             WHERE (s.corpus, s.split, s.subset) = (l.corpus, l.split, 'all')) AS "Labels",
         (SELECT accuracy FROM model_scores AS m
             WHERE (m.corpus, m.split, m.model) = (l.corpus, l.split, 'hypothesis_only'))
-            AS "Hypothesis-only accuracy %",
+            AS "{Hypothesis}-only accuracy %",
         (SELECT accuracy FROM model_scores AS m
             WHERE (m.corpus, m.split, m.model) = (l.corpus, l.split, 'majority')) AS "Majority %",
         (SELECT bits FROM usable_information AS u
             WHERE (u.corpus, u.split, u.source) = (l.corpus, l.split, 'hypothesis'))
-            AS "Hypothesis bits"
+            AS "{Hypothesis} bits"
     FROM ledger AS l
     WHERE corpus IN $corpora
     ORDER BY split, list_position($corpora, corpus)"""
@@ -83,7 +84,7 @@ def comparison(base: Views, others: list[Views]) -> list[Block]:
         "An odds ratio is the odds of a label with the cue over its odds without. A sentence needs "
         f"it to change at {ALPHA}, corrected over the cues and labels, and by more than a change "
         "in the labels' shares explains. The two are treated as independent samples, which is "
-        "cautious where pairs are shared."
+        f"cautious where {kinds.of(base).example}s are shared."
     )
     return [*blocks, Text(note, "note")]
 

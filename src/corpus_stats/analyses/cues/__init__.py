@@ -1,0 +1,13 @@
+"""Which cues predict the label?"""
+
+from corpus_stats.analyses.analysis import Analysis
+from corpus_stats.analyses.cues import findings
+from corpus_stats.kinds import Trait
+
+#: Only lifts that chance does not explain: a cue on a dozen pairs can have any lift.
+_LIFT = """
+    SELECT split, cue || ' for ' || label AS subject,
+        CASE WHEN n_cue >= few_pairs() AND z > z_chosen(n_labels) THEN lift ELSE 0 END AS value
+    FROM internal.cue_rates WHERE subset = 'all' AND n_cue IS NOT NULL AND n > 0"""
+
+ANALYSIS = Analysis(__name__, Trait.CLASSES, findings=findings.findings, gates={"max_lift": _LIFT})

@@ -1,5 +1,6 @@
 """Examples and counterexamples of the leading cues."""
 
+from corpus_stats import kinds
 from corpus_stats.analyses.cues.selection import PAPER_CUES, leading_cues
 from corpus_stats.report.blocks import Block, Columns, Examples, Section
 from corpus_stats.report.examples import examples
@@ -13,7 +14,7 @@ _FIRST = """
     WHERE $here AND cue IN $cues AND target_label IS NOT NULL
     GROUP BY 1, 2"""
 _TEXTS = """
-    SELECT pair, cue, premise, hypothesis, evidence, [label, 'pair ' || pair] AS tags
+    SELECT pair, cue, premise, hypothesis, evidence, [label, $noun || ' ' || pair] AS tags
     FROM cue_hits
     JOIN pairs USING (corpus, split, pair)
     WHERE $here AND cue IN $cues AND pair IN (SELECT unnest($pairs)) AND pair <= $last"""
@@ -24,7 +25,8 @@ def section(views: Views) -> Section:
     first = views.frame(_FIRST, cues=cues)
     if first.is_empty():
         return Section("Examples", [])
-    texts = views.frame(_TEXTS, cues=cues, pairs=first["pair"].to_list(), last=first["pair"].max())
+    pairs, noun = first["pair"], kinds.of(views).row
+    texts = views.frame(_TEXTS, cues=cues, pairs=pairs.to_list(), last=pairs.max(), noun=noun)
     found = first.join(texts, on=["cue", "pair"]).sort("pair")
     drawn = list(zip(found.select("cue", "holds").rows(), examples(found, views), strict=True))
     blocks: list[Block] = []

@@ -1,8 +1,9 @@
 """The cues that a corpus teaches: the strongest five, and then the paper's and the user's."""
 
-from corpus_stats.analyses.cues.selection import PAPER_CUES, claims
+from corpus_stats import kinds
+from corpus_stats.analyses.cues.selection import claims
 from corpus_stats.report.finding import Finding
-from corpus_stats.report.wording import Row, bits, count, joined, phrase
+from corpus_stats.report.wording import Row, bits, count, joined
 from corpus_stats.workspace.views import Views
 
 _STRONGEST, _MOST_OF_THE_USERS = 5, 3
@@ -14,7 +15,7 @@ _BADGES = {"valid": "ecologically valid", "reversed": "points the other way"}
 def findings(views: Views) -> list[Finding]:
     if not views.info.labelled:
         return []
-    ranked = claims(views).to_dicts()
+    kind, ranked = kinds.of(views), claims(views).to_dicts()
     alike = set(
         views.frame(
             "SELECT cue, other FROM stored.cue_overlaps WHERE $here AND share >= $least",
@@ -34,13 +35,14 @@ def findings(views: Views) -> list[Finding]:
         else:
             members.append(claim)
     asked = [claim["cue"] for claim in ranked if claim["origin"] == "user"][:_MOST_OF_THE_USERS]
-    asked += PAPER_CUES * (views.manifest.kind == "pairs")
+    asked += kind.paper_cues
     found = []
     for place, members in enumerate(sets):
         known = [claim for claim in members if claim["cue"] in asked]
         if known or (place < _STRONGEST and members[0]["verdict"] in _BADGES):
             first = (known or members)[0]
-            found.append(_verdict(first, [claim["cue"] for claim in members if claim is not first]))
+            others = [claim["cue"] for claim in members if claim is not first]
+            found.append(_verdict(kind, first, others))
     return found
 
 
@@ -48,26 +50,29 @@ def _effect(claim: Row) -> tuple[object, ...]:
     return claim["verdict"] in _BADGES, claim["target_label"]
 
 
-def _verdict(claim: Row, twins: list[str]) -> Finding:
+def _verdict(kind: kinds.Kind, claim: Row, twins: list[str]) -> Finding:
     cue, outcome = claim["cue"], str(claim["verdict"])
-    having = phrase(cue, claim["origin"])
+    having = kind.phrase(cue, claim["origin"])
     if outcome == "unavailable":
         sentence = f"It cannot be measured here: {claim['unavailable_because']}."
     elif outcome == "too few pairs":
         n = claim["n_cue"] or 0
-        sentence = f"Of {count(claim['n'], 'pair')}, {n:,} {'has' if n == 1 else 'have'} {having}."
+        sentence = (
+            f"Of {count(claim['n'], kind.row)}, {n:,} {'has' if n == 1 else 'have'} {having}."
+        )
     else:
         only = "only " if outcome == "valid" and claim["direction"] == "against" else ""
         sentence = (
-            f"Of {count(claim['n_cue'], 'pair')} with {having}, "
+            f"Of {count(claim['n_cue'], kind.row)} with {having}, "
             f"{only}{claim['p_label_given_cue']:.1%} are {claim['target_label']}, "
             f"against {claim['base_rate']:.1%} of all ({bits(claim['bits'])})."
         )
         if claim["n_effective"] < claim["n_cue"] / 1.5:
             sentence += (
                 " Many share a group, so they count as only "
-                f"{claim['n_effective']:,.0f} independent pairs."
+                f"{claim['n_effective']:,.0f} independent {kind.row}s."
             )
     if twins:
-        sentence += f" Nearly the same pairs have {joined(twins)}."
-    return Finding(_BADGES.get(outcome, outcome), cue, sentence, outcome in _BADGES, cue=cue)
+        sentence += f" Nearly the same {kind.row}s have {joined(twins)}."
+    badge = {**_BADGES, "too few pairs": f"too few {kind.row}s"}.get(outcome, outcome)
+    return Finding(badge, kind.subject(cue), sentence, outcome in _BADGES, cue=cue)

@@ -1,18 +1,20 @@
-"""Every cue's claim, and the paper's two conditionals."""
+"""Every cue's claim."""
 
 import polars as pl
 
+from corpus_stats import kinds
+from corpus_stats.analyses.cues import evidence
 from corpus_stats.analyses.cues.selection import PAPER_CUES, STRENGTH, claims
 from corpus_stats.report import cue_charts
-from corpus_stats.report.blocks import Block, Columns, Figure, Section
-from corpus_stats.report.grids import MOST_ROWS, grid
+from corpus_stats.report.blocks import Block, Figure, Grid, Section, Text
+from corpus_stats.report.grids import grid
 from corpus_stats.report.style import label_colour
 from corpus_stats.schema import FEW_PAIRS
 from corpus_stats.workspace.views import Views
 
 _CLAIMS = f"""
     SELECT cue AS "Cue", coalesce(c.direction || ' ' || c.target_label, '–') AS "Points",
-        verdict AS "Verdict", n_cue AS "Pairs",
+        verdict AS "Verdict", n_cue AS "{{Pairs}}",
         CASE WHEN n_cue >= few_pairs() THEN p_label_given_cue END AS "P(label | cue) %",
         base_rate AS "Base rate %",
         CASE WHEN n_cue >= few_pairs() THEN lift END AS "Lift", bits AS "Bits",
@@ -22,7 +24,7 @@ _CLAIMS = f"""
     ORDER BY {STRENGTH}"""
 _BY_SPLIT = """
     SELECT cue AS "Cue", split AS "Split", direction || ' ' || target_label AS "Points",
-        verdict AS "Verdict", n_cue AS "Pairs",
+        verdict AS "Verdict", n_cue AS "{Pairs}",
         CASE WHEN n_cue >= few_pairs() THEN p_label_given_cue END AS "P(label | cue) %",
         base_rate AS "Base rate %"
     FROM cue_claims
@@ -34,7 +36,7 @@ DEFINITIONS = """
     FROM cues
     WHERE $here
     ORDER BY list_position(['paper', 'user', 'built-in', 'discovered'], origin), cue"""
-_CONDITIONALS = f"""
+_CONDITIONALS = """
     SELECT cue AS "Cue", subset AS "Subset", label AS "Label", n_both AS "With both",
         n_cue AS "With the cue", n_label AS "With the label",
         p_label_given_cue AS "P(label | cue) %",
@@ -45,28 +47,64 @@ _CONDITIONALS = f"""
     FROM cue_stats
     WHERE $here AND n_cue IS NOT NULL
     ORDER BY cue NOT IN $cues, cue, n DESC, subset, label
-    LIMIT {MOST_ROWS}"""
-_ANTONYM_PAIRS = """
-    WITH found AS (
-        SELECT lower(unnest(string_split(evidence, ', '))) AS row, pair, label
-        FROM cue_hits
-        JOIN overlap_ranking USING (corpus, split, pair)
-        WHERE $here AND cue = 'antonym'
-    ),
-    counts AS (SELECT row, label, count(DISTINCT pair) AS n FROM found GROUP BY ALL),
-    commonest AS (
-        SELECT row, sum(n) AS total FROM counts GROUP BY ALL ORDER BY total DESC, row LIMIT 15
+    LIMIT {most_rows}"""
+_STRONGEST = """
+    SELECT cue AS "Cue", direction || ' ' || target_label AS "Points", n_cue AS "{Pairs}",
+        p_label_given_cue AS "P(label | cue) %",
+        percent_range(p_label_given_cue_low, p_label_given_cue_high) AS "95% interval",
+        base_rate AS "Base rate %"
+    FROM cue_claims
+    WHERE $here AND subset = 'all' AND verdict = 'valid'
+    ORDER BY validity * sqrt(n_cue) DESC, cue
+    LIMIT 10"""
+_DEFINED = {
+    "high_overlap": "The overlap rate is the share of both sentences' lower-cased tokens that the "
+    "other sentence also has; high overlap is a rate of at least 0.8.",
+    "antonym": "A pair has an antonym if the hypothesis has a WordNet 3.0 antonym of a premise "
+    "word or of one of its synonyms.",
+    "negation": "A pair has a negation if either sentence has the token no, not or n't.",
+}
+
+
+def sections(views: Views) -> list[Section]:
+    return [_all_cues(views), evidence.section(views)]
+
+
+def headline(views: Views) -> list[Block]:
+    terms = (
+        f"A shortcut is ecologically valid when it pays off in the corpus: among "
+        f"{kinds.of(views).row}s with its cue, the label's share departs from its base rate in the "
+        "direction claimed. A model's pattern of errors is an association, not a cause, since cues "
+        "go together."
     )
-    SELECT 'antonym' AS cue, row AS evidence, row, label, n
-    FROM counts JOIN commonest USING (row) ORDER BY total DESC, row, label"""
+    return [Text(terms, "note")] if views.info.labelled else []
 
 
-def all_cues(views: Views) -> Section:
+def card(views: Views) -> list[Grid]:
+    return [grid(views, "", _STRONGEST)]
+
+
+def methods(views: Views) -> list[str]:
+    own = views.frame("SELECT cue FROM cues WHERE $here AND available AND origin = 'paper'")["cue"]
+    sentences = [text for cue, text in _DEFINED.items() if cue in own]
+    if views.info.labelled:
+        kind = kinds.of(views)
+        shared = views.manifest.settings.get("group_column") or kind.grouped_by
+        sentences.append(
+            f"Rows that share a {shared} form a group. Proportions carry Wilson 95% intervals on "
+            "the effective sample size from a jackknife over groups. A cue is valid if a test "
+            "whose variance allows for groups is significant at 5%, or at 0.1% where its label was "
+            f"chosen on the same {kind.row}s, and its lift is beyond a factor of 1.1."
+        )
+    return sentences
+
+
+def _all_cues(views: Views) -> Section:
     if not views.info.labelled:
         return Section("Cues", [grid(views, "Definitions", DEFINITIONS)])
     measured = claims(views).filter(pl.col("n_cue") >= FEW_PAIRS)
     blocks: list[Block] = []
-    if len(measured) > len(PAPER_CUES) * (views.manifest.kind == "pairs"):
+    if len(measured) > len(kinds.of(views).paper_cues):
         frame = measured.select(
             row="cue",
             label="target_label",
@@ -98,57 +136,3 @@ def all_cues(views: Views) -> Section:
         grid(views, "Definitions", DEFINITIONS, folded=True),
     ]
     return Section("Cues", blocks)
-
-
-def conditionals(views: Views) -> Section:
-    stats = views.frame(
-        """FROM cue_stats WHERE $here AND cue IN $cues AND n_cue > 0
-        ORDER BY n DESC, subset, list_position($labels, label)""",
-        cues=PAPER_CUES,
-        labels=views.labels,
-    )
-    blocks: list[Block] = []
-    for cue in PAPER_CUES:
-        if not (rows := stats.filter(cue=cue)).is_empty():
-            blocks.append(Columns(_both_conditionals(rows, cue, views.labels)))
-    pairs = views.frame(_ANTONYM_PAIRS)
-    if not pairs.is_empty():
-        drawn = cue_charts.stacked_counts(pairs, views.labels)
-        caption = "The premise's word, then the hypothesis's. WordNet's relation is noisy."
-        blocks.append(Figure("The commonest antonym pairs", drawn, caption))
-    return Section("The paper's heuristics", blocks)
-
-
-def _both_conditionals(rows: pl.DataFrame, cue: str, labels: list[str]) -> list[Block]:
-    views = (
-        (
-            "p_label_given_cue",
-            f"P(label | {cue})",
-            "n_cue",
-            pl.col("base_rate"),
-            "the label's base rate",
-        ),
-        (
-            "p_cue_given_label",
-            f"P({cue} | label)",
-            "n_label",
-            pl.col("n_cue") / pl.col("n"),
-            "the cue's rate over all labels",
-        ),
-    )
-    figures: list[Block] = []
-    for column, title, n, reference, tick in views:
-        frame = rows.select(
-            "cue",
-            "label",
-            row="subset",
-            k="n_both",
-            n=n,
-            p=column,
-            low=f"{column}_low",
-            high=f"{column}_high",
-            reference=reference,
-        )
-        drawn = cue_charts.intervals(frame, title, label_colour(labels), "label")
-        figures.append(Figure(title, drawn, f"With 95% intervals. Tick: {tick}."))
-    return figures

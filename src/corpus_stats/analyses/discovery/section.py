@@ -1,13 +1,13 @@
-"""The n-grams that give labels away, and how much all the shortcuts are worth."""
+"""The n-grams that give labels away."""
 
 import numpy as np
 import polars as pl
 
+from corpus_stats import kinds
 from corpus_stats.report import cue_charts, wording
 from corpus_stats.report.blocks import Block, Columns, Figure, Section, Text
 from corpus_stats.report.grids import grid
-from corpus_stats.report.style import series_colour
-from corpus_stats.schema import ALPHA, BASELINES
+from corpus_stats.schema import ALPHA
 from corpus_stats.stats.ngram_tests import boundary
 from corpus_stats.workspace.views import Views
 
@@ -32,27 +32,19 @@ _STRONGEST = """
         WHERE corpus = $corpus AND split <> $split
         GROUP BY ALL
     )
-    SELECT ngram AS "N-gram", {}label AS "Label", n_cue AS "Pairs",
+    SELECT ngram AS "N-gram", {}label AS "Label", n_cue AS "{{Pairs}}",
         p_label_given_cue AS "P(label | n-gram) %", base_rate AS "Base rate %", z, pmi AS "PMI"{}
     FROM strongest
     LEFT JOIN elsewhere USING (side, ngram, label)
     ORDER BY z DESC, cue, label"""
 _ELSEWHERE = """,
-        coalesce(n, 0) AS "Pairs in other splits",
+        coalesce(n, 0) AS "{Pairs} in other splits",
         CASE WHEN n >= few_pairs() THEN p END AS "P(label | n-gram) there %\""""
-_BASELINES = """
-    SELECT split AS "Split", model AS "Baseline", matched AS "Held out by", n AS "Pairs",
-        accuracy AS "Accuracy %",
-        percent_range(accuracy_low, accuracy_high) AS "95% interval"
-    FROM model_scores
-    JOIN models USING (corpus, split, model)
-    WHERE corpus = $corpus AND origin = 'baseline'
-    ORDER BY split, accuracy, model"""
 
 
-def ngrams(views: Views) -> Section:
+def sections(views: Views) -> list[Section]:
     if not views.manifest.entries("ngrams", views.split):
-        return Section("Discovered cues", [])
+        return []
     ((n_tests,),) = views.frame(
         "SELECT count(*) * $n FROM stored.ngrams WHERE $here", n=len(views.labels)
     ).rows()
@@ -65,7 +57,8 @@ def ngrams(views: Views) -> Section:
         "SELECT count(*) FROM discovered_cues WHERE $here AND significant AND n_cue >= $rarest",
         rarest=rarest,
     ).rows()
-    sides = "on each side " * (views.manifest.kind == "pairs")
+    kind = kinds.of(views)
+    sides = "on each side " if kind.sides.premise else ""
     lead = Text(
         f"Every unigram and bigram of {views.split} was tested {sides}against each label: "
         f"{found:,} of {wording.count(n_tests, 'test')} pass at {ALPHA} (Bonferroni)."
@@ -75,14 +68,14 @@ def ngrams(views: Views) -> Section:
     table = grid(
         views,
         "The significant n-grams of highest z",
-        _STRONGEST.format('side AS "Side", ' * bool(sides), _ELSEWHERE * others),
+        _STRONGEST.format('side AS "Side", ' if sides else "", _ELSEWHERE if others else ""),
         {"rarest": rarest},
         caption="Click a heading to sort. The discovered_cues view has all of them.",
         formats={"z": ".1f"},
-        missing="too few pairs",
+        missing=f"too few {kind.row}s",
         searchable=True,
     )
-    return Section("Discovered cues", [lead, Columns(_panels(views, n_tests)), table])
+    return [Section("Discovered cues", [lead, Columns(_panels(views, n_tests)), table])]
 
 
 def _panels(views: Views, n_tests: int) -> list[Block]:
@@ -101,32 +94,15 @@ def _panels(views: Views, n_tests: int) -> list[Block]:
         drawn = cue_charts.ngram_scatter(own, line, label, views.labels)
         caption = (
             "The strongest, and a sample; faint if not significant. "
-            "Independent pairs would have to pass the line. Dashes: base rate."
+            f"Independent {kinds.of(views).row}s would have to pass the line. Dashes: base rate."
         )
         panels.append(Figure(f"N-grams and {label}", drawn, caption))
     return panels
 
 
-def baselines(views: Views) -> Section:
-    if not any(model.origin == "baseline" for model in views.manifest.models):
-        return Section("How much it matters", [])
-    frame = views.frame(
-        """SELECT model AS row, split, n_correct AS k, n, accuracy AS p, accuracy_low AS low,
-            accuracy_high AS high,
-            max(accuracy) FILTER (model = 'majority') OVER (PARTITION BY split) AS reference
-        FROM model_scores WHERE corpus = $corpus AND model IN $names
-        ORDER BY list_position($names, model), split""",
-        names=list(BASELINES),
+def methods(views: Views) -> list[str]:
+    said = (
+        "Unigrams and bigrams were tested against each label's base rate by a one-sided exact "
+        f"binomial test, with counts divided by Kish's design effect, at {ALPHA} (Bonferroni)."
     )
-    colour = series_colour(frame["split"].unique(maintain_order=True).to_list(), "split")
-    drawn = cue_charts.intervals(frame, "Held-out accuracy", colour, "split")
-    said = BASELINES | ({} if views.manifest.kind == "pairs" else {"hypothesis_only": "the words"})
-    caption = "; ".join(
-        f"{name}: {said[name]}" for name in frame["row"].unique(maintain_order=True)
-    )
-    caption += "."
-    blocks: list[Block] = [
-        Figure("What the shortcuts alone achieve", drawn, caption),
-        grid(views, "Baselines", _BASELINES),
-    ]
-    return Section("How much it matters", blocks)
+    return [said] if views.manifest.entries("ngrams", views.split) else []

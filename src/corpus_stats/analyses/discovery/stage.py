@@ -4,6 +4,7 @@ Counts are kept only where they are not zero, so that many labels cost little. A
 in one fold: baselines are scored by fold, and need the cues that would be found without each.
 """
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from corpus_stats.cues.ngrams import Ngrams, ngrams_by_side, stable_ids
 from corpus_stats.cues.shard import Shard
 from corpus_stats.schema import FEW_PAIRS, FOLDS
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.stages.groups import folds_and_labels, grouped_labels
+from corpus_stats.stages.examples import folds_and_labels, grouped_labels
 from corpus_stats.stats import groups, ngram_tests
 from corpus_stats.text.ragged import Ragged
 from corpus_stats.workspace.cache import Facts, stage
@@ -228,7 +229,7 @@ def add(audit: AuditBuilder) -> None:
         job = correlate_labels(tables.files("groups", split), tables.file("ranking", split), labels)
         correlations = audit.run(f"Weighing the groups of {split}", [job])[0].facts["correlations"]
         label_map, comparable = tables.file("label_map", split), audit.languages[split].comparable
-        comparable &= audit.kind != "texts"  # With no premise, every word would count as new.
+        comparable &= bool(audit.kind.sides.premise)  # Or every word would count as new.
         jobs = (
             count_ngrams(shard, label_map, labels, comparable, any(correlations))
             for shard in tables.shards(split, "groups")
@@ -247,6 +248,7 @@ def add(audit: AuditBuilder) -> None:
         seen = np.sum([output.facts["seen"] for output in added], axis=0).tolist()
         job = judge_ngrams(files, totals, seen, labels, correlations)
         (judged,) = audit.store(f"Testing n-grams in {split}", split, [job])
-        if cues := [[discovery.ngram_cue(*n) for n in found] for found in judged.facts["chosen"]]:
+        cue_of = partial(discovery.ngram_cue, sides=audit.kind.sides)
+        if cues := [[cue_of(*ngram) for ngram in found] for found in judged.facts["chosen"]]:
             audit.cues.append(cues[0])
             audit.cues_without_fold = cues[1:]

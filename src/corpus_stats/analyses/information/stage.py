@@ -10,20 +10,15 @@ import polars as pl
 from corpus_stats.schema import FOLDS
 from corpus_stats.stages import features
 from corpus_stats.stages.builder import AuditBuilder
+from corpus_stats.stages.examples import grouped_labels
 from corpus_stats.stages.features import Features, Input, sampled
 from corpus_stats.stages.fitting import Fitted, fitted
-from corpus_stats.stages.groups import grouped_labels
 from corpus_stats.stats import groups, information
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, write
 
 SOURCES = ("hypothesis", "premise", "overlap", "cues", "pair")
-#: A question is the same for all its options. A single text's `pair` serves only to review it.
-_FITTED = {
-    "items": ("hypothesis", "overlap", "cues", "pair"),
-    "texts": ("hypothesis", "cues", "pair"),
-}
 #: One temperature needs no more held-out pairs than this.
 _ENOUGH_TO_CALIBRATE = 30_000
 _LABELLED = pl.col("label") >= 0
@@ -83,8 +78,7 @@ def sum_information(
 
 def inputs_of(audit: AuditBuilder) -> dict[str, Input]:
     """What each source's model reads. Discovered cues are left out: they are words of a side."""
-    sources = _FITTED.get(audit.kind, SOURCES)
-    return {**{source: source for source in sources}, "cues": features.named_cues(audit)}
+    return {**{source: source for source in audit.kind.sources}, "cues": features.named_cues(audit)}
 
 
 def add(audit: AuditBuilder) -> None:
@@ -104,6 +98,7 @@ def add(audit: AuditBuilder) -> None:
         jobs = (inform_pairs(Features([shard]), here, labels) for shard in own.shards)
         audit.store(f"Measuring the information in {split}", split, jobs)
         pairs, group_files = (tables.files(table, split) for table in ("information", "groups"))
-        shown = [source for source in models if (source, audit.kind) != ("pair", "texts")]
+        # Without a premise, the model of the whole pair serves only to review it.
+        shown = [source for source in models if source != "pair" or audit.kind.sides.premise]
         job = sum_information(pairs, group_files, tables.file("ranking", split), labels, shown)
         audit.store(f"Adding up the information in {split}", split, [job])

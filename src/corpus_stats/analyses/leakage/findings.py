@@ -1,6 +1,6 @@
 """How much of an evaluation split the training split has already."""
 
-from corpus_stats.kinds import Kind, words
+from corpus_stats import kinds
 from corpus_stats.report.finding import Finding
 from corpus_stats.report.wording import count, joined
 from corpus_stats.workspace.views import Views
@@ -29,12 +29,12 @@ def findings(views: Views) -> list[Finding]:
 
     training = str(views.manifest.training_split)
     return [
-        _finding(s, counts[s], training, views.manifest.kind)
+        _finding(s, counts[s], training, kinds.of(views))
         for s in sorted(counts, key=worst)[:_MOST_SPLITS]
     ]
 
 
-def _finding(split: str, counts: dict[str, int], training: str, of: Kind) -> Finding:
+def _finding(split: str, counts: dict[str, int], training: str, of: kinds.Kind) -> Finding:
     n, whole, shared = counts["all"], counts.get("pair", 0), counts.get("sentence", 0)
     parts = [
         f"{counts[kind]:,} {'is' if counts[kind] == 1 else 'are'} {where.format(training)}"
@@ -42,10 +42,9 @@ def _finding(split: str, counts: dict[str, int], training: str, of: Kind) -> Fin
         if kind in counts
     ]
     if shared:
-        part = "question" if of == "items" else "sentence"
         verb = "shares" if shared == 1 else "share"
-        parts.append(f"{shared:,} ({shared / n:.1%}) {verb} a {part} with {training}")
+        parts.append(f"{shared:,} ({shared / n:.1%}) {verb} a {of.shared_part} with {training}")
     strong = whole >= 0.01 * n or shared >= 0.25 * n
-    sentence = f"Of its {count(n, words(of).record)}, {joined(parts)}."
+    sentence = f"Of its {count(n, of.example)}, {joined(parts)}."
     badge = "leaks" if strong else "leaks a little"
     return Finding(badge, f"the split {split}", sentence, strong, "leakage", split)

@@ -1,4 +1,4 @@
-"""Which pairs of a split another split has too: whole, swapped, nearly, or one sentence of them."""
+"""Which examples of a split another has too: whole, swapped, nearly, or one of their texts."""
 
 from pathlib import Path
 
@@ -96,28 +96,42 @@ def _alike(candidates: pl.DataFrame, pairs: list[list[File]]) -> pl.DataFrame:
     return candidates
 
 
-def _of_whole_items(leaks: pl.DataFrame, options: File) -> pl.DataFrame:
-    """An item leaks if all its options do. One option that other questions have too is no leak."""
-    items = read(options).select("item", "n_options").collect()[leaks["pair"]]
-    leaks, place = leaks.hstack(items), ("item", "other_split")
+def _of_whole_examples(leaks: pl.DataFrame, examples: list[list[File]], split: int) -> pl.DataFrame:
+    """An example leaks if all its pairs do. One option that other questions have too is no leak."""
+    spans = [read(files).select("example", "pair", "n_pairs").collect() for files in examples]
+
+    def holding(pairs: pl.Series, split: int) -> pl.DataFrame:
+        return spans[split][spans[split]["pair"].search_sorted(pairs, "right") - 1]
+
+    found = []
+    for (other,), rows in leaks.group_by("other_split"):
+        theirs = holding(rows["other_pair"], int(str(other))).drop("n_pairs")
+        own = holding(rows["pair"], split).hstack(rows.select("kind", "other_split"))
+        found.append(own.hstack(theirs.rename(lambda name: f"other_{name}")))
+    if not found:
+        return leaks.with_columns(example="pair", other_example="other_pair")
+    leaks, place = pl.concat(found), ("example", "other_split")
     copies = leaks.filter(pl.col("kind").is_in(["same_pair", "near_duplicate"]))
     exact = (pl.col("kind") == "same_pair").all().over(place)
-    whole = copies.filter(pl.len().over(place) == pl.col("n_options")).with_columns(
+    whole = copies.filter(pl.len().over(place) == pl.col("n_pairs")).with_columns(
         kind=pl.when(exact).then("kind").otherwise(pl.lit("near_duplicate"))
     )
-    return pl.concat([whole, leaks.filter(kind="premise")]).drop("item", "n_options")
+    leaks = pl.concat([whole, leaks.filter(kind="premise")]).drop("n_pairs")
+    # Each option's first copy may be in another item, and the last is likeliest to have all.
+    leaks = leaks.sort("pair", "kind", "other_split", "other_pair")
+    return leaks.unique([*place, "kind"], keep="last", maintain_order=True)
 
 
-@stage(version=1)
+@stage(version=2)
 def find_leaks(
     out: Path,
     names: list[str],
     signatures: list[list[File]],
     pairs: list[list[File]],
-    options: list[File],
+    examples: list[list[File]],
     against: list[int],
 ) -> None:
-    """A file for each split, named by its position. Only a corpus of items has `options`.
+    """A file for each split, named by its position. `examples` are given where those span pairs.
 
     Each split is looked for in those whose positions are in `against`.
     """
@@ -158,10 +172,14 @@ def find_leaks(
     )
     for i in range(len(names)):
         own = leaks.filter(split=i).sort("pair", "kind", "other_split").cast({"kind": pl.String})
-        if options:
-            own = _of_whole_items(own, options[i]).sort("pair", "kind", "other_split")
+        if examples:
+            own = _of_whole_examples(own, examples, i)
+        else:
+            own = own.with_columns(example="pair", other_example="other_pair")
         write(
-            own.drop("split").with_columns(other_split=pl.Series(names)[own["other_split"]]),
+            own.drop("split", strict=False).with_columns(
+                other_split=pl.Series(names)[own["other_split"]]
+            ),
             out,
             str(i),
         )
@@ -175,14 +193,14 @@ def add(audit: AuditBuilder) -> None:
     signed = iter(audit.run("Signing pairs", (sign_pairs(s) for split in shards for s in split)))
     signatures = [[next(signed)["signatures"] for _ in split] for split in shards]
     pairs = [audit.tables.files("pairs", name) for name in names]
-    options = [file for name in names for file in audit.tables.files("options", name)]
+    examples = [audit.tables.files("examples", name) for name in names if not audit.kind.one_pair]
     against = list(range(len(names)))
     if len(names) > _MOST_SPLITS:
         against = [names.index(audit.training or names[0])]
         audit.note(
             f"With so many splits, each is checked for leaks from {names[against[0]]!r} only."
         )
-    job = find_leaks(names, signatures, pairs, options, against)
+    job = find_leaks(names, signatures, pairs, examples, against)
     (leaks,) = audit.run("Looking for leaks", [job])
     for i, name in enumerate(names):
         audit.tables.add("leakage", name, [leaks[str(i)]])

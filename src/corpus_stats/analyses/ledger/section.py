@@ -1,10 +1,8 @@
-"""What was read, how, and with which settings and versions."""
-
-import json
+"""What was read, and what was said while reading it."""
 
 import polars as pl
 
-from corpus_stats.pipeline import methods
+from corpus_stats import kinds
 from corpus_stats.report.blocks import Block, Grid, Section, Text
 from corpus_stats.report.grids import grid
 from corpus_stats.workspace.views import Views
@@ -30,15 +28,17 @@ _WITH_SCORES = {
 }
 
 
-def data(views: Views) -> Section:
+def sections(views: Views) -> list[Section]:
     manifest = views.manifest
     scored = any(split.scored for split in manifest.splits)
     unjudged = "Rows with no label or score" if scored else "Unlabelled rows"
     caption = (
         f"{unjudged} are stored, and left out of every rank and denominator. Duplicated rows "
-        "repeat both texts of an earlier row; they are kept and counted. Conflicting labels "
+        "repeat all the texts of an earlier row; they are kept and counted. Conflicting labels "
         "counts every row of a set of duplicates that disagree."
     )
+    if not (kind := kinds.of(views)).one_pair:
+        caption = f"A row is one {kind.example}. {caption}"
     sql = _LEDGER.format(**_WITH_SCORES if scored else _LABELS_ONLY)
     blocks: list[Block] = [grid(views, "Rows", sql, caption=caption)]
     blocks += [Text(text, "warning") for text in manifest.warnings]
@@ -49,20 +49,4 @@ def data(views: Views) -> Section:
     cut = (
         f"The first {_MOST_SKIPPED}; the manifest has more." if len(skipped) > _MOST_SKIPPED else ""
     )
-    return Section("Data", [*blocks, Grid("Skipped rows", frame, cut, searchable=True)])
-
-
-def method(views: Views) -> Section:
-    manifest = views.manifest
-    rows = [("version", name, version) for name, version in manifest.versions.items()]
-    settings = methods.settings_of(manifest)
-    rows += [
-        ("setting", name, json.dumps(value, ensure_ascii=False)) for name, value in settings.items()
-    ]
-    rows += [("SHA-256", item.name, item.sha256) for item in methods.inputs_of(manifest)]
-    table = Grid(
-        "Settings, versions and inputs",
-        pl.DataFrame(rows, schema=["Kind", "Name", "Value"], orient="row"),
-        "Settings that are not listed have their defaults.",
-    )
-    return Section("Method", [Text(methods.paragraph(views), "copyable"), table])
+    return [Section("Data", [*blocks, Grid("Skipped rows", frame, cut, searchable=True)])]

@@ -1,4 +1,4 @@
-"""What became of every row that was read."""
+"""What became of every example that was read."""
 
 import shlex
 from collections.abc import Sequence
@@ -7,26 +7,36 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from corpus_stats.kinds import Trait
 from corpus_stats.schema import SIDES
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stats.groups import label_correlations
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
-from corpus_stats.workspace.tables import with_labels, write
+from corpus_stats.workspace.tables import read, write
 
 
-def _fingerprints(shard: File, label_map: File, sides: Sequence[str]) -> pl.DataFrame:
-    """The two texts as one 64-bit hash, so that no corpus need be held in memory."""
-    return (
-        with_labels(shard, label_map)
+def _fingerprints(shard: File, examples: list[File], sides: Sequence[str]) -> pl.DataFrame:
+    """Each example's texts as one 64-bit hash, so that no corpus need be held in memory."""
+    pairs = (
+        read(shard)
         .select(
+            "pair",
             texts=pl.struct(*SIDES).hash(),
             hypothesis=pl.col("hypothesis").hash(),
-            label=pl.col("label").cast(pl.Categorical),
             empty=pl.any_horizontal(pl.col(sides).str.strip_chars() == ""),
         )
         .collect()
     )
+    own = read(examples).filter(pl.col("pair").is_between(pairs["pair"][0], pairs["pair"][-1]))
+    found = own.select("pair", label=pl.col("gold").cast(pl.Categorical)).collect()
+    if len(found) < len(pairs):
+        example = found["pair"].search_sorted(pairs["pair"], "right")
+        pairs = pairs.group_by(example, maintain_order=True).agg(
+            "texts", "hypothesis", pl.col("empty").any()
+        )
+        pairs = pairs.with_columns(pl.col("texts", "hypothesis").hash())
+    return pairs.drop("pair").hstack(found.select("label"))
 
 
 def _repeats(hashes: pl.Series) -> pl.Series:
@@ -45,13 +55,18 @@ def _hypotheses_keep_labels(rows: pl.DataFrame) -> bool:
     return bool(label_correlations(labels, groups, int(labels.max()) + 1).min() > 0.5)
 
 
-@stage(version=3)
+@stage(version=4)
 def keep_ledger(
-    out: Path, splits: list[list[File]], label_map: File, skipped: list[int], sides: Sequence[str]
+    out: Path,
+    splits: list[list[File]],
+    examples: list[list[File]],
+    skipped: list[int],
+    sides: Sequence[str],
 ) -> Facts:
     """A file for each split, named by its position."""
     frames = [
-        pl.concat(_fingerprints(shard, label_map, sides) for shard in split) for split in splits
+        pl.concat(_fingerprints(shard, own, sides) for shard in split)
+        for split, own in zip(splits, examples, strict=True)
     ]
     once_a_split = pl.concat(
         [frame["texts"].unique() if frames[1:] else frame["texts"].clear() for frame in frames]
@@ -83,16 +98,16 @@ def keep_ledger(
 def add(audit: AuditBuilder) -> None:
     tables, splits = audit.tables, audit.splits
     shards = [tables.files("pairs", split.name) for split in splits]
-    label_map = tables.file("label_map", splits[0].name)
-    sides = ("hypothesis",) if audit.kind == "texts" else SIDES
-    job = keep_ledger(shards, label_map, [len(split.skipped) for split in splits], sides)
+    examples = [tables.files("examples", split.name) for split in splits]
+    sides = list(audit.kind.shown_sides)
+    job = keep_ledger(shards, examples, [len(split.skipped) for split in splits], sides)
     (ledger,) = audit.run("Looking for duplicates", [job])
     for i, split in enumerate(splits):
         tables.add("ledger", split.name, [ledger[str(i)]])
         if (
             ledger.facts["by_hypothesis"][i]
             and not audit.settings.group_column
-            and audit.kind == "pairs"
+            and Trait.TWO_TEXTS in audit.kind.traits
         ):
             audit.warn(
                 f"In {split.name!r}, most hypotheses come with several premises and keep their "

@@ -1,5 +1,6 @@
 """The metadata value that gives the label away most, and how far annotators agree."""
 
+from corpus_stats import kinds
 from corpus_stats.report.finding import Finding
 from corpus_stats.report.wording import Row, count, of_split
 from corpus_stats.workspace.views import Views
@@ -18,12 +19,14 @@ _VOTES = """
 
 
 def findings(views: Views) -> list[Finding]:
-    return [*map(_value, views.rows(_STRONGEST)), *map(_votes, views.rows(_VOTES))]
+    noun = kinds.of(views).example
+    values = [_value(row, noun) for row in views.rows(_STRONGEST)]
+    return values + [_votes(row, noun) for row in views.rows(_VOTES)]
 
 
-def _value(row: Row) -> Finding:
+def _value(row: Row, noun: str) -> Finding:
     sentence = (
-        f"Of {count(row['n'], of_split(row['split']) + 'pair')} whose {row['field']} is "
+        f"Of {count(row['n'], of_split(row['split']) + noun)} whose {row['field']} is "
         f"“{row['value']}”, {row['p_label_given_value']:.1%} are {row['label']}, against "
         f"{row['base_rate']:.1%} of all."
     )
@@ -40,9 +43,9 @@ def _value(row: Row) -> Finding:
     )
 
 
-def _votes(row: Row) -> Finding:
+def _votes(row: Row, noun: str) -> Finding:
     sentence = (
-        f"Of {count(row['n'], of_split(row['split']) + 'pair')} with several votes, "
+        f"Of {count(row['n'], of_split(row['split']) + noun)} with several votes, "
         f"{row['k'] / row['n']:.1%} are unanimous. Two annotators agree {row['agreement']:.1%} "
         "of the time."
     )

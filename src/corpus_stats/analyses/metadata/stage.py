@@ -10,7 +10,7 @@ from corpus_stats.errors import listing
 from corpus_stats.schema import FEW_PAIRS, MANY_LABELS
 from corpus_stats.stages import fields
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.stages.groups import grouped_labels
+from corpus_stats.stages.examples import grouped_labels
 from corpus_stats.stats import groups, ngram_tests
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File

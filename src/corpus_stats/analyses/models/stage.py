@@ -1,4 +1,4 @@
-"""A paired test of every two models, on the pairs that both predicted."""
+"""A paired test of every two models, on the examples that both answered."""
 
 import itertools
 from pathlib import Path
@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from corpus_stats.schema import BASELINES
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.stages.labelled import LabelledSplit, labelled_split
 from corpus_stats.stats import groups, significance
 from corpus_stats.stats.reliance import shared_variance
 from corpus_stats.workspace.cache import stage
@@ -15,6 +15,7 @@ from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, write
 
 _MANY_GROUPS = 30
+_OF_A_MODEL = ("answers", "predictions")
 _SCHEMA = {
     **dict.fromkeys(("first", "second", "measure"), pl.String),
     **dict.fromkeys(("n", "only_first", "only_second"), pl.Int64),
@@ -25,20 +26,22 @@ Test = tuple[str, int, int | None, int | None, float | None, float | None]
 
 
 def _accuracies(first: np.ndarray, second: np.ndarray, group: np.ndarray) -> Test | None:
-    """Each array has 1 for right, 0 for wrong and -1 for not judged."""
-    both = (first >= 0) & (second >= 0)
+    """Each array has a credit for each example, or NaN where the model was not judged on it."""
+    both = ~np.isnan(first - second)
     if not (n := int(both.sum())):
         return None
-    lead, group = (first - second)[both].astype(float), group[both]
+    lead, group = (first - second)[both].astype(float).round(6), group[both]
     ahead, behind = int((lead > 0).sum()), int((lead < 0).sum())
     p_value = significance.mcnemar_exact(ahead, behind)
     # Among few groups, what their rows share can come out as nothing by chance.
     few = groups.effective_groups(np.bincount(group)) < min(_MANY_GROUPS, n)
     terms = lead - lead.mean()
-    if few or shared_variance(terms, np.bincount(group, terms)) > 1e-6 or not lead.std():
+    shared = shared_variance(terms, np.bincount(group, terms)) > 1e-6
+    # McNemar's test sees only who is ahead, and not by how much where ties shared the credit.
+    if few or shared or not lead.std() or (lead % 1).any():
         grouped = groups.mean(lead, group)
         p_value = max(p_value, grouped.p_value if grouped.error else 0.5**grouped.freedom)
-    return "accuracy", n, ahead, behind, (ahead - behind) / n, p_value
+    return "accuracy", n, ahead, behind, float(lead.sum()) / n, p_value
 
 
 def _correlations(first: pl.DataFrame, second: pl.DataFrame) -> Test | None:
@@ -62,30 +65,46 @@ def _correlations(first: pl.DataFrame, second: pl.DataFrame) -> Test | None:
     return "pearson", len(both), None, None, r[0][1] - r[0][2], p_value
 
 
-@stage(version=3)
+@stage(version=4)
 def pair_models(
-    out: Path, predictions: dict[str, list[File]], pairs: list[File], split: LabelledSplit
+    out: Path, models: dict[str, dict[str, list[File]]], pairs: list[File], examples: list[File]
 ) -> None:
-    rows = split.load()
+    """`models` has each one's answers and predictions."""
+    grouped = read(examples).select("pair", "group_id")
+    group = grouped.select(pl.col("group_id").rank("dense") - 1).collect().to_series().to_numpy()
     scored = read(pairs).select("pair", "score").drop_nulls()
-    gold = scored.join(read(split.groups).drop("fold"), on="pair", maintain_order="left").collect()
+    gold = scored.join(grouped, on="pair", maintain_order="left").collect()
     right, scores = {}, {}
-    for name, files in predictions.items():
-        said, _ = split.answers(files, rows)
-        right[name] = np.where(said < 0, -1, said == rows.label).astype(np.int8)
-        given = read(files).select("pair", "predicted_score").drop_nulls().collect()
+    for name, files in models.items():
+        judged = read(files["answers"]).select("example", "credit").drop_nulls().collect()
+        right[name] = np.full(len(group), np.nan, np.float32)
+        right[name][judged["example"].to_numpy()] = judged["credit"].to_numpy()
+        given = read(files["predictions"]).select("pair", "predicted_score").drop_nulls().collect()
         scores[name] = gold.join(given, on="pair", maintain_order="left")
     found = []
-    for first, second in itertools.combinations(sorted(predictions), 2):
+    for first, second in itertools.combinations(sorted(models), 2):
         tests = (
-            _accuracies(right[first], right[second], rows.group),
+            _accuracies(right[first], right[second], group),
             _correlations(scores[first], scores[second]),
         )
-        for measure, n, ahead, behind, difference, p_value in filter(None, tests):
-            found.append((first, second, measure, n, ahead, behind, difference, p_value))
-            opposite = difference and -difference
-            found.append((second, first, measure, n, behind, ahead, opposite, p_value))
-    write(pl.DataFrame(found, schema=_SCHEMA, orient="row"), out, "paired_tests")
+        found += [(first, second, *test) for test in tests if test]
+    table = pl.DataFrame(found, schema=_SCHEMA, orient="row")
+    # Our baselines are corrected apart, so that they cost the user's comparisons no power.
+    ours = pl.any_horizontal(pl.col("first", "second").is_in(BASELINES))
+    holm = pl.col("p_value").map_batches(_holm, pl.Float64)
+    table = table.with_columns(p_adjusted=holm.over("measure", ours))
+    mirrored = table.with_columns(
+        first="second",
+        second="first",
+        only_first="only_second",
+        only_second="only_first",
+        difference=0 - pl.col("difference"),
+    )
+    write(pl.concat([table, mirrored]), out, "paired_tests")
+
+
+def _holm(p_values: pl.Series) -> pl.Series:
+    return pl.Series(significance.holm(p_values.to_list()), dtype=pl.Float64)
 
 
 def add(audit: AuditBuilder) -> None:
@@ -93,8 +112,9 @@ def add(audit: AuditBuilder) -> None:
     tables.drop("paired_tests")
     for split, models in audit.models_by_split().items():
         if len(models) > 1:
-            predictions = {m.name: tables.files("predictions", split, m.name) for m in models}
-            job = pair_models(
-                predictions, tables.files("pairs", split), labelled_split(audit, split)
-            )
+            files = {
+                m.name: {table: tables.files(table, split, m.name) for table in _OF_A_MODEL}
+                for m in models
+            }
+            job = pair_models(files, tables.files("pairs", split), tables.files("examples", split))
             audit.store(f"Comparing the models on {split}", split, [job])

@@ -1,0 +1,25 @@
+"""What gives the right option of an item away?"""
+
+from corpus_stats.analyses.analysis import Analysis, in_full
+from corpus_stats.analyses.options import findings, stage
+from corpus_stats.kinds import Trait
+
+_LIFT = """
+    SELECT split, cue AS subject, CASE WHEN p_adjusted <= alpha()
+        THEN greatest(productivity / chance, ratio(1 - productivity, 1 - chance))
+        ELSE 0 END AS value
+    FROM option_cues WHERE origin <> 'word' AND n_applicable >= few_pairs()"""
+_Z = """
+    SELECT split, cue AS subject, CASE WHEN p_adjusted <= alpha() AND n >= few_pairs()
+        THEN abs(k - n * chance) / sqrt(design_effect * n * chance * (1 - chance))
+        ELSE 0 END AS value
+    FROM stored.option_counts WHERE starts_with(cue, 'option:')"""
+
+ANALYSIS = Analysis(
+    __name__,
+    Trait.OPTIONS,
+    before_cues=[stage.add_positions, in_full(stage.discover)],
+    after_cues=[stage.add],
+    findings=findings.findings,
+    gates={"max_lift": _LIFT, "max_z": _Z},
+)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import polars as pl
 
 from corpus_stats.cues.options import POSITION, WORD
+from corpus_stats.kinds.choice import Choice
 from corpus_stats.report.finding import Finding
-from corpus_stats.report.wording import Row, bits, count, of_split, the_option
+from corpus_stats.report.wording import Row, bits, count, of_split
 from corpus_stats.schema import ALPHA
 from corpus_stats.workspace.views import Views
 
@@ -21,6 +22,15 @@ _OPTIONS_ALONE = """
     JOIN usable_information AS u USING (corpus, split)
     WHERE corpus = $corpus AND model = 'hypothesis_only' AND source = 'hypothesis' AND n > 0
     ORDER BY split = 'test' DESC, is_training, split LIMIT 1"""
+
+
+def the_option(cue: str, origin: str) -> str:
+    """The option that a cue singles out."""
+    if origin == "built-in" and cue.startswith(POSITION):
+        return f"option {cue.removeprefix(POSITION)}"
+    if origin == "built-in" and cue in ("longest_option", "shortest_option"):
+        return f"the {cue.removesuffix('_option')} option"
+    return f"the one option with {Choice().phrase(cue, origin)}"
 
 
 def ranked(views: Views) -> pl.DataFrame:

@@ -1,19 +1,28 @@
-"""A corpus of items: the cues between its options, and the models that choose among them."""
+"""A corpus of items: the cues between its options."""
 
 import polars as pl
 
+from corpus_stats import kinds
 from corpus_stats.analyses.cues.section import DEFINITIONS
 from corpus_stats.analyses.options.findings import STRENGTH, distinct, ranked
-from corpus_stats.kinds import CORRECT
 from corpus_stats.report import cue_charts
-from corpus_stats.report.blocks import Block, Columns, Example, Examples, Figure, Section, Text
+from corpus_stats.report.blocks import (
+    Block,
+    Columns,
+    Example,
+    Examples,
+    Figure,
+    Grid,
+    Section,
+    Text,
+)
 from corpus_stats.report.examples import marked, spans_of
-from corpus_stats.report.grids import MOST_ROWS, grid
+from corpus_stats.report.grids import grid
 from corpus_stats.report.style import series_colour
-from corpus_stats.schema import ALPHA, FEW_PAIRS
+from corpus_stats.schema import ALPHA, CORRECT, FEW_PAIRS
 from corpus_stats.workspace.views import Views
 
-TERMS = (
+_TERMS = (
     "A cue applies to an item when exactly one option has it. Its productivity is how often that "
     "option is right, and it is a shortcut if that departs from chance, in either direction. A "
     "model's pull toward a cue is an association, not a cause, since cues go together."
@@ -38,6 +47,13 @@ _OTHER_SPLITS = f"""
     FROM option_cues
     WHERE corpus = $corpus AND split <> $split AND origin <> 'word' AND n_items > 0
     ORDER BY cue, split"""
+_STRONGEST = f"""
+    SELECT cue AS "Cue", n_applicable AS "Applicable items", productivity AS "Productivity %",
+        percent_range(productivity_low, productivity_high) AS "95% interval", chance AS "Chance %"
+    FROM option_cues
+    WHERE $here AND verdict = 'valid'
+    ORDER BY {STRENGTH}
+    LIMIT 10"""
 _ITEMS = """
     SELECT split AS "Split", count(*) AS "Items", min(n_options) AS "Fewest options",
         max(n_options) AS "Most options", count(*) FILTER (n_right IS NULL) AS "Unanswered",
@@ -48,51 +64,6 @@ _ITEMS = """
     WHERE corpus = $corpus
     GROUP BY split
     ORDER BY split"""
-_ACCURACY = """
-    SELECT split AS "Split", model AS "Model", n AS "Items", accuracy AS "Accuracy %",
-        percent_range(accuracy_low, accuracy_high) AS "95% interval", chance AS "Chance %",
-        matched AS "Matched or held out"
-    FROM model_item_scores
-    JOIN models USING (corpus, split, model)
-    WHERE corpus = $corpus AND n > 0
-    ORDER BY split, accuracy DESC, model"""
-_ORDERS = """
-    SELECT split AS "Split", model AS "Model", accuracy_in_order AS "Right in the file's order %",
-        accuracy_swapped AS "Right in reverse order %", n_flips AS "Flips",
-        flip_rate AS "Flip rate %", n_first_twice AS "First shown both times",
-        n_last_twice AS "Last shown both times"
-    FROM model_item_scores
-    WHERE corpus = $corpus AND n_flips IS NOT NULL"""
-_PULLS = f"""
-    SELECT split AS "Split", model AS "Model", cue AS "Cue", n_right AS "Items where it is right",
-        CASE WHEN n_right >= few_pairs() THEN accuracy_right END AS "Accuracy there %",
-        n_wrong AS "Items where it is wrong",
-        CASE WHEN n_wrong >= few_pairs() THEN accuracy_wrong END AS "Accuracy on those %",
-        pull AS "Pull %", p_adjusted AS "p adjusted"
-    FROM model_option_cues
-    JOIN models USING (corpus, split, model)
-    WHERE corpus = $corpus AND origin <> 'baseline' AND n_right + n_wrong >= few_pairs()
-    ORDER BY split, model, p_adjusted NULLS LAST, cue
-    LIMIT {MOST_ROWS}"""
-_REORDERED = """
-    SELECT split AS "Split", model AS "Probed model", edit AS "Edit", n AS "Items",
-        effect AS "Effect %", percent_range(effect_low, effect_high) AS "95% interval",
-        p_adjusted AS "p adjusted"
-    FROM probe_effects
-    WHERE corpus = $corpus"""
-_ROTATIONS = (
-    "Each item was asked in every rotation of its options. For a position, the effect is how much "
-    "more often than chance it is picked. For reordered_options, it is the share of items in which "
-    "the choice changes."
-)
-_PULL = (
-    "Pull is how much more often than by chance the model would pick the cue's option, if that "
-    "option were right by chance. A model that errs at random has none."
-)
-_BASELINES = (
-    "The baseline hypothesis_only sees each option's words, without the question. all_cues sees "
-    "every cue, discovered ones included. Options that tie share the credit."
-)
 #: For each cue, the first two items in which its option is right, and two in which it is wrong.
 _EXAMPLES = """
     WITH own AS (SELECT item, first_pair, n_options FROM items WHERE $here AND n_right > 0),
@@ -112,7 +83,31 @@ _TEXTS = """
 _MOST_EXAMPLE_CUES = 4
 
 
-def chart(views: Views, title: str, most: int = 100) -> list[Block]:
+def sections(views: Views) -> list[Section]:
+    return [_cues(views), _examples(views), _items(views)]
+
+
+def headline(views: Views) -> list[Block]:
+    return [Text(_TERMS, "note"), *_chart(views, "The strongest cues, against chance", most=8)]
+
+
+def card(views: Views) -> list[Grid]:
+    return [grid(views, "", _STRONGEST)]
+
+
+def methods(views: Views) -> list[str]:
+    shared = views.manifest.settings.get("group_column") or kinds.of(views).grouped_by
+    said = (
+        "After Niven and Kao (2019), a cue is applicable to an item if exactly one option has it, "
+        "and productive if that option is right. Length is in characters, and ties are left out. "
+        "Productivity was tested against the items' mean chance by a two-sided exact binomial "
+        f"test at {ALPHA} (Bonferroni, over the cues and over the words), with counts divided by "
+        f"the design effect of items that share a {shared}."
+    )
+    return [said] if views.info.labelled else []
+
+
+def _chart(views: Views, title: str, most: int = 100) -> list[Block]:
     rows = ranked(views).filter(pl.col("n_applicable") >= FEW_PAIRS).head(most)
     if rows.is_empty():
         return []
@@ -131,12 +126,12 @@ def chart(views: Views, title: str, most: int = 100) -> list[Block]:
     return [Figure(title, drawn, "With 95% intervals. Tick: chance.")]
 
 
-def cues(views: Views) -> Section:
+def _cues(views: Views) -> Section:
     blocks: list[Block] = []
     if views.info.labelled:
         caption = f"Every word was tested at {ALPHA} (Bonferroni). The option_cues view has all."
         blocks += [
-            *chart(views, "Each cue's productivity"),
+            *_chart(views, "Each cue's productivity"),
             grid(views, f"Cues in {views.split}", _CUES, missing="–"),
             grid(views, "Words of the options", _WORDS, caption=caption, searchable=True),
             grid(views, "Cues in the other splits", _OTHER_SPLITS, missing="–", folded=True),
@@ -145,37 +140,12 @@ def cues(views: Views) -> Section:
     return Section("Cues between options", [*blocks, definitions])
 
 
-def models(views: Views) -> Section:
-    notes = [
-        Text(f"{model.name} was joined {model.how}. {' '.join(model.notes)}", "note")
-        for model in views.manifest.models
-        if model.origin != "baseline"
-    ]
-    fitted = len(notes) < len(views.manifest.models)
-    blocks: list[Block] = [
-        grid(views, "Accuracy by item", _ACCURACY, caption=_BASELINES * fitted),
-        *notes,
-        grid(views, "Verdicts in both orders", _ORDERS),
-        grid(
-            views,
-            "Accuracy where each cue is right and where it is wrong",
-            _PULLS,
-            caption=_PULL,
-            formats={"Pull": "+.1%"},
-            missing="too few items",
-            searchable=True,
-        ),
-        grid(views, "With the options reordered", _REORDERED, caption=_ROTATIONS, missing="–"),
-    ]
-    return Section("Models", blocks)
-
-
-def items(views: Views) -> Section:
+def _items(views: Views) -> Section:
     caption = "Items that are unanswered or have no right option are left out of every rate."
     return Section("Items", [grid(views, "Items and their options", _ITEMS, caption=caption)])
 
 
-def examples(views: Views) -> Section:
+def _examples(views: Views) -> Section:
     valid = distinct(ranked(views).filter(verdict="valid").to_dicts())[:_MOST_EXAMPLE_CUES]
     if not (names := [row["cue"] for row in valid]):
         return Section("Examples", [])

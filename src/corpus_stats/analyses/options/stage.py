@@ -7,6 +7,7 @@ import polars as pl
 from corpus_stats.cues import options as option_cues
 from corpus_stats.cues.discovery import MOST_CUES
 from corpus_stats.cues.shard import Shard
+from corpus_stats.kinds.choice.items import options_of
 from corpus_stats.schema import ALPHA, FEW_PAIRS, FOLDS
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stats.options import against_chance
@@ -38,11 +39,11 @@ def find_lone_words(out: Path, files: ShardFiles) -> None:
     write(option_cues.lone_words(Shard(paths(files), "")), out, "words")
 
 
-@stage(version=1)
-def judge_lone_words(out: Path, words: list[File], options: File, choose: bool) -> Facts:
+@stage(version=2)
+def judge_lone_words(out: Path, words: list[File], examples: list[File], choose: bool) -> Facts:
     """Test every word. With `choose`, name the strongest: in all, and without each fold."""
     found = read(words).select("pair", cue=pl.col("word").cast(pl.Categorical)).collect()
-    rows = read(options).select(*_JUDGED_BY, "n_right").collect()[found["pair"]]
+    rows = options_of(read(examples).collect()).select(*_JUDGED_BY, "n_right")[found["pair"]]
     rows = rows.with_columns(found["cue"]).filter(ANSWERED)
     tests = _tested(rows)
     write(tests.with_columns(cue=option_cues.WORD + pl.col("cue")), out, "option_counts")
@@ -57,11 +58,17 @@ def judge_lone_words(out: Path, words: list[File], options: File, choose: bool) 
     return {"chosen": [strongest(own) for own in (tests, *by_fold)] if choose else []}
 
 
-@stage(version=1)
-def count_option_cues(out: Path, hits: list[File], options: File) -> None:
-    rows = applicable(hits, read(options).collect())
+@stage(version=2)
+def count_option_cues(out: Path, hits: list[File], examples: list[File]) -> None:
+    rows = applicable(hits, options_of(read(examples).collect()))
     named = [cue for cue in rows["cue"].unique() if not cue.startswith(option_cues.WORD)]
     write(_tested(rows.filter(pl.col("cue").is_in(named))), out, "option_counts")
+
+
+def add_positions(audit: AuditBuilder) -> None:
+    files = [file for split in audit.splits for file in audit.tables.files("examples", split.name)]
+    most = read(files).select(pl.max("n_pairs")).collect().item()
+    audit.add_cues(map(option_cues.position_cue, range(min(most, option_cues.MOST_POSITIONS))))
 
 
 def discover(audit: AuditBuilder) -> None:
@@ -70,7 +77,7 @@ def discover(audit: AuditBuilder) -> None:
     for split in audit.labelled:
         found = audit.run(f"Finding words in {split}", map(find_lone_words, tables.shards(split)))
         words, choose = [output["words"] for output in found], split == audit.training
-        job = judge_lone_words(words, tables.file("options", split), choose)
+        job = judge_lone_words(words, tables.files("examples", split), choose)
         (judged,) = audit.store(f"Testing words in {split}", split, [job])
         if cues := [[option_cues.word_cue(*w) for w in own] for own in judged.facts["chosen"]]:
             audit.cues.append(cues[0])
@@ -80,5 +87,5 @@ def discover(audit: AuditBuilder) -> None:
 def add(audit: AuditBuilder) -> None:
     tables = audit.tables
     for split in audit.labelled:
-        job = count_option_cues(tables.files("cue_hits", split), tables.file("options", split))
+        job = count_option_cues(tables.files("cue_hits", split), tables.files("examples", split))
         audit.store(f"Counting the options of {split}", split, [job])

@@ -57,9 +57,9 @@ _SQL = """
         CASE WHEN cue = '' THEN printf('P(%s)', label)
             WHEN given = 'cue' THEN printf('P(%s | %s)', label, cue)
             ELSE printf('P(%s | %s)', cue, label) END AS "Measure",
-        coalesce(format('top {{:,}}', nullif(top, 0)), 'all') AS "Paper's subset",
+        coalesce(format('top {{{{:,}}}}', nullif(top, 0)), 'all') AS "Paper's subset",
         figure::DOUBLE / 100 AS "Paper %",
-        coalesce(format('top {{:,}}', our_top), 'all') AS "Our subset",
+        coalesce(format('top {{{{:,}}}}', our_top), 'all') AS "Our subset",
         ratio(k, n) AS "Ours %", k AS "Count", n AS "Out of",
         CASE WHEN n < few_pairs() THEN 'too few to rely on' ELSE '' END AS "Remark"
     FROM paper JOIN ours USING (place) LEFT JOIN tops USING (top)

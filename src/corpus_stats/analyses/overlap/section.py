@@ -1,5 +1,6 @@
 """Label shares against overlap rank."""
 
+from corpus_stats.analyses.overlap import heuristics, paper
 from corpus_stats.report import cue_charts, wording
 from corpus_stats.report.blocks import Block, Columns, Figure, Section
 from corpus_stats.report.grids import grid
@@ -11,7 +12,11 @@ _SHARES = """
     WHERE $here AND n > 0"""
 
 
-def section(views: Views) -> Section:
+def sections(views: Views) -> list[Section]:
+    return [_shares(views), heuristics.section(views), paper.section(views)]
+
+
+def _shares(views: Views) -> Section:
     blocks: list[Block] = []
     curve = views.frame(
         """SELECT n, label, n_label, share FROM overlap_curve WHERE $here

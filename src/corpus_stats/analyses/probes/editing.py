@@ -89,7 +89,7 @@ def edit_pairs(
     drawing.fill([sample for _, sample in samples], limit, seed, partial(_firing, cues, planned))
     rows: list[tuple[object, ...]] = []
     for claim, sample in samples:
-        said = {"edit": sample.edit.name, "description": sample.edit.description}
+        said = {"edit": sample.edit.name, "description": sample.edit.described(planned.single)}
         edits.append(_about(claim) | said | {"twins": sorted(sample.twins or ())})
         rows += _rows(sample.edit.name, ARMS, sample.kept)
     taken = {sample.edit.name for _, sample in samples}

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from corpus_stats.cues.catalogue import NAMED, cue_groups
+from corpus_stats.cues.catalogue import NAMED
 from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.discovery import ngram_cue
 from corpus_stats.cues.edits.catalogue import edits_of
 from corpus_stats.cues.edits.checks import CHECKS, Check
-from corpus_stats.cues.edits.edit import WHERE, Edit
+from corpus_stats.cues.edits.edit import Edit
 from corpus_stats.cues.edits.sentences import PLAIN, QUALITIES
 from corpus_stats.cues.edits.words import placebo_words
 from corpus_stats.errors import CorpusStatsError, listing
@@ -66,11 +66,6 @@ class Plan:
             return found
         if claim.target_label is None:
             return "it never fires in the training split, and so points to no label"
-        if self.single:
-            found = [
-                replace(edit, description=edit.description.replace(WHERE["both"], "The text gains"))
-                for edit in found
-            ]
         if self.inference or claim.sentences:
             return found
         alike = [edit for edit in found if edit.place == "both"]
@@ -95,7 +90,7 @@ def plan(audit: AuditBuilder, editing: Editing) -> Plan:
         languages = views.on(split).info.language_pairs
     comparable = all(one == other for one, other in languages)
     inference = bool({ENTAILMENT, CONTRADICTION} & {*audit.labels})
-    single, claims = audit.kind == "texts", _claims(audit, rows)
+    single, claims = not audit.kind.sides.premise, _claims(audit, rows)
     whole = Plan(
         split, facts["language"], comparable, inference and not single, single, claims, telling
     )
@@ -140,7 +135,7 @@ def _claims(audit: AuditBuilder, rows: list[dict[str, Any]]) -> list[Claim]:
     kinds = {"words", "regex", "pairs", "sql"}
     said["cue"] = [cue for cue in said.get("cue", ()) if kinds & cue.keys()]
     file = CueFile(**said)
-    groups = cue_groups(CorpusSettings.model_construct(**dict(file)), audit.labels, audit.kind)
+    groups = audit.kind.cue_groups(CorpusSettings.model_construct(**dict(file)), audit.labels)
     named = {(c.name, c.origin): c for group in (NAMED.values(), *groups) for c in group}
     supplied, claims = file.edits or {}, []
     for row in rows:
@@ -148,7 +143,7 @@ def _claims(audit: AuditBuilder, rows: list[dict[str, Any]]) -> list[Claim]:
         cue = named.get((name, row["origin"]))
         if row["origin"] == "discovered":
             side, _, ngram = name.partition(":")
-            cue = ngram_cue(side, ngram, target)
+            cue = ngram_cue(side, ngram, target, audit.kind.sides)
         stated = row["definition"], target, row["direction"], row["unavailable_because"]
         claims.append(Claim(name, *stated, cue, supplied.get(name, ())))
     if unknown := sorted(supplied.keys() - {claim.name for claim in claims}):

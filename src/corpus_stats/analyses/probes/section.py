@@ -3,6 +3,7 @@
 import altair as alt
 import polars as pl
 
+from corpus_stats import kinds
 from corpus_stats.analyses.probes.findings import probed
 from corpus_stats.report.blocks import Block, Example, Examples, Figure, Grid, Marked, Section, Text
 from corpus_stats.report.cue_charts import rows_axis
@@ -15,7 +16,7 @@ from corpus_stats.workspace.views import Views
 
 _LONGEST = 400
 _ABOUT = (
-    "Each edit adds a cue to real pairs in a way that keeps their labels, and has a placebo that "
+    "Each edit adds a cue to real {}s in a way that keeps their labels, and has a placebo that "
     "adds nearly the same words without the cue. The effect is how much more often the model "
     "answers as the cue suggests with the cue than with the placebo. A model may still use a cue "
     "in a way that an edit does not reach."
@@ -31,17 +32,17 @@ _SIDE_BY_SIDE = """
         CASE WHEN follows THEN 'yes' WHEN NOT follows THEN 'not shown' ELSE 'not measured' END
             AS "Its errors go with it",
         CASE
-            WHEN uses IS NULL THEN 'too few pairs' WHEN uses THEN 'yes'
+            WHEN uses IS NULL THEN 'too few {pairs}' WHEN uses THEN 'yes'
             WHEN p_adjusted <= alpha() THEN 'in reverse' ELSE 'not under this edit'
         END AS "It uses it",
-        n AS "Pairs", effect AS "Effect %",
+        n AS "{Pairs}", effect AS "Effect %",
         printf('%.1f to %.1f%%', 100 * effect_low, 100 * effect_high) AS "95% interval",
         detectable AS "Could have been seen %", array_to_string(twins, ', ') AS "Also changes"
     FROM probe_effects LEFT JOIN taught USING (cue) LEFT JOIN errors USING (cue)
     WHERE $here AND model = $model AND cue IS NOT NULL
     ORDER BY effect DESC NULLS LAST, edit"""
 _CHECKS = """
-    SELECT edit AS "Check", n AS "Pairs", effect AS "Answers that change %",
+    SELECT edit AS "Check", n AS "{Pairs}", effect AS "Answers that change %",
         percent_range(effect_low, effect_high) AS "95% interval"
     FROM probe_effects WHERE $here AND model = $model AND cue IS NULL ORDER BY edit"""
 _EDITS = """
@@ -58,16 +59,16 @@ _FLIPS = """
     LIMIT 8"""
 
 
-def section(views: Views) -> Section:
+def sections(views: Views) -> list[Section]:
     blocks: list[Block] = []
     if probes := probed(views):
         tables = ["stored.probes", "stored.probe_flips"]
         database.add_views(views.connection, views.workspace, views.manifests, tables)
-        blocks.append(Text(_ABOUT))
+        blocks.append(Text(_ABOUT.format(kinds.of(views).example)))
         for split, model in probes:
             blocks += _one(views.on(split), model, views.split)
         blocks.append(Grid("The edits, and the cues without one", views.frame(_EDITS), folded=True))
-    return Section("Probes: which cues a model uses", blocks)
+    return [Section("Probes: which cues a model uses", blocks)]
 
 
 def _one(views: Views, model: str, training: str) -> list[Block]:
@@ -82,7 +83,7 @@ def _one(views: Views, model: str, training: str) -> list[Block]:
         model=model,
     )
     drawn = "Lines are 95% intervals. A filled point is significant after correction across edits."
-    flips = [_flip(row, side_captions(views)) for row in views.rows(_FLIPS, model=model)]
+    flips = [_flip(row, views) for row in views.rows(_FLIPS, model=model)]
     return [
         *(
             [Figure(f"Effect of each edit: {subject}", _chart(effects), drawn)]
@@ -112,13 +113,13 @@ def _chart(effects: pl.DataFrame) -> Drawing:
     return drawing
 
 
-def _flip(row: Row, captions: dict[str, str]) -> Example:
-    tags = [row["edit"], f"pair {row['source_pair']}", f"gold: {row['label']}"]
+def _flip(row: Row, views: Views) -> Example:
+    tags = [row["edit"], f"{kinds.of(views).example} {row['source_pair']}", f"gold: {row['label']}"]
     tags.append(f"{row['placebo_answer']} with the placebo, {row['answer']} with the cue")
     sides = [
         (f"{caption}, {arm}", _marked(row[prefix + side], row[f"{side}_kept"], colour))
         for arm, prefix, colour in (("cue", "", "a"), ("placebo", "placebo_", "b"))
-        for side, caption in captions.items()
+        for side, caption in side_captions(views).items()
     ]
     return Example(tags, sides)
 

@@ -15,6 +15,7 @@ from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.code import hash_of_code
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import Result, read, write
+from corpus_stats.workspace.views import opened
 
 _SCHEMA: dict[str, pl.DataType | type[pl.DataType]] = {
     "cue": pl.String,
@@ -36,8 +37,6 @@ def _count(truths: np.ndarray) -> int:
 @stage(version=1)
 def state_claims(out: Path, result: Result, code: str) -> Facts:
     """Each cue's claim as the `cues` view settles it: cue, label and direction."""
-    from corpus_stats.workspace.views import opened
-
     with opened(out.parents[1], {result.manifest.name: result.manifest}) as views:
         sql = "SELECT DISTINCT cue, target_label, direction FROM cues ORDER BY cue"
         return {"claims": views.frame(sql).drop_nulls().rows()}
@@ -107,8 +106,8 @@ def add(audit: AuditBuilder) -> None:
     (stated,) = audit.run("Stating the claims", [state_claims(Result(bare), hash_of_code())])
     for split, models in audit.models_by_split().items():
         judged = labelled_split(audit, split)
-        jobs = (
-            blame_cues(
+        jobs = {
+            model.name: blame_cues(
                 tables.files("predictions", split, model.name),
                 judged,
                 stated.facts["claims"],
@@ -116,8 +115,5 @@ def add(audit: AuditBuilder) -> None:
                 tables.files("votes", split),
             )
             for model in models
-        )
-        for model, output in zip(
-            models, audit.run(f"Testing models on {split}", jobs), strict=True
-        ):
-            tables.add_outputs(split, [output], model.name)
+        }
+        audit.store_by_model(f"Testing models on {split}", split, jobs)

@@ -1,10 +1,13 @@
 """Which cues each model follows. A family of models is one finding."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from corpus_stats.analyses.cues.selection import PAPER_CUES, error_patterns, model_splits
+from corpus_stats import kinds
+from corpus_stats.analyses.cues.selection import PAPER_CUES
+from corpus_stats.analyses.models.selection import model_splits
 from corpus_stats.report.finding import Finding
-from corpus_stats.report.wording import Row, count, joined, phrase, points
+from corpus_stats.report.wording import Row, count, joined, points, right
 from corpus_stats.schema import FEW_PAIRS
 from corpus_stats.workspace.views import Views
 
@@ -32,9 +35,8 @@ _SEEN = """
 
 
 def findings(views: Views) -> list[Finding]:
-    if views.manifest.kind == "texts" and all(
-        m.origin == "baseline" for m in views.manifest.models
-    ):
+    ours = all(model.origin == "baseline" for model in views.manifest.models)
+    if ours and not kinds.of(views).sides.premise:
         return []  # The finding on words alone has said it.
     families = {(m.split, m.name): m.family for m in views.manifest.models}
     found = []
@@ -50,7 +52,9 @@ def _model(views: Views, model: str) -> Finding:
     (score,) = views.rows("FROM model_scores WHERE $here AND model = $model", model=model)
     parts = []
     if score["accuracy"] is not None:
-        parts.append(f"{score['n_correct']:,} of {score['n']:,} right ({score['accuracy']:.1%}).")
+        parts.append(
+            f"{right(score['n_correct'])} of {score['n']:,} right ({score['accuracy']:.1%})."
+        )
         parts += _unparsed(views, model, score["n_correct"], score["n"])
     if score["pearson"] is not None:
         parts.append(f"Pearson {score['pearson']:.3f}, Spearman {score['spearman']:.3f}.")
@@ -65,7 +69,9 @@ def _model(views: Views, model: str) -> Finding:
 
 def _with_cues(views: Views, model: str, finding: Finding) -> Finding:
     cells, untestable = error_patterns(views, model), views.rows(_UNTESTABLE, model=model)
-    said = " ".join([*map(error_pattern, cells[:1]), *map(_untestable, untestable)])
+    kind = kinds.of(views)
+    patterns = [error_pattern(kind, cell) for cell in cells[:1]]
+    said = " ".join(patterns + [_untestable(kind.row, row) for row in untestable])
     if cells:
         twins = {cell["cue"]: cell["twins"] or [] for cell in cells}
         picks = {name: cells[0][name] for name in ("cue", "gold", "predicted")}
@@ -77,12 +83,13 @@ def _with_cues(views: Views, model: str, finding: Finding) -> Finding:
     tested = views.rows(_SEEN, model=model)
     if not tested:
         said = (
-            f"No cue can be tested. A test needs {FEW_PAIRS} pairs on which the cue misleads, "
-            "and as many like them that lack it."
+            f"No cue can be tested. A test needs {FEW_PAIRS} {kind.row}s on which the cue "
+            "misleads, and as many like them that lack it."
         )
-        return replace(finding, badge="too few pairs", sentence=said)
+        return replace(finding, badge=f"too few {kind.row}s", sentence=said)
     said = (
-        f"With {count(len(tested), 'cue')} tested, no effect could have been seen on so few pairs."
+        f"With {count(len(tested), 'cue')} tested, no effect could have been seen on so few "
+        f"{kind.row}s."
     )
     if (least := tested[0]["detectable"]) is not None:
         said = (
@@ -103,10 +110,12 @@ def _named(twins: dict[str, list[str]]) -> str:
     return joined(names[:_MOST_NAMED] + more)
 
 
-def _untestable(row: Row) -> str:
-    holds = f"{row['accuracy_holds']:.1%} of {row['n_holds']:,}" if row["n_holds"] else "no pairs"
+def _untestable(noun: str, row: Row) -> str:
+    holds = (
+        f"{row['accuracy_holds']:.1%} of {row['n_holds']:,}" if row["n_holds"] else f"no {noun}s"
+    )
     return (
-        f"Whether it follows {row['cue']} cannot be tested, since nearly every pair on which it "
+        f"Whether it follows {row['cue']} cannot be tested, since nearly every {noun} on which it "
         "could mislead has that cue. "
         f"It gets {holds} right where the cue is right, and {row['accuracy_counter']:.1%} of "
         f"{row['n_counter']:,} where the cue is wrong."
@@ -126,7 +135,7 @@ def _family(views: Views, score: Row) -> Finding:
     if undefined := each.filter(each[measure].is_null())["model"].to_list():
         parts.append(f"It is undefined for {joined(undefined, _MOST_NAMED)}.")
     if partial := int((each["coverage"] < 1).sum()):
-        parts.append(f"{count(partial, 'seed')} answered only some of the pairs.")
+        parts.append(f"{count(partial, 'seed')} answered only some of the {kinds.of(views).row}s.")
     if unparsed := sum(model.unparsed for model in members):
         parts.append(f"They gave {count(unparsed, 'unparsed answer')}; each one's notes have more.")
     finding = Finding("scores only", family, "", kind="family", model=family)
@@ -147,18 +156,37 @@ def _in_seeds(views: Views, family: Finding, first: str) -> Finding:
     ]
     said = [f"It follows {joined(seeds, _MOST_NAMED)}."]
     untestable = views.rows(_UNTESTABLE, model=first)
-    said += [f"For example, take {first}. {_untestable(row)}" for row in untestable]
+    noun = kinds.of(views).row
+    said += [f"For example, take {first}. {_untestable(noun, row)}" for row in untestable]
     badge = f"errs with {_named({row['cue']: row['twins'] or [] for row in followed})}"
     return replace(
         family, badge=badge, sentence=" ".join(said), strong=True, cue=followed[0]["cue"]
     )
 
 
-def error_pattern(cell: Row) -> str:
+def error_patterns(views: Views, model: str) -> Sequence[Row]:
+    """The significant errors of a model with each cue that it follows, the paper's cues first."""
+    return views.rows(
+        """SELECT r.*, c.origin, s.twins, u.follows AS on_unanimous, u.n AS n_unanimous,
+            u.k AS k_unanimous, s.k AS k_all,
+            CASE WHEN c.compares_sides THEN control.difference END AS control
+        FROM model_cue_errors AS r
+        JOIN model_shortcuts AS s USING (corpus, split, model, cue)
+        JOIN cues AS c USING (corpus, split, cue)
+        LEFT JOIN model_unanimous_shortcuts AS u USING (corpus, split, model, cue)
+        LEFT JOIN (FROM model_reliance WHERE model = 'hypothesis_only') AS control
+            USING (corpus, split, cue, gold, predicted)
+        WHERE $here AND r.model = $model AND r.significant AND s.follows
+        ORDER BY c.origin = 'paper' DESC, r.difference DESC, cue, gold, predicted""",
+        model=model,
+    )
+
+
+def error_pattern(kind: kinds.Kind, cell: Row) -> str:
     """A row of `error_patterns`, as a sentence with what the control and the votes add to it."""
     text = (
-        f"On true {cell['gold']} pairs it says {cell['predicted']} for {cell['k_with']:,} of "
-        f"{cell['n_with']:,} with {phrase(cell['cue'], cell['origin'])} "
+        f"On true {cell['gold']} {kind.row}s it says {cell['predicted']} for {cell['k_with']:,} "
+        f"of {cell['n_with']:,} with {kind.phrase(cell['cue'], cell['origin'])} "
         f"({cell['k_with'] / cell['n_with']:.1%}), and for {cell['k_without']:,} of "
         f"{cell['n_without']:,} without ({cell['k_without'] / cell['n_without']:.1%})."
     )
@@ -170,14 +198,14 @@ def error_pattern(cell: Row) -> str:
     if cell["n_unanimous"] is not None:
         verdicts = {True: "still stands", False: "does not stand", None: "cannot be tested"}
         text += (
-            f" On pairs whose annotators all agreed, this {verdicts[cell['on_unanimous']]}. "
-            "Those pairs have "
+            f" On {kind.row}s whose annotators all agreed, this {verdicts[cell['on_unanimous']]}. "
+            f"Those {kind.row}s have "
             f"{cell['k_unanimous']:,} of its {cell['k_all']:,} errors with the cue."
         )
     return text
 
 
-def _unparsed(views: Views, model: str, right: int, n: int) -> list[str]:
+def _unparsed(views: Views, model: str, correct: float, n: int) -> list[str]:
     """Accuracy the other way too, since leaving out what a model would not answer flatters it."""
     (info,) = (m for m in views.manifest.models if (m.name, m.split) == (model, views.split))
     if not info.unparsed:
@@ -185,6 +213,6 @@ def _unparsed(views: Views, model: str, right: int, n: int) -> list[str]:
     answers = count(info.unparsed, "unparsed answer")
     if info.settings.get("unparsed") != "wrong":
         total = n + info.unparsed
-        return [f"That leaves out {answers}; counted as wrong, {right / total:.1%} of {total:,}."]
+        return [f"That leaves out {answers}; counted as wrong, {correct / total:.1%} of {total:,}."]
     rest = n - info.unparsed
-    return [f"That counts {answers} as wrong; left out, {right / max(rest, 1):.1%} of {rest:,}."]
+    return [f"That counts {answers} as wrong; left out, {correct / max(rest, 1):.1%} of {rest:,}."]

@@ -1,16 +1,15 @@
-"""Each model in detail, a section for each split that has some."""
+"""What each classifier's errors go with, in a section for each split that has some."""
 
 import polars as pl
 
+from corpus_stats import kinds
 from corpus_stats.analyses.cues.selection import (
     PAPER_CUES,
     claims,
-    error_patterns,
     leading_cues,
-    model_splits,
 )
-from corpus_stats.analyses.reliance.findings import error_pattern
-from corpus_stats.pipeline.summary import headline
+from corpus_stats.analyses.models.selection import model_splits, title_of
+from corpus_stats.analyses.reliance.findings import error_pattern, error_patterns
 from corpus_stats.report import model_charts, wording
 from corpus_stats.report.blocks import (
     Block,
@@ -20,45 +19,21 @@ from corpus_stats.report.blocks import (
     Finding,
     Findings,
     Section,
-    Text,
 )
 from corpus_stats.report.examples import examples
-from corpus_stats.report.grids import MOST_ROWS, grid
-from corpus_stats.schema import BASELINES, FEW_PAIRS
-from corpus_stats.stages.fields import fields_of
+from corpus_stats.report.grids import grid
+from corpus_stats.schema import ALPHA, FEW_PAIRS
 from corpus_stats.workspace.views import Views
 
 _MOST_SENTENCES = 5
 _MOST_LABELS_IN_A_MATRIX = 12
-_THIN = "too few pairs"
 
-_ACCURACY = """
-    SELECT model AS "Model", n AS "Pairs", n_correct AS "Right", accuracy AS "Accuracy %",
-        percent_range(accuracy_low, accuracy_high) AS "95% interval",
-        round(n_effective)::BIGINT AS "Effective size", macro_f1 AS "Macro F1 %"
-    FROM model_scores
-    WHERE $here AND accuracy IS NOT NULL
-    ORDER BY accuracy DESC, model"""
 _CONFUSION = (
     "SELECT model, gold, predicted, n FROM model_confusion WHERE $here AND model IN $models"
 )
 _CLASSIFIERS = "FROM model_scores WHERE $here AND model IN $models AND accuracy IS NOT NULL"
-_CORRELATION = """
-    SELECT model AS "Model", pearson AS "Pearson", spearman AS "Spearman",
-        coalesce(undefined_because, '') AS "Undefined because"
-    FROM model_scores
-    WHERE $here AND (pearson IS NOT NULL OR undefined_because IS NOT NULL)
-    ORDER BY pearson DESC, model"""
-_PAIRED = """
-    SELECT model AS "Model", other AS "Other", measure AS "Measure", n AS "Pairs",
-        difference AS "Difference", only_model AS "Only the model right",
-        only_other AS "Only the other right", p_value AS "p"
-    FROM model_comparisons
-    WHERE $here AND model IN $models AND (model < other OR other NOT IN $models)
-    ORDER BY other NOT IN $models, model, other, measure
-    LIMIT 500"""
 _BY_CLAIM = """
-    SELECT model AS "Model", cue AS "Cue", n_holds AS "Pairs where the claim holds",
+    SELECT model AS "Model", cue AS "Cue", n_holds AS "{Pairs} where the claim holds",
         CASE WHEN n_holds >= few_pairs() THEN accuracy_holds END AS "Accuracy there %",
         n_counter AS "Counterexamples",
         CASE WHEN n_counter >= few_pairs() THEN accuracy_counter END AS "Accuracy on them %"
@@ -66,7 +41,7 @@ _BY_CLAIM = """
     WHERE $here AND model IN $models AND n_holds IS NOT NULL
     ORDER BY cue, model"""
 _CONDITIONALS = """
-    SELECT cue AS "Cue", label AS "Label", m.model AS "Model", m.n_cue AS "Pairs with the cue",
+    SELECT cue AS "Cue", label AS "Label", m.model AS "Model", m.n_cue AS "{Pairs} with the cue",
         CASE WHEN g.n_cue >= few_pairs() THEN g.p_label_given_cue END AS "P(gold | cue) %",
         CASE WHEN m.n_cue >= few_pairs() THEN m.p_label_given_cue END AS "P(predicted | cue) %",
         CASE WHEN g.n_label >= few_pairs() THEN g.p_cue_given_label END AS "P(cue | gold) %",
@@ -75,41 +50,14 @@ _CONDITIONALS = """
     JOIN cue_stats AS g USING (corpus, split, subset, cue, label)
     WHERE $here AND subset = 'all' AND cue IN $cues AND m.model IN $models AND m.n_cue IS NOT NULL
     ORDER BY cue, label, m.model"""
-_BY_METADATA = f"""
-    SELECT field AS "Column", value AS "Value", model AS "Model", n AS "Pairs",
-        CASE WHEN n >= few_pairs() THEN accuracy END AS "Accuracy %"
-    FROM model_metadata_accuracy
-    WHERE $here AND model IN $models AND value IS NOT NULL
-    QUALIFY count(*) OVER (PARTITION BY model, field) BETWEEN 2 AND 30
-    ORDER BY field, value, model
-    LIMIT {MOST_ROWS}"""
-_BY_METADATA_AND_LABEL = f"""
-    SELECT field AS "Column", value AS "Value", other_value AS "Gold label", model AS "Model",
-        n AS "Pairs", CASE WHEN n >= few_pairs() THEN accuracy END AS "Accuracy %"
-    FROM model_slice_accuracy
-    WHERE $here AND model IN $models AND other_field = 'label'
-    QUALIFY count(DISTINCT value) OVER (PARTITION BY model, field) BETWEEN 2 AND 30
-    ORDER BY field, value, other_value, model
-    LIMIT {MOST_ROWS}"""
-_FOLLOWED = f"""
+_FOLLOWED = """
     SELECT model AS "Model", cue AS "Cue", n AS "Counterexamples", k AS "Errors",
         expected AS "Expected", follows AS "Follows", array_to_string(twins, ', ') AS "Twins",
         detectable AS "Smallest rise that could be seen %"
     FROM model_shortcuts
     WHERE $here AND model IN $models
     ORDER BY model, follows DESC NULLS LAST, reliance DESC, cue
-    LIMIT {MOST_ROWS}"""
-_FOLLOWS = (
-    "Errors are those in the cue's own direction. A model follows a cue if the other cues do not "
-    "explain them away, apart from twins, which the data cannot tell from it. A dash means that "
-    f"fewer than {FEW_PAIRS} such pairs have the cue, or that fewer lack it."
-)
-_FAMILIES = """
-    SELECT family AS "Family", n_models AS "Members", accuracy AS "Mean accuracy %",
-        accuracy_sd AS "Standard deviation %", accuracy_min AS "Lowest %",
-        accuracy_max AS "Highest %"
-    FROM family_scores
-    WHERE $here AND accuracy IS NOT NULL"""
+    LIMIT {most_rows}"""
 _WORST = """
     WITH worst AS (
         SELECT pair, x.label, p.predicted, p.confidence,
@@ -134,87 +82,111 @@ _WORST = """
 
 
 def sections(views: Views) -> list[Section]:
-    several = len(views.manifest.splits) > 1
     return [
-        Section(f"Models on {split}" if several else "Models", _blocks(views, split, models), split)
+        Section(title_of(views, split), _blocks(views, split, models), split)
         for split, models in model_splits(views).items()
+        if len(views.on(split).frame(_CLASSIFIERS, models=models))
     ]
+
+
+def headline(views: Views) -> list[Block]:
+    first = list(model_splits(views).items())[:1]
+    return [
+        block for split, models in first for block in _against_validity(views, split, models, 3)
+    ]
+
+
+def methods(views: Views) -> list[str]:
+    said = (
+        "A model's reliance on a cue is the difference in its rate of a prediction between "
+        f"{kinds.of(views).row}s with and without the cue, with the gold label held fixed. It "
+        f"takes the larger p-value of Fisher's exact test and one that allows for groups, at "
+        f"{ALPHA} (Holm), and must survive a Mantel-Haenszel test stratified on the other cues "
+        "that go with the errors."
+    )
+    return [said] if views.manifest.models and views.info.labelled else []
 
 
 def _blocks(main: Views, split: str, models: list[str]) -> list[Block]:
-    views, values = main.on(split), {"models": models, "cues": PAPER_CUES}
-    digits = {"Pearson": ".3f", "Spearman": ".3f"}
-    blocks: list[Block] = [
-        grid(views, "Accuracy", _ACCURACY),
-        grid(views, "Families of models", _FAMILIES, missing="–"),
-        grid(views, "Correlation with the gold scores", _CORRELATION, formats=digits),
-    ]
-    blocks += [
-        Text(f"{model.name} was joined {model.how}. {' '.join(model.notes)}", "note")
-        for model in views.manifest.models
-        if model.split == split and model.origin != "baseline"
-    ]
-    if len(views.frame(_CLASSIFIERS, models=models)):
-        if len(views.labels) <= _MOST_LABELS_IN_A_MATRIX:
-            matrix = views.frame(_CONFUSION, models=models)
-            drawn = model_charts.confusion(views.named(matrix), views.labels)
-            blocks.append(Figure("Confusion matrices", drawn, "Each row adds up to 100%."))
-        shown = leading_cues(main, others=4)
-        if len(claims(main)) > len(PAPER_CUES) or split != next(iter(model_splits(main))):
-            blocks += headline(main, split, models, others=None)
-        blocks.append(Columns(_accuracy_charts(views, models, shown)))
-        blocks += [_sentences(views, model) for model in models]
-        blocks += [_worst_errors(views, model, shown) for model in models]
-        thin = {"missing": _THIN, "folded": True}
-        blocks += [
-            grid(
-                views,
-                "Which cues each model follows",
-                _FOLLOWED,
-                values,
-                caption=_FOLLOWS,
-                formats={"Expected": ".1f"},
-                missing="–",
-                searchable=True,
-                folded=True,
-            ),
-            grid(
-                views,
-                "Accuracy where each claim holds and fails",
-                _BY_CLAIM,
-                values,
-                searchable=True,
-                **thin,
-            ),
-            grid(
-                views,
-                "Both conditionals, predictions beside gold"
-                if views.manifest.kind == "texts"
-                else "The paper's conditionals, predictions beside gold",
-                _CONDITIONALS,
-                values,
-                **thin,
-            ),
-        ]
-        # Reading every row's metadata is slow, and the baselines' accuracy by it is of little use.
-        if fields_of(views.info) and not set(models) <= set(BASELINES):
-            sliced = {"metadata": _BY_METADATA, "metadata and gold label": _BY_METADATA_AND_LABEL}
-            blocks += [
-                grid(views, f"Accuracy by {what}", sql, values, searchable=True, **thin)
-                for what, sql in sliced.items()
-            ]
-    paired = grid(
-        views,
-        "Paired tests between models",
-        _PAIRED,
-        values,
-        caption="McNemar's exact test for accuracy, and Williams's t for correlation. Both "
-        "allow for groups, and neither is corrected for the number of tests.",
-        formats={"Difference": "+.3f", "p": ".2g"},
-        missing="–",
-        folded=True,
+    views, values, kind = main.on(split), {"models": models, "cues": PAPER_CUES}, kinds.of(main)
+    blocks: list[Block] = []
+    if len(views.labels) <= _MOST_LABELS_IN_A_MATRIX:
+        matrix = views.frame(_CONFUSION, models=models)
+        drawn = model_charts.confusion(views.named(matrix), views.labels)
+        blocks.append(Figure("Confusion matrices", drawn, "Each row adds up to 100%."))
+    shown = leading_cues(main, others=4)
+    if len(claims(main)) > len(PAPER_CUES) or split != next(iter(model_splits(main))):
+        blocks += _against_validity(main, split, models, others=None)
+    blocks.append(Columns(_accuracy_charts(views, models, shown)))
+    blocks += [_sentences(views, model) for model in models]
+    blocks += [_worst_errors(views, model, shown) for model in models]
+    follows = (
+        "Errors are those in the cue's own direction. A model follows a cue if the other cues do "
+        "not explain them away, apart from twins, which the data cannot tell from it. A dash means "
+        f"that fewer than {FEW_PAIRS} such {kind.row}s have the cue, or that fewer lack it."
     )
-    return [*blocks, paired]
+    thin = {"missing": f"too few {kind.row}s", "folded": True}
+    whose = "The paper's" if kind.paper_cues else "Both"
+    return [
+        *blocks,
+        grid(
+            views,
+            "Which cues each model follows",
+            _FOLLOWED,
+            values,
+            caption=follows,
+            formats={"Expected": ".1f"},
+            missing="–",
+            searchable=True,
+            folded=True,
+        ),
+        grid(
+            views,
+            "Accuracy where each claim holds and fails",
+            _BY_CLAIM,
+            values,
+            searchable=True,
+            **thin,
+        ),
+        grid(
+            views, f"{whose} conditionals, predictions beside gold", _CONDITIONALS, values, **thin
+        ),
+    ]
+
+
+def _against_validity(
+    views: Views, split: str, models: list[str], others: int | None
+) -> list[Block]:
+    """Validity where the models learned, against their reliance where they were tested.
+
+    It shows the paper's cues, and the strongest `others` that have enough counterexamples.
+    """
+    tested = views.on(split)
+    rows = tested.frame(
+        """SELECT split, model, cue, n, k, expected, reliance, follows, compares_sides
+        FROM model_shortcuts JOIN cues USING (corpus, split, cue)
+        WHERE $here AND n >= few_pairs() AND reliance IS NOT NULL
+        ORDER BY model, cue"""
+    )
+    valid = claims(views).filter(pl.col("n_cue") >= FEW_PAIRS, pl.col("validity").is_not_null())
+    if others is not None:
+        judged = set(rows["cue"]) - set(PAPER_CUES)
+        shown = PAPER_CUES + [cue for cue in valid["cue"] if cue in judged][:others]
+        valid = valid.filter(pl.col("cue").is_in(shown))
+    rows = rows.join(valid, on="cue", how="semi", maintain_order="left")
+    own = tested.named(rows.filter(pl.col("model").is_in(models)))
+    if own.is_empty():
+        return []
+    control = rows.filter("compares_sides", model="hypothesis_only")
+    control = control.clear() if "hypothesis_only" in models else control
+    names = [tested.model_name(model) for model in models]
+    caption = (
+        "Bar: how much likelier the cue makes its claim. Marks: a model's extra errors in that "
+        "direction, gold label held fixed; faint if not significant, absent if too few "
+        f"{kinds.of(views).row}s."
+    ) + (" Tick: the hypothesis-only control." if len(control) else "")
+    drawn = model_charts.validity_and_reliance(valid, own, control, names)
+    return [Figure("Each cue's validity, against each model's reliance on it", drawn, caption)]
 
 
 def _sentences(views: Views, model: str) -> Findings:
@@ -223,7 +195,7 @@ def _sentences(views: Views, model: str) -> Findings:
         Finding(
             wording.points(cell["difference"]),
             cell["cue"],
-            error_pattern(cell),
+            error_pattern(kinds.of(views), cell),
             strong=True,
             **{key: cell[key] for key in ("split", "cue", "model", "gold", "predicted")},
         )

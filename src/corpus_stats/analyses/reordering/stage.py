@@ -12,14 +12,14 @@ from string import ascii_uppercase
 import numpy as np
 import polars as pl
 
+from corpus_stats.analyses.probes.plan import chosen_split
 from corpus_stats.cues.options import POSITION
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.formats.table import read_table
-from corpus_stats.kinds import CORRECT, INCORRECT
-from corpus_stats.kinds.choice.index import ItemIndex, known
+from corpus_stats.kinds.choice.index import ItemIndex
 from corpus_stats.kinds.choice.reading import align
 from corpus_stats.messages import log
-from corpus_stats.schema import FEW_PAIRS
+from corpus_stats.schema import CORRECT, FEW_PAIRS, INCORRECT
 from corpus_stats.settings.base import checked
 from corpus_stats.settings.model import ModelSettings
 from corpus_stats.settings.probe import Answers, Editing, ProbeSettings
@@ -38,9 +38,9 @@ _EFFECTS = {
 }
 
 
-def _known(audit: AuditBuilder, split: str) -> ItemIndex:
+def _index(audit: AuditBuilder, split: str) -> ItemIndex:
     tables = audit.tables
-    return known(with_labels(tables.files("pairs", split), tables.file("label_map", split)))
+    return ItemIndex(with_labels(tables.files("pairs", split), tables.file("label_map", split)))
 
 
 def _rotated(own: ItemIndex, items: list[int]) -> pl.DataFrame:
@@ -71,24 +71,28 @@ def _usable(own: ItemIndex) -> list[int]:
     ]
 
 
-def reordered(audit: AuditBuilder, editing: Editing, split: str) -> pl.DataFrame:
+def reordered(audit: AuditBuilder, editing: Editing) -> pl.DataFrame:
     """The items for a model to answer, which are a corpus of items themselves."""
+    split = chosen_split(audit, editing.split)
     if others := sorted({*editing.edit} - {EDIT}):
         raise CorpusStatsError(f"Items have no edit {others[0]!r}. Their only one is {EDIT}.")
-    if not (usable := _usable(own := _known(audit, split))):
+    if not (usable := _usable(own := _index(audit, split))):
         raise CorpusStatsError(f"No item of {split!r} has distinct options and one right answer.")
     drawn = np.random.default_rng(editing.seed).permutation(usable)[: editing.limit]
     return _rotated(own, sorted(drawn.tolist()))
 
 
-def effects(audit: AuditBuilder, settings: ProbeSettings, split: str, origin: str) -> Job:
+def effects(
+    audit: AuditBuilder, settings: ProbeSettings, origin: str, function: object
+) -> tuple[str, Job]:
     """The job that measures a model's answers to a file that `reordered` wrote."""
+    split = chosen_split(audit, settings.split)
     if (file := settings.predictions) is None:
         raise CorpusStatsError(
             "A model that runs here sees one option at a time, so their order cannot matter to it. "
             "Write the reordered items with --output FILE, and read its answers with --predictions."
         )
-    own = _known(audit, split)
+    own = _index(audit, split)
     edited = _rotated(own, _answered(file, settings, own, split))
     position = pl.col("label").replace_strict(list(ascii_uppercase), range(len(ascii_uppercase)))
     pairs = (
@@ -106,7 +110,7 @@ def effects(audit: AuditBuilder, settings: ProbeSettings, split: str, origin: st
     picked = pairs.join(aligned.frame, on="pair", how="left", maintain_order="left").select(
         "pair_id", "source_pair", "option", "hypothesis", picked=pl.col("predicted") == CORRECT
     )
-    return measure_reordering(InMemory(picked), origin)
+    return split, measure_reordering(InMemory(picked), origin)
 
 
 def _answered(file: Path, settings: ProbeSettings, own: ItemIndex, split: str) -> list[int]:

@@ -1,0 +1,1 @@
+"""What `export` does to a corpus's examples, and the measurements that show whether it helped."""

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from corpus_stats import kinds
 from corpus_stats.analyses.repairs.split import Split
 from corpus_stats.analyses.repairs.versions import Version
 from corpus_stats.cues.ngrams import hypothesis_ngrams, stable_hashes
@@ -106,7 +107,7 @@ def _ngrams_of(views: Views, hashes: set[int]) -> dict[int, str]:
     """A cue's name for each hashed feature: that of the commonest n-gram behind it."""
     if not hashes:
         return {}
-    found, side = [], "option" if views.manifest.kind == "items" else "hypothesis"
+    found, side = [], kinds.of(views).word_cues
     for files in Tables(views.workspace, views.manifest.files).shards(views.split):
         shard = Shard(paths(files), "")
         ngrams = hypothesis_ngrams(shard)
@@ -114,4 +115,4 @@ def _ngrams_of(views: Views, hashes: set[int]) -> dict[int, str]:
         frame = ngrams.texts(shard).to_frame().with_columns(hash=own, n=np.bincount(ngrams.ngram))
         found.append(frame.filter(pl.col("hash").is_in(hashes)))
     counted = pl.concat(found).group_by("hash", "ngram").agg(pl.sum("n")).sort("n", "ngram")
-    return {key: f"{side}:{text}" for key, text, _ in counted.iter_rows()}
+    return {key: side + text for key, text, _ in counted.iter_rows()}

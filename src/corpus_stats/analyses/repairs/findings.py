@@ -13,13 +13,6 @@ _FEW_BITS = 0.01
 _PARTS = {"counterexamples": "counterexamples", "hard": "hard subset"}
 
 
-def source_name(source: str, kind: kinds.Kind) -> str:
-    words = kinds.words(kind)
-    sides = {"hypothesis": words.hypothesis, "premise": words.premise}
-    whole = "text and cues" if kind == "texts" else f"whole {words.record}"
-    return sides.get(source) or (whole if source == "pair" else source)
-
-
 def direction(figure: Compared, other: str) -> int:
     """1 or -1 where the 95% interval puts the result above or below the other version, else 0."""
     low, high = figure.gains.get(other, figure.gains[ORIGINAL]).interval()
@@ -41,7 +34,7 @@ def _finding(badge: str, subject: str, sentence: str, bad: bool) -> Finding:
 def _bits(proof: Proof, aims: Sequence[str], kind: kinds.Kind) -> list[Finding]:
     found = []
     for source, bits in proof.bits.items():
-        subject, sentence = f"Bits in the {source_name(source, kind)}", _three(bits, "z.3f")
+        subject, sentence = f"Bits in the {kind.sources[source]}", _three(bits, "z.3f")
         moves = {direction(bits, other) for other in (ORIGINAL, RANDOM)}
         if source != "pair" and moves == {1} and bits.gains[ORIGINAL].value >= _FEW_BITS:
             found.append(
@@ -64,8 +57,8 @@ def _new_cues(proof: Proof) -> Finding:
 def _accuracies(proof: Proof, kind: kinds.Kind) -> list[Finding]:
     if not proof.accuracy:
         return []
-    where = proof.tested_on or f"the original {kinds.words(kind).record}s, by folds"
-    whole = f"{source_name('pair', kind).capitalize().replace('Whole ', 'Whole-')} accuracy"
+    where = proof.tested_on or f"the original {kind.example}s, by folds"
+    whole = "-".join(kind.sources["pair"].capitalize().split()) + " accuracy"
     overall = proof.accuracy["pair", "all"]
     move = direction(overall, ORIGINAL)
     badge = ("no clear change", "higher", "lower")[move]
@@ -75,9 +68,9 @@ def _accuracies(proof: Proof, kind: kinds.Kind) -> list[Finding]:
             helped = direction(figure, ORIGINAL) == direction(figure, RANDOM) == 1
             badge = "helped" if helped else "did not help"
             found.append(_finding(badge, f"On its {name}", _three(figure, ".1%"), not helped))
-    partial, side = proof.accuracy["hypothesis", "all"], source_name("hypothesis", kind)
+    partial, side = proof.accuracy["hypothesis", "all"], kind.sides.hypothesis
     before, after = (partial.values[name] - proof.majority for name in (ORIGINAL, RESULT))
-    blind = "Chance" if kind == "items" else "The commonest label"
+    blind = "The commonest label" if "majority" in kind.baselines else "Chance"
     sentence = f"{_three(partial, '.1%')} {blind} scores {proof.majority:.1%}."
     fell = direction(partial, ORIGINAL) == direction(partial, RANDOM) == -1
     remains = after > max(before / 2, 0.02)

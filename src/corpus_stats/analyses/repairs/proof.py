@@ -10,7 +10,6 @@ from corpus_stats.analyses.repairs import associations
 from corpus_stats.analyses.repairs.split import Split, compact
 from corpus_stats.analyses.repairs.versions import RESULT, Version
 from corpus_stats.corpora.splits import is_test
-from corpus_stats.kinds import Kind
 from corpus_stats.messages import progress
 from corpus_stats.stages.fitting import BUDGETS, Budget
 from corpus_stats.stats import groups, held_out
@@ -24,12 +23,9 @@ _NEW_FOLDS = 1
 _TESTED = ("pair", "hypothesis")
 #: The pairs on which a shortcut fails, as `export` picks them too.
 COUNTEREXAMPLES = "SELECT DISTINCT split, pair FROM counterexamples"
-_HARD = """
-    SELECT split, pair FROM predictions JOIN overlap_ranking USING (corpus, split, pair)
-    WHERE model = 'hypothesis_only' AND predicted <> label"""
-_HARD_ITEMS = """
-    SELECT split, first_pair AS pair FROM item_choices JOIN items USING (corpus, split, item)
-    WHERE model = 'hypothesis_only' AND credit < 1"""
+HARD = """
+    SELECT split, pair FROM answers JOIN stored.examples USING (corpus, split, example)
+    WHERE answers.model = 'hypothesis_only' AND credit < 1"""
 
 
 @dataclass(frozen=True)
@@ -59,10 +55,6 @@ class Proof:
     new_cues: pl.DataFrame
 
 
-def hard(kind: Kind) -> str:
-    return _HARD_ITEMS if kind == "items" else _HARD
-
-
 def _compared(found: dict[str, tuple[np.ndarray, np.ndarray]], group: np.ndarray) -> Compared:
     """From each version's values and weights. The differences are paired, group by group."""
     values = {name: float(np.average(v, weights=w)) for name, (v, w) in found.items()}
@@ -88,7 +80,7 @@ def _test_split(splits: dict[str, Split], repaired: str) -> Split | None:
 
 
 def _parts(views: Views, test: Split, scored: np.ndarray) -> dict[str, np.ndarray]:
-    queries = {"counterexamples": COUNTEREXAMPLES, "hard": hard(views.manifest.kind)}
+    queries = {"counterexamples": COUNTEREXAMPLES, "hard": HARD}
     parts = {"all": scored}
     for name, sql in queries.items():
         pairs = views.on(test.name).frame(f"SELECT pair FROM ({sql}) WHERE split = $split")

@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 
 from corpus_stats import kinds
-from corpus_stats.analyses.repairs.findings import source_name
 from corpus_stats.analyses.repairs.proof import Compared, Proof
 from corpus_stats.analyses.repairs.split import Split
 from corpus_stats.analyses.repairs.versions import ORIGINAL, RANDOM, RESULT, Version
@@ -50,19 +49,21 @@ def _table(rows: Sequence[tuple[Mapping[str, object], Compared]], points: bool) 
 
 
 def _sizes(manifest: Manifest, split: Split, versions: Sequence[Version]) -> Grid:
-    counted, rows = f"{kinds.words(manifest.kind).record.capitalize()}s", []
+    counted, rows = kinds.of(manifest).nouns["Examples"], []
+    labels = manifest.labels if kinds.of(manifest).one_pair else []
     for version in versions:
         weights = version.weights[split.rows.unit]
         shares = np.bincount(version.labels, weights, len(manifest.labels)) / weights.sum()
         sizes = float(np.count_nonzero(version.weights)), version.effective
-        rows.append([f"{round(n):,}" for n in sizes] + [f"{share:.1%}" for share in shares])
-    names = [counted, "Effective size", *(f"Share of {label}" for label in manifest.labels)]
+        shown = [f"{share:.1%}" for share in shares[: len(labels)]]
+        rows.append([f"{round(n):,}" for n in sizes] + shown)
+    names = [counted, "Effective size", *(f"Share of {label}" for label in labels)]
     columns = {version.name: row for version, row in zip(versions, rows, strict=True)}
     return Grid("Size and label shares", pl.DataFrame({"Figure": names, **columns}))
 
 
 def _bits(proof: Proof, kind: kinds.Kind) -> list[Block]:
-    rows = [({"Source": source_name(name, kind)}, bits) for name, bits in proof.bits.items()]
+    rows = [({"Source": kind.sources[name]}, bits) for name, bits in proof.bits.items()]
     table, names = _table(rows, points=False), [version.name for version in proof.versions]
     bars = chart(table.unpivot(names, index="Source", variable_name="version", value_name="bits"))
     drawn = bars.mark_bar().encode(
@@ -79,9 +80,9 @@ def _bits(proof: Proof, kind: kinds.Kind) -> list[Block]:
 
 
 def _accuracy(proof: Proof, kind: kinds.Kind) -> Grid:
-    counted = f"{kinds.words(kind).record.capitalize()}s"
+    counted = kind.nouns["Examples"]
     rows = [
-        ({"Reads the": source_name(source, kind), "Tested on": _PARTS[part], counted: a.n}, a)
+        ({"Reads the": kind.sources[source], "Tested on": _PARTS[part], counted: a.n}, a)
         for (source, part), a in sorted(proof.accuracy.items(), key=lambda row: row[0][0] != "pair")
         if source == "pair" or part == "all"
     ]
@@ -124,7 +125,7 @@ def sections(
     return [
         Section("Findings", lead),
         Section("Rows and labels", [_sizes(manifest, split, proof.versions)]),
-        Section("Usable information", _bits(proof, manifest.kind)),
-        Section("Models fitted on each version", [_accuracy(proof, manifest.kind)]),
+        Section("Usable information", _bits(proof, kinds.of(manifest))),
+        Section("Models fitted on each version", [_accuracy(proof, kinds.of(manifest))]),
         Section("Cues", _cues(proof)),
     ]

@@ -6,11 +6,10 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.analyses.information.stage import inputs_of
-from corpus_stats.kinds import CORRECT
-from corpus_stats.stages import groups
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.features import Features, cue_names, named_cues, prepared
 from corpus_stats.stats.held_out import Labelled, Matrix
+from corpus_stats.workspace.tables import read
 
 #: What a repair may aim at.
 SHORTCUTS = ("hypothesis", "cues")
@@ -54,12 +53,15 @@ def compact(matrix: Matrix) -> Matrix:
 
 
 def labelled_splits(audit: AuditBuilder) -> dict[str, Split]:
-    groups.add(audit)  # A result of version 0.1 has none.
-    correct = audit.labels.index(CORRECT) if audit.kind == "items" else None
+    winning = audit.kind.winning_label
+    correct = None if winning is None else audit.labels.index(winning)
     names, found = (named_cues(audit), cue_names(audit, "discovered"), [*inputs_of(audit)]), {}
     for name, features in prepared(audit).items():
+        gold = read(audit.tables.files("examples", name)).drop_nulls("gold").select("example")
         table = features.table(pl.col("label") >= 0)
+        table = table.join(gold.collect(), on="example", how="semi", maintain_order="left")
         group = (table["group_id"].rank("dense") - 1).cast(pl.Int64).to_numpy()
-        rows = Labelled(table["label"].to_numpy(), len(audit.labels), group, correct)
+        labels, examples = (table[column].to_numpy() for column in ("label", "example"))
+        rows = Labelled(labels, len(audit.labels), group, examples, correct)
         found[name] = Split(name, features, table["pair"].cast(pl.Int64).to_numpy(), rows, *names)
     return found

@@ -5,25 +5,12 @@ from collections.abc import Iterable
 import altair as alt
 
 from corpus_stats import kinds
-from corpus_stats.analyses.review.stage import caution
+from corpus_stats.analyses.review.stage import caution, least_likely
 from corpus_stats.report.blocks import Block, Figure, Grid, Section, Text
 from corpus_stats.report.style import chart, percent_axis, tooltips, unchecked
 from corpus_stats.workspace.views import Views
 
 _SHOWN, _LONGEST = 20, 300
-#: Not by `rank`, which would sort the whole split.
-_TOP = f"""
-    SELECT {{}}
-    FROM (
-        SELECT pair, label, suggested, score, judged_by, array_to_string(votes, ', ') AS votes
-        FROM rows_to_review WHERE $here ORDER BY score DESC, pair LIMIT {_SHOWN}
-    )
-    JOIN (
-        SELECT pair, left(premise, {_LONGEST}) AS premise,
-            left(hypothesis, {_LONGEST}) AS hypothesis
-        FROM pairs WHERE $here
-    ) USING (pair)
-    ORDER BY score DESC, pair"""
 _STEP = 0.025
 _CELLS = f"""
     SELECT family, least(floor(variability / {_STEP}), 19) * {_STEP} AS x,
@@ -37,21 +24,23 @@ _MAP = (
 
 
 def _top(views: Views) -> list[Block]:
-    words = kinds.words(views.manifest.kind)
-    headings = {
-        "pair": "Pair",
-        "premise": words.premise,
-        "hypothesis": words.hypothesis,
-        "label": "Label",
-        "suggested": "Suggested",
-        "votes": "Votes",
-        "score": "Score",
-        "judged_by": "Judged by",
+    kind = kinds.of(views)
+    texts = {
+        name.capitalize(): f"left({side}, {_LONGEST})" for side, name in kind.shown_sides.items()
     }
-    columns = {shown.capitalize(): name for name, shown in headings.items() if shown}
+    columns = {
+        kind.example.capitalize(): "example",
+        **texts,
+        "Label": "label",
+        "Suggested": "suggested",
+        "Votes": "array_to_string(votes, ', ')",
+        "Score": "score",
+        "Judged by": "judged_by",
+    }
 
     def sql(shown: Iterable[str]) -> str:
-        return _TOP.format(", ".join(f'{columns[heading]} AS "{heading}"' for heading in shown))
+        named = ", ".join(f'{columns[heading]} AS "{heading}"' for heading in shown)
+        return least_likely(kind, named, _SHOWN)
 
     if (rows := views.frame(sql(columns))).is_empty():
         return []
@@ -90,6 +79,6 @@ def _maps(views: Views) -> list[Block]:
     return blocks
 
 
-def section(views: Views) -> Section:
-    judged = views.manifest.has("information", "judgements")
-    return Section("Rows to review", [*(_top(views) if judged else ()), *_maps(views)])
+def sections(views: Views) -> list[Section]:
+    judged = views.manifest.has("own_judgements", "judgements")
+    return [Section("Rows to review", [*(_top(views) if judged else ()), *_maps(views)])]

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.corpora.splits import split_named
+from corpus_stats.kinds import Kind
 from corpus_stats.schema import TRAIN
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stats import information
@@ -19,6 +20,7 @@ LINEAR = "linear (held out)"
 #: Files round small probabilities to 0, and no model is that sure.
 _LEAST = 1e-9
 _ENOUGH_TO_CALIBRATE = 30_000
+_WHOLE_ITEMS = "(FROM internal.item_texts WHERE $here)"
 
 
 @stage(version=1)
@@ -50,19 +52,32 @@ def judge_labels(out: Path, predictions: list[File], ranking: File, labels: list
     write(judged, out, "judgements")
 
 
+@stage(version=1)
+def judge_own(out: Path, kind: Kind, information: File, examples: list[File]) -> None:
+    """What our own model of the whole pair makes of each example of one shard."""
+    pairs = read(information).select("pair", "suggested", "p_label").collect()
+    span = pl.col("pair").is_between(pairs["pair"].min(), pairs["pair"].max())
+    write(kind.judged(pairs, read(examples).filter(span).collect()), out, "own_judgements")
+
+
+def add_own(audit: AuditBuilder) -> None:
+    for split in audit.labelled:
+        examples, shards = (audit.tables.files(name, split) for name in ("examples", "information"))
+        jobs = (judge_own(audit.kind, shard, examples) for shard in shards)
+        audit.store(f"Judging the labels of {split}", split, jobs)
+
+
 def add(audit: AuditBuilder) -> None:
     tables = audit.tables
     tables.drop("judgements")
     for split in audit.labelled:
         own = [m.name for m in audit.models if m.split == split and m.origin != "baseline"]
         ranking = tables.file("ranking", split)
-        jobs = (
-            judge_labels(tables.files("predictions", split, name), ranking, audit.labels)
+        jobs = {
+            name: judge_labels(tables.files("predictions", split, name), ranking, audit.labels)
             for name in sorted(own)
-        )
-        outputs = audit.run(f"Judging the labels of {split}", jobs)
-        for name, output in zip(sorted(own), outputs, strict=True):
-            tables.add_outputs(split, [output], name)
+        }
+        audit.store_by_model(f"Judging the labels of {split}", split, jobs)
 
 
 def caution(split: str, judges: list[str]) -> str | None:
@@ -75,3 +90,18 @@ def caution(split: str, judges: list[str]) -> str | None:
         "them. A model that has learned a wrong label finds it likely, so such rows rank too low. "
         "Join out-of-fold predictions instead."
     )
+
+
+def least_likely(kind: Kind, columns: str, most: int) -> str:
+    """A query for the examples at the top of `rows_to_review`, with `pair_id` and their texts."""
+    # Not by `rank`, which would sort the whole split.
+    top = f"""
+        SELECT pair, example, label, suggested, score, judged_by, votes
+        FROM rows_to_review WHERE $here ORDER BY score DESC, pair LIMIT {most}"""
+    texts = """(FROM pairs WHERE $here)""" if kind.one_pair else _WHOLE_ITEMS
+    return f"""
+    SELECT {columns}
+    FROM ({top}
+    )
+    JOIN (SELECT pair, pair_id, premise, hypothesis FROM {texts}) USING (pair)
+    ORDER BY score DESC, pair"""

@@ -1,5 +1,6 @@
 """What the scores go with, in a corpus that has no labels."""
 
+from corpus_stats import kinds
 from corpus_stats.report import wording
 from corpus_stats.report.finding import Finding
 from corpus_stats.workspace.views import Views
@@ -11,12 +12,12 @@ def findings(views: Views) -> list[Finding]:
     if not views.info.scored:
         sentence = "It has neither labels nor scores, so there is nothing for a cue to give away."
         return [Finding("no labels", views.split, sentence, kind="score")]
-    items = []
+    kind, items = kinds.of(views), []
     for row in views.rows("FROM overlap_scores WHERE $here"):
         sentence = (
             f"Its correlation with the score is undefined: {row['undefined_because']}."
             if row["pearson"] is None
-            else f"Over {wording.count(row['n'], 'pair')}, it correlates with the score at "
+            else f"Over {wording.count(row['n'], kind.row)}, it correlates with the score at "
             f"Pearson {row['pearson']:.3f} and Spearman {row['spearman']:.3f}."
         )
         items.append(Finding("scores only", "word overlap", sentence, strong=True, kind="score"))
@@ -25,9 +26,11 @@ def findings(views: Views) -> list[Finding]:
         ORDER BY abs(difference) * sqrt(n_with) DESC, cue LIMIT 4"""
     for row in views.rows(strongest):
         sentence = (
-            f"The {row['n_with']:,} pairs with {wording.phrase(row['cue'])} score "
+            f"The {row['n_with']:,} {kind.row}s with {kind.phrase(row['cue'])} score "
             f"{row['mean_with']:.2f} on average, against {row['mean_without']:.2f} without."
         )
         badge = "higher" if row["difference"] > 0 else "lower"
-        items.append(Finding(badge, row["cue"], sentence, kind="score", cue=row["cue"]))
+        items.append(
+            Finding(badge, kind.subject(row["cue"]), sentence, kind="score", cue=row["cue"])
+        )
     return items

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from corpus_stats import kinds
 from corpus_stats.report import cue_charts
 from corpus_stats.report.blocks import Block, Figure, Section
 from corpus_stats.report.grids import grid
@@ -9,7 +10,7 @@ from corpus_stats.schema import FEW_PAIRS
 from corpus_stats.workspace.views import Views
 
 _MEANS = """
-    SELECT split AS "Split", cue AS "Cue", n_with AS "Pairs with it",
+    SELECT split AS "Split", cue AS "Cue", n_with AS "{Pairs} with it",
         CASE WHEN n_with >= few_pairs() THEN mean_with END AS "Mean with",
         CASE WHEN n_without >= few_pairs() THEN mean_without END AS "Mean without"
     FROM cue_scores
@@ -21,9 +22,9 @@ _OVERLAP = """
     WHERE corpus = $corpus"""
 
 
-def section(views: Views) -> Section:
+def sections(views: Views) -> list[Section]:
     if not any(split.scored for split in views.manifest.splits):
-        return Section("Scores", [])
+        return []
     digits = {"Pearson": ".3f", "Spearman": ".3f"}
     blocks: list[Block] = [grid(views, "Overlap against score", _OVERLAP, formats=digits)]
     means = views.frame("FROM cue_scores WHERE $here ORDER BY difference DESC, cue")
@@ -38,8 +39,8 @@ def section(views: Views) -> Section:
             views,
             "Mean score with and without each cue",
             _MEANS,
-            missing="too few pairs",
+            missing=f"too few {kinds.of(views).row}s",
             folded=True,
         )
     )
-    return Section("Scores", blocks)
+    return [Section("Scores", blocks)]

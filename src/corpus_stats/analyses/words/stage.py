@@ -13,5 +13,4 @@ def add(audit: AuditBuilder) -> None:
     tokens = pl.col("hypothesis_length")
     quartiles = {"low": tokens.quantile(0.25, "lower"), "high": tokens.quantile(0.75, "higher")}
     low, high = map(int, read(features).select(**quartiles).collect().row(0))
-    taken = {cue.name for group in audit.cues for cue in group}
-    audit.cues.append([cue for cue in length.of_texts(low, high) if cue.name not in taken])
+    audit.add_cues(length.of_texts(low, high))

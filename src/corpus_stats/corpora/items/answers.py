@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from corpus_stats.corpora.layouts.cells import unpacked
+from corpus_stats.corpora.cells import unpacked
 
 #: An answer, the options' texts, and their own labels if they have any.
 Asked = tuple[str, Sequence[str], Sequence[str]]

@@ -8,8 +8,8 @@ from string import ascii_lowercase
 
 import polars as pl
 
+from corpus_stats.corpora.cells import unpacked
 from corpus_stats.corpora.items.shapes import Shape
-from corpus_stats.corpora.layouts.cells import unpacked
 from corpus_stats.formats import columns
 
 # Names are folded, and the first that a file has is taken. COPA's `question` is cause or effect.
@@ -18,7 +18,7 @@ _QUESTIONS = (
     *("query", "goal", "ctx", "input", "inputs", "problem", "sentence", "context", "text"),
     *("conversations", "messages"),
 )
-_PASSAGES = ("context", "article", "passage", "paragraph", "story")
+PASSAGES = ("context", "article", "passage", "paragraph", "story")
 _LISTS = (
     *("choices", "options", "endings", "candidates", "alternatives", "answerchoices"),
     *("mc1targets", "mc0targets", "mc2targets", "targetscores", "multiplechoicetargets"),
@@ -83,7 +83,7 @@ def _question(free: list[str], named: bool) -> tuple[str, ...]:
         return ()
     rest = [name for name in free if name != asked]
     given = columns.find(rest, ["input"]) if columns.fold(asked) == "instruction" else None
-    return tuple(filter(None, (columns.find(rest, _PASSAGES), asked, given)))
+    return tuple(filter(None, (columns.find(rest, PASSAGES), asked, given)))
 
 
 def under(names: Sequence[str], parent: str) -> list[str]:

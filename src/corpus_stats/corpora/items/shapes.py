@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from corpus_stats.corpora.cells import unpacked
 from corpus_stats.corpora.items import dialogues
-from corpus_stats.corpora.layouts.cells import unpacked
 
 _TEXT = ("text", "content", "option", "choice", "answer", "value", "response")
 _KEY = ("label", "key", "letter", "id")

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
-from corpus_stats.corpora.layouts import cells, votes
+from corpus_stats.corpora import cells
+from corpus_stats.corpora.layouts import votes
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.formats import columns, registry
 from corpus_stats.formats.header import is_number

@@ -3,8 +3,9 @@
 from itertools import chain
 from typing import Any
 
-from corpus_stats.corpora.layouts import cells, votes
-from corpus_stats.corpora.layouts.cells import Record, as_list
+from corpus_stats.corpora import cells
+from corpus_stats.corpora.cells import Record, as_list
+from corpus_stats.corpora.layouts import votes
 from corpus_stats.formats.stream import Batch, Batches, Context
 
 NAME = "Label Studio"

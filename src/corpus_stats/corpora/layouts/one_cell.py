@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from corpus_stats.corpora.layouts import cells
+from corpus_stats.corpora import cells
 from corpus_stats.formats import columns
 from corpus_stats.formats.json_records import from_records
 from corpus_stats.formats.stream import Batch, Batches, Context

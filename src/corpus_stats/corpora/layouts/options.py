@@ -13,7 +13,7 @@ from corpus_stats.corpora.items.shapes import Item, Shape
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.formats import columns, limits
 from corpus_stats.formats.stream import Batch, Batches, Context, json_objects, shown
-from corpus_stats.kinds import CORRECT, INCORRECT
+from corpus_stats.schema import CORRECT, INCORRECT
 from corpus_stats.settings.reading import Reading
 
 NAME = "items with options"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from corpus_stats.corpora.layouts.cells import records, unpacked
+from corpus_stats.corpora.cells import records, unpacked
 from corpus_stats.formats.json_records import from_records
 from corpus_stats.formats.stream import Batch, Batches, Context
 

@@ -3,8 +3,8 @@
 from itertools import chain
 from typing import Any
 
+from corpus_stats.corpora.cells import Record, as_list, sample
 from corpus_stats.corpora.layouts import votes
-from corpus_stats.corpora.layouts.cells import Record, as_list, sample
 from corpus_stats.formats import columns
 from corpus_stats.formats.stream import Batch, Batches, Context
 

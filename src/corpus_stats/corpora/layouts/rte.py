@@ -1,6 +1,6 @@
 """The RTE challenges: a text `t`, a hypothesis `h`, and a judgement in each year's own words."""
 
-from corpus_stats.corpora.layouts.cells import records, texts
+from corpus_stats.corpora.cells import records, texts
 from corpus_stats.formats import columns
 from corpus_stats.formats.json_records import from_records
 from corpus_stats.formats.stream import Batch, Batches, Context

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from corpus_stats.corpora.layouts.cells import records
+from corpus_stats.corpora.cells import records
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.formats import parallel, registry
 from corpus_stats.formats.json_records import from_records

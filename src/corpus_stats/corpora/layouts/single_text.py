@@ -9,7 +9,7 @@ from corpus_stats.formats.stream import Batch, Batches, Context
 from corpus_stats.schema import SIDES
 
 NAME = "single texts"
-_TEXTS = (
+TEXTS = (
     *("text", "sentence", "review", "reviewtext", "tweet", "tweettext", "comment", "commenttext"),
     *("content", "body", "document", "utterance", "message", "sms", "post", "headline"),
 )
@@ -23,7 +23,7 @@ _LABELS = (
     "target",
 )
 #: A column with such a name is half of a pair, whose other half has not been found.
-_HALVES = {name for pair in columns.TEXTS for name in pair} - {*_TEXTS, "question", "claim"}
+_HALVES = {name for pair in columns.TEXTS for name in pair} - {*TEXTS, "question", "claim"}
 _SAMPLE_ROWS, _FEW_LABELS = 1_000, 20
 
 
@@ -54,7 +54,7 @@ def _text(sample: pl.DataFrame, context: Context) -> str | None:
     label = _label(sample, context)
     taken = (label, *context.roles.values())
     prose = [cells.name for cells in sample if cells.name not in taken and _is_prose(cells)]
-    if usual := columns.find(names, _TEXTS):
+    if usual := columns.find(names, TEXTS):
         return usual if prose in ([], [usual]) else None
     wordy = [c for c in sample if c.name != label and c.str.contains(r"\p{L}").any()]
     return prose[0] if label and len(prose) == 1 and (context.named or len(wordy) == 1) else None

@@ -7,8 +7,8 @@ from itertools import chain
 from statistics import fmean
 from typing import Any
 
-from corpus_stats.corpora.layouts import cells
-from corpus_stats.corpora.layouts.cells import Record
+from corpus_stats.corpora import cells
+from corpus_stats.corpora.cells import Record
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.formats import columns, json_records, label_names
 from corpus_stats.formats.stream import Batch, Batches, Context

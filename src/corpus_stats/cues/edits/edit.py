@@ -23,7 +23,7 @@ class Arms(NamedTuple):
 #: Where a sentence goes. An unrelated one keeps any label on both sides, an inference label in the
 #: premise alone, and in the hypothesis alone every inference label but entailment.
 Place = Literal["both", "premise", "hypothesis"]
-WHERE = {
+_WHERE = {
     "both": "Both sides gain",
     "premise": "The premise gains",
     "hypothesis": "The hypothesis gains",
@@ -38,6 +38,13 @@ class Edit:
     draw: Callable[[Texts, Random], Arms | None]
     #: Of the places that its arms use, the one that keeps the fewest labels.
     place: Place = "both"
+    #: Whether the description only says what is gained, and is to follow the words for its place.
+    is_gain: bool = False
+
+    def described(self, single: bool) -> str:
+        """`single` says that the corpus has one text a row."""
+        where = "The text gains" if single and self.place == "both" else _WHERE[self.place]
+        return f"{where} {self.description}" if self.is_gain else self.description
 
 
 def placed(with_cue: str, placebo: str, place: Place) -> Arms:

@@ -3,7 +3,7 @@
 from functools import partial
 from random import Random
 
-from corpus_stats.cues.edits.edit import WHERE, Arms, Edit, Place, Texts, placed
+from corpus_stats.cues.edits.edit import Arms, Edit, Place, Texts, placed
 from corpus_stats.cues.edits.sentences import filled, slots
 
 #: The two of a row have the same number of tokens.
@@ -31,6 +31,6 @@ def _draw(place: Place, qualities: list[str], pair: Texts, random: Random) -> Ar
 def edits(qualities: list[str]) -> list[Edit]:
     what = "a sentence such as “The bakery is not new”. The placebo is “The bakery is also new”."
     return [
-        Edit(name, f"{WHERE[place]} {what}", partial(_draw, place, qualities), place)
+        Edit(name, what, partial(_draw, place, qualities), place, is_gain=True)
         for name, place in _PLACES.items()
     ]

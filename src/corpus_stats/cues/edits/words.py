@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from random import Random
 
-from corpus_stats.cues.edits.edit import WHERE, Arms, Edit, Place, Texts, placed
+from corpus_stats.cues.edits.edit import Arms, Edit, Place, Texts, placed
 from corpus_stats.cues.edits.sentences import filled, slots
 from corpus_stats.cues.edits.word_classes import QUOTED, USES
 
@@ -34,5 +34,5 @@ def of_words(
         return placed(*sentences(random.choice(words), pair, random), place)
 
     one, other = (text.rstrip(".") for text in sentences(words[0], Texts("", ""), Random(0)))
-    description = f"{WHERE[place]} a sentence such as “{one}”. The placebo is “{other}”."
-    return Edit(name, description, draw, place)
+    description = f"a sentence such as “{one}”. The placebo is “{other}”."
+    return Edit(name, description, draw, place, is_gain=True)

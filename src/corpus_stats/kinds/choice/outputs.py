@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from corpus_stats.corpora.layouts.cells import unpacked
+from corpus_stats.corpora.cells import unpacked
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.formats import columns
 from corpus_stats.formats.table import Table, numbers

@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from corpus_stats.kinds import words
+from corpus_stats import kinds
 from corpus_stats.report.examples import side_captions
 from corpus_stats.schema import ALL
 from corpus_stats.workspace.views import Views
@@ -81,7 +81,8 @@ def catalogue(views: Views, held: dict[str, int]) -> dict[str, Any]:
         )
     return {
         "corpus": views.corpus,
-        "noun": words(views.manifest.kind).row,
+        "noun": kinds.of(views).row,
+        "example": None if kinds.of(views).one_pair else kinds.of(views).example,
         "training": views.manifest.training_split,
         "main": views.split,
         "labels": views.labels,

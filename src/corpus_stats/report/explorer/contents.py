@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from corpus_stats.kinds import words
+from corpus_stats import kinds
 from corpus_stats.report.blocks import Explorer, Section
 from corpus_stats.report.examples import cut, spans_of
 from corpus_stats.report.explorer import choice
@@ -57,7 +57,7 @@ _FIELDS = f"""
     )
     ORDER BY field, row"""
 _SAMPLING = (
-    "To keep it small, the page holds every pair of each cell of up to "
+    "To keep it small, the page holds every {} of each cell of up to "
     f"{choice.SMALL_CELL} that a finding cites, up to {choice.OF_A_CITED_CELL} of a larger one, "
     f"and up to {choice.OF_ANY_CELL} of any other, as far as there is room. A cell is a cue, a "
     "gold label and a model's answer. Rare cells are over-represented, so do not read shares off "
@@ -74,10 +74,9 @@ def section(views: Views, findings: Sequence[Finding]) -> Section:
             break
         scale *= 0.8 * min(1, _MOST_BYTES / len(data))
     sizes = dict(held["split"].value_counts().rows())
-    return Section(
-        f"{words(views.manifest.kind).row.title()}s",
-        [Explorer(catalogue(views, sizes), data, _SAMPLING)],
-    )
+    kind = kinds.of(views)
+    explorer = Explorer(catalogue(views, sizes), data, _SAMPLING.format(kind.row))
+    return Section(kind.nouns["Pairs"], [explorer])
 
 
 def _frames(views: Views, held: pl.DataFrame) -> dict[str, pl.DataFrame]:

@@ -100,7 +100,7 @@ function drawPair(pair) {
     make("a", { href: toPairs({ split: other, pair: at }) }, `${kind} in ${other}`));
   const tags = [
     `${catalogue.noun} ${pair.pair}`,
-    ...(catalogue.noun === "option" && pair.id !== null ? [`item ${pair.id}`] : []),
+    ...(catalogue.example && pair.id !== null ? [`${catalogue.example} ${pair.id}`] : []),
     ...(pair.gold === null ? [] : [`gold: ${pair.gold}`]),
     ...(pair.score === null ? [] : [`score ${pair.score}`]),
     ...said,

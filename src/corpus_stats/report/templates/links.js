@@ -44,7 +44,7 @@ function linkFinding(item) {
   // A family of models has no answers of its own, so its cue's pairs stand in.
   // What a model gets right without the premise is the shortcut. Of any other, the errors tell.
   // A wrong choice among options is not one wrong row, so those are all shown.
-  const result = catalogue.noun === "option" ? null : model === "hypothesis_only" ? "right" : "wrong";
+  const result = catalogue.example ? null : model === "hypothesis_only" ? "right" : "wrong";
   const main = of(cue == null ? { model, result } : { cue, gold, model, answer }) ?? (cue != null && of({ cue }));
   if (!main || total(main) === 0) return;
   if (main.result && main.rows === "scored") delete main.result;

@@ -1,0 +1,54 @@
+"""What an analysis is made of. Each folder's `__init__` puts one together."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, Literal
+
+from corpus_stats.kinds import Kind, Trait
+from corpus_stats.report.finding import Finding
+from corpus_stats.stages.builder import AuditBuilder
+from corpus_stats.workspace.views import Views
+
+if TYPE_CHECKING:
+    from corpus_stats.analyses.probes.keeping import Prober
+
+#: Plans its jobs on the audit, and a runner decides where they run.
+Step = Callable[[AuditBuilder], None]
+#: The functions that a `section.py` may have. They give its sections of the page, its blocks on the
+#: first screen, its sentences in the paragraph of methods, and its tables in the dataset card.
+Part = Literal["sections", "headline", "methods", "card"]
+
+
+def in_full(step: Step) -> Step:
+    """A step that `--quick` leaves out."""
+    return lambda audit: None if audit.settings.quick else step(audit)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    #: Its package, which is the `__name__` of its `__init__`.
+    package: str
+    #: What a kind of corpus must have for it to apply.
+    needs: Trait | None = None
+    #: Steps that need only tokens, and may add cues; those that need the cues; and those that are
+    #: done again whenever the models change.
+    before_cues: Sequence[Step] = ()
+    after_cues: Sequence[Step] = ()
+    after_models: Sequence[Step] = ()
+    findings: Callable[[Views], list[Finding]] = lambda views: []
+    #: For each threshold of a gate, a SELECT of the values that it limits: split, subject, value.
+    gates: Mapping[str, str] = field(default_factory=dict)
+    prober: "Prober | None" = None
+
+    def applies_to(self, kind: Kind) -> bool:
+        return self.needs is None or self.needs in kind.traits
+
+    def drawn(self, part: Part, views: Views) -> Iterator[Any]:
+        """What that function of its `section.py` gives, if it has one.
+
+        The module is imported only now, since charts need Altair, which is slow to load.
+        """
+        if find_spec(module := f"{self.package}.section"):
+            yield from getattr(import_module(module), part, lambda views: ())(views)

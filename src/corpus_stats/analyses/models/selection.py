@@ -1,0 +1,23 @@
+"""Which models a page speaks of."""
+
+from corpus_stats.workspace.views import Views
+
+
+def model_splits(views: Views) -> dict[str, list[str]]:
+    """The user's models by split, most first. With none, two baselines on a held-out split."""
+    manifest = views.manifest
+    by_split: dict[str, list[str]] = {}
+    for model in manifest.models:
+        if model.origin != "baseline":
+            by_split.setdefault(model.split, []).append(model.name)
+    if by_split or not manifest.models:
+        return dict(sorted(by_split.items(), key=lambda item: -len(item[1])))
+    splits = sorted({model.split for model in manifest.models})
+    split = max(splits, key=lambda name: (name == "test", name != manifest.training_split))
+    shown = ("hypothesis_only", "all_cues")
+    return {split: [m.name for m in manifest.models if m.split == split and m.name in shown][::-1]}
+
+
+def title_of(views: Views, split: str) -> str:
+    """Sections of one title become one."""
+    return f"Models on {split}" if len(views.manifest.splits) > 1 else "Models"
