@@ -8,7 +8,7 @@ from corpus_stats.cli.generate import Parser, Vocabulary
 from corpus_stats.cli.options import LabelNames, Open, Reports, Workspace
 from corpus_stats.cli.predict import Prompt
 from corpus_stats.cli.printing import show_report
-from corpus_stats.cli.train import Epochs, Recipe, Size, Vectors
+from corpus_stats.cli.train import Epochs, Size, Vectors
 
 
 def command(
@@ -61,13 +61,17 @@ def command(
     vectors: Vectors = None,
     size: Size = None,
     epochs: Epochs = None,
-    recipe: Recipe = None,
+    recipe: Annotated[
+        str | None,
+        Option(
+            metavar="paper|adam",
+            help="How to train, as for `train`. Default: paper; a fine-tuned --model keeps its own",
+        ),
+    ] = None,
     forms: Annotated[
         str | None,
         Option(
-            metavar="table-1|paper",
-            help="The forms of premise, as for `generate`. Default: paper with --recipe paper, "
-            "else table-1",
+            metavar="paper|table-1", help="The forms of premise, as for `generate`. Default: paper"
         ),
     ] = None,
     seed: Annotated[
@@ -83,7 +87,7 @@ def command(
 
     The results are shown beside the paper's own.
 
-    Example: corpus-stats experiment zero-shot --corpus snli --recipe paper
+    Example: corpus-stats experiment zero-shot --corpus snli
     """
     import os
 

@@ -36,18 +36,18 @@ def command(
     forms: Annotated[
         str,
         Option(
-            metavar="table-1|paper",
-            help="With table-1, every premise compares with 'more'. With paper, premises take the "
-            "authors' four forms, and the comparisons suite has long noun phrases.",
+            metavar="paper|table-1",
+            help="With paper, premises take the authors' four forms, and the comparisons suite has "
+            "long noun phrases. With table-1, every premise compares with 'more'.",
         ),
-    ] = "table-1",
+    ] = "paper",
     vocabulary: Vocabulary = None,
     parser: Parser = None,
     workspace: Workspace = None,
 ) -> None:
     """Write minimal pairs that no bag of words can solve.
 
-    Example: corpus-stats generate comparisons --forms paper --output comparisons.jsonl
+    Example: corpus-stats generate comparisons --output comparisons.jsonl
     """
     from corpus_stats.errors import CorpusStatsError
     from corpus_stats.experiments.suites.generate import generate
