@@ -3,9 +3,8 @@
     python flows/experiments.py snli
     python flows/experiments.py data/ --vectors glove.840B.300d.txt --size paper --seed 0 --seed 1
 
-It trains by the paper's recipe, on suites in the paper's forms. Copy it and edit it. The
-experiments share their models, so each is trained once, and a run that was killed goes on
-from where it stopped.
+Copy it and edit it. The experiments share their models, so each is trained once, and a run that
+was killed goes on from where it stopped.
 """
 
 import argparse
@@ -29,7 +28,7 @@ if __name__ == "__main__":
     parser.add_argument("--only", action="append", choices=ALL, help="run this one; repeatable")
     parser.add_argument("--vectors", help="a GloVe text file or a spaCy pipeline")
     parser.add_argument("--size", choices=("cpu", "paper"))
-    parser.add_argument("--recipe", choices=("adam", "paper"), default="paper")
+    parser.add_argument("--recipe", choices=("paper", "adam"))
     parser.add_argument("--epochs", type=int)
     parser.add_argument("--seed", action="append", type=int, help="repeatable")
     given = vars(parser.parse_args())

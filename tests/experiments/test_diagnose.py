@@ -29,7 +29,7 @@ def shortcut(row):
 @pytest.fixture
 def suite(cli):
     """A small Comparisons whose splits are interleaved, as a user's own file may have them."""
-    cli("generate", "comparisons")
+    cli("generate", "comparisons", "--forms", "table-1")
     pairs = pl.read_ndjson("comparisons.jsonl").group_by("split", maintain_order=True).head(60)
     pairs = pairs.sample(fraction=1, shuffle=True, seed=0)
     pairs.write_ndjson("suite.jsonl")
@@ -117,6 +117,7 @@ def test_a_saved_model_is_diagnosed_with_one_command_and_no_extra(cli, query):
         ("diagnose --predictions p.txt", "needs --suite"),
         ("diagnose --suite corpus.jsonl --predictions p*.txt", "No file matches"),
         ("diagnose --model m --epochs 2", "'--epochs' would have no effect"),
+        ("diagnose --model m --recipe paper", "'--recipe' would have no effect"),
         ("retrain --model m", "needs --corpus"),
         ("zero-shot --model m --suite corpus.jsonl", "'--suite' would have no effect"),
         ("biased-exposure --model a --model b", "starts from one --model"),
@@ -158,7 +159,7 @@ def test_a_stored_suite_takes_label_names_in_a_workspace_with_brackets(cli, corp
 
 def test_a_function_is_diagnosed_beside_figure_3(cli, blocks, sql_gives_rows):
     Path("mine.py").write_text("def agree(premises, _):\n    return ['entailment'] * len(premises)")
-    cli("experiment", "diagnose", "--model", "mine:agree", "--forms", "paper")
+    cli("experiment", "diagnose", "--model", "mine:agree")
     assert sql_gives_rows(blocks(Grid)) == 3
     assert blocks(Grid)[0].frame["Test set"].to_list() == ["same", "more-less", "not"]
     counts = next(grid.frame for grid in blocks(Grid) if "Figure 3" in grid.title)

@@ -83,7 +83,7 @@ def run(name, **settings):
 def test_every_model_takes_every_test_and_the_printed_figures_are_the_stored_ones(
     cli, query, name, models, tests
 ):
-    printed = cli("experiment", name, *FLAGS).out
+    printed = cli("experiment", name, *FLAGS, "--forms", "table-1").out
     rows = query(
         "SELECT split, model, count(*) AS n, avg((predicted = label)::INT) AS accuracy "
         "FROM predictions JOIN pairs USING (corpus, split, pair) GROUP BY ALL"
@@ -102,7 +102,8 @@ def test_steps_are_shared_between_experiments_and_redone_when_their_input_change
     assert run("zero-shot")[1]["train_network"] == 2
     assert run("zero-shot")[1] == {}
     computed = run("type-violation")[1]
-    assert (computed["train_network"], computed["predict_pairs"]) == (0, 2)
+    # Two models, each on the three tests that zero-shot lacks.
+    assert (computed["train_network"], computed["predict_pairs"]) == (0, 6)
     Path("glove.txt").rename("moved.txt")
     assert run("fine-tune", vectors="moved.txt")[1]["train_network"] == 1
     Path("moved.txt").write_text("the 2 -1 1 -1 1 -1 1 -1")
@@ -119,8 +120,12 @@ def test_held_out_nouns_are_absent_from_the_corpus_that_was_trained_on(query, bl
 @pytest.mark.slow
 def test_context_tying_is_the_control_minus_the_exposed_model_seed_by_seed(cli, query, blocks):
     cli("train", "infersent", "mine", "--vectors", "glove.txt", "--epochs", 1, "--output", "start")
-    finished, computed = run("biased-exposure", corpus=(), model="start", seed=[1, 2])
+    finished, computed = run(
+        "biased-exposure", corpus=(), model="start", forms="table-1", seed=[1, 2]
+    )
     assert computed["train_network"] == 6
+    training = next(grid.frame for grid in blocks(Grid) if grid.title == "Training")
+    assert set(training["Recipe"]) == {"adam"}
     rows = query("SELECT model, split, accuracy FROM model_scores")
     percent = {(row["model"], row["split"]): 100 * row["accuracy"] for row in rows}
     for model, unseen, paper in (
@@ -139,7 +144,7 @@ def test_context_tying_is_the_control_minus_the_exposed_model_seed_by_seed(cli, 
 
 @pytest.mark.slow
 def test_mixing_comparisons_in_weakens_negation(query):
-    run("retrain")
+    run("retrain", forms="table-1")
     rows = query(
         "SELECT corpus, n_cue, n_both FROM cue_claims "
         "WHERE cue = 'negation' AND subset = 'all' AND split = 'train' ORDER BY corpus"
@@ -151,8 +156,8 @@ def test_mixing_comparisons_in_weakens_negation(query):
     assert Path("reports/experiment-retrain-cues.html").is_file()
 
 
-def test_the_papers_recipe_brings_its_forms_and_every_reading_and_epoch_is_tested(blocks, query):
-    run("type-violation", recipe="paper")
+def test_the_default_is_the_papers_method_and_every_reading_and_epoch_is_tested(blocks, query):
+    run("type-violation")
     assert not [text for text in blocks(Text) if text.style == "warning"]
     assert query("SELECT count(*) AS n FROM pairs WHERE premise LIKE '% not less %'")[0]["n"]
     grids = {grid.title: grid.frame for grid in blocks(Grid)}
@@ -169,10 +174,10 @@ def test_the_papers_recipe_brings_its_forms_and_every_reading_and_epoch_is_teste
 
 @pytest.mark.slow
 def test_biased_exposure_trains_on_the_corpus_mixed_with_each_condition(blocks, sql_gives_rows):
-    finished, _ = run("biased-exposure", forms="paper", epochs=1)
-    assert any("not the paper's method" in text.text for text in blocks(Text))
+    finished, _ = run("biased-exposure", recipe="adam", epochs=1)
     assert sql_gives_rows(blocks(Grid)) == 3
     training = next(grid.frame for grid in blocks(Grid) if grid.title == "Training")
+    assert set(training["Recipe"]) == {"adam"}
     # 240 of the corpus, and the condition's 200 without one twin in twenty.
     assert training["Training pairs"].to_list() == [240 + 190] * 6
     assert finished.tables[1].frame["Test set", "Model"].rows() == [
@@ -187,7 +192,7 @@ def test_a_comparisons_file_of_ones_own_is_trained_and_tested_on(blocks, query, 
     taught = word_lists.RARE_NOUNS[80:85]
     chosen = triples(taught, ["tall", "wise"], 12, Random(0))
     parts = {"train": chosen[:8], "dev": chosen[8:9], "test": chosen[9:]}
-    pl.concat(twins(split, part) for split, part in parts.items()).write_csv("own.csv")
+    pl.concat(twins(split, part, "table-1") for split, part in parts.items()).write_csv("own.csv")
     finished, _ = run("retrain", suite="own.csv")
     assert finished.tables[0].frame["Pairs"].to_list() == [288, 288, 18, 18, 60, 60]
     assert sql_gives_rows(blocks(Grid)) == 3

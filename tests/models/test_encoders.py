@@ -29,7 +29,12 @@ def suite(monkeypatch):
     Path("glove.txt").write_text("the " + " ".join(["1", "-1"] * 8))
     chosen = triples([*"abcdefgh"], [f"adjective{i}" for i in range(20)], 400, Random(0))
     pairs = pl.concat(
-        [twins("train", chosen[:320]), twins("dev", chosen[320:360]), twins("test", chosen[360:])]
+        twins(split, part, "table-1")
+        for split, part in {
+            "train": chosen[:320],
+            "dev": chosen[320:360],
+            "test": chosen[360:],
+        }.items()
     )
     pairs.write_ndjson("suite.jsonl")
     return pairs

@@ -13,6 +13,7 @@ from corpus_stats.experiments.paper import AUGMENTED, BOW, INFERSENT
 from corpus_stats.experiments.settings import ExperimentSettings
 from corpus_stats.experiments.steps import Plan, Subject, trained
 from corpus_stats.experiments.suites.generate import generate
+from corpus_stats.experiments.suites.templates import PAPER
 from corpus_stats.experiments.suites.vocabulary import Vocabulary, drawn_from, word_types
 from corpus_stats.models import saved
 from corpus_stats.models.interface import Model
@@ -120,7 +121,7 @@ class Bench:
 
     def suite(self, name: str) -> dict[str, pl.DataFrame]:
         """A suite's splits. They are the same for every seed, which varies the training alone."""
-        return by_split(generate(name, 0, self.vocabulary, self.settings.suite_forms))
+        return by_split(generate(name, 0, self.vocabulary, self.settings.forms or PAPER))
 
     @cached_property
     def own_suite(self) -> OwnSuite | None:
@@ -154,7 +155,7 @@ class Bench:
         train, dev = mixed(self.learning, *more)
         kind, asked = "bow" if model == BOW else "infersent", self.settings
         plans = [
-            Plan(kind, self.vectors, asked.size, asked.epochs, seed, asked.recipe or "adam")
+            Plan(kind, self.vectors, asked.size, asked.epochs, seed, asked.recipe or "paper")
             for seed in asked.seeds
         ]
         return [self._run(model, plan, train, dev) for plan in plans]
@@ -182,8 +183,9 @@ class Bench:
             assert isinstance(start, Subject)
             kind, record = saved.read_record(Path(start.source))
             vectors = Vectors.at(start.vectors or record["vectors"])
-            recipe = self.settings.recipe or record.get("recipe", "adam")
-            plan = Plan(kind, vectors, None, self.settings.epochs, seed, recipe, start)
+            plan = Plan(
+                kind, vectors, None, self.settings.epochs, seed, self.settings.recipe, start
+            )
             runs.append(self._run(model, plan, train, dev))
         return runs
 

@@ -7,7 +7,7 @@ import polars as pl
 from corpus_stats.experiments.bench import Bench, Design, Run, labelled
 from corpus_stats.experiments.paper import AUGMENTED, FINE_TUNED, INFERSENT
 from corpus_stats.experiments.suites.generate import APART, CONDITIONS
-from corpus_stats.experiments.suites.templates import PAPER
+from corpus_stats.experiments.suites.templates import TABLE_1
 from corpus_stats.experiments.suites.vocabulary import word_types
 from corpus_stats.messages import log
 from corpus_stats.schema import SIDES
@@ -50,7 +50,7 @@ def zero_shot(bench: Bench) -> Design:
 def type_violation(bench: Bench) -> Design:
     tests = {"held-out-nouns": bench.suite("zero-shot")["held-out-nouns"]}
     tests |= bench.suite("type-violation")
-    if bench.settings.suite_forms != PAPER:
+    if bench.settings.forms == TABLE_1:
         return Design(tests, _with_and_without(bench))
     if bench.settings.corpus:
         pairs = tests.get("corpus-adjectives", tests["non-nouns"])

@@ -12,7 +12,6 @@ from corpus_stats.experiments.results import evaluate
 from corpus_stats.experiments.settings import ExperimentSettings
 from corpus_stats.experiments.validity import cue_validity
 from corpus_stats.experiments.warned import warnings_logged
-from corpus_stats.messages import log
 from corpus_stats.report.blocks import Grid
 from corpus_stats.report.page import plain, write_page
 from corpus_stats.report.plain_tables import as_markdown
@@ -44,20 +43,8 @@ def run_experiment(settings: ExperimentSettings, runner: Runner, reports: Path) 
     # The lock also keeps `remove --old` from deleting the steps of a run under way.
     with store.writing(runner.workspace, name), warnings_logged() as warnings:
         design = DESIGNS[settings.name](bench)
-        _compare_methods(settings, design)
         results = evaluate(settings.name, design, runner)
         more = [cue_validity(bench, reports)] if settings.name == "retrain" else []
     report = reports / f"{name}.html"
     write_page(experiment_page(bench, design, results, warnings, more), report)
     return Finished(report, results.headline)
-
-
-def _compare_methods(settings: ExperimentSettings, design: Design) -> None:
-    """Say where the training was not the paper's, since its figures stand beside ours."""
-    if {run.training["recipe"] for run in design.runs if run.training} - {"paper"}:
-        log.warning(
-            "These models were trained with Adam, which is not the paper's method, and they "
-            "generalise differently. To follow the paper, train with --recipe paper."
-        )
-    elif any(run.training for run in design.runs) and settings.suite_forms != "paper":
-        log.warning("These suites have one form of premise. For the paper's, give --forms paper.")

@@ -31,13 +31,9 @@ class ExperimentSettings(Settings):
     size: Literal["cpu", "paper"] | None = None
     epochs: Annotated[int, Field(gt=0)] | None = None
     seed: Annotated[tuple[Annotated[int, Field(ge=0, lt=2**32)], ...], Many] = ()
-    recipe: Literal["adam", "paper"] | None = None
-    forms: Literal["table-1", "paper"] | None = None
+    recipe: Literal["paper", "adam"] | None = None
+    forms: Literal["paper", "table-1"] | None = None
     prompt: Text | None = None
-
-    @property
-    def suite_forms(self) -> str:
-        return self.forms or ("paper" if self.recipe == "paper" else "table-1")
 
     @property
     def seeds(self) -> list[int]:
@@ -68,7 +64,7 @@ class ExperimentSettings(Settings):
             "size": trains and not (tuning and self.model),
             "epochs": trains,
             "seed": trains,
-            "recipe": trains or generates,
+            "recipe": trains,
         }
         if self.name in ("fine-tune", "retrain") and not self.corpus:
             raise ValueError(f"{self.name} needs --corpus, with a train and a test split")

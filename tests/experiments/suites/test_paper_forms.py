@@ -17,7 +17,7 @@ def suites():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("corpus_stats.experiments.suites.generate.EXPOSURE", 200)
         patch.setattr("corpus_stats.experiments.suites.generate.GENERALISATION", 100)
-        return {name: generate(name, forms="paper") for name in SUITES}
+        return {name: generate(name) for name in SUITES}
 
 
 def things(pairs):
@@ -71,12 +71,12 @@ def test_the_groups_of_phrases_share_their_words_one_way_and_not_the_other(suite
 def test_corpus_adjectives_are_in_the_corpus_and_not_in_comparisons():
     wanted = "tall happy expensive sad noisy ugly lucky rural polite honest hungry".split()
     seen = frozenset([*wanted, "table", "runs", "cheerful"])
-    pairs = generate("type-violation", vocabulary=Vocabulary(seen=seen), forms="paper")
+    pairs = generate("type-violation", vocabulary=Vocabulary(seen=seen))
     assert things(pairs.filter(split="corpus-adjectives")) == set(wanted)
 
 
 @pytest.mark.parametrize(
-    ("name", "released"),
+    ("name", "digest"),
     [
         ("comparisons", "61f0693e166bf59e"),
         ("zero-shot", "a690c6c9afd066cf"),
@@ -84,6 +84,6 @@ def test_corpus_adjectives_are_in_the_corpus_and_not_in_comparisons():
         ("biased-exposure", "a6818b533ca430f9"),
     ],
 )
-def test_with_no_flag_the_files_are_those_of_the_first_release(cli, name, released):
-    cli("generate", name)
-    assert hashlib.sha256(Path(f"{name}.jsonl").read_bytes()).hexdigest().startswith(released)
+def test_the_files_in_table_1s_form_stay_the_same_byte_for_byte(cli, name, digest):
+    cli("generate", name, "--forms", "table-1")
+    assert hashlib.sha256(Path(f"{name}.jsonl").read_bytes()).hexdigest().startswith(digest)

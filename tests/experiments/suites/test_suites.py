@@ -16,7 +16,7 @@ SENTENCE = re.compile(r"The (.+) is (not more|more|less) (\w+) than the (.+) \."
 
 @pytest.fixture(scope="module")
 def suites():
-    return {name: generate(name) for name in SUITES}
+    return {name: generate(name, forms="table-1") for name in SUITES}
 
 
 def things(pairs):
@@ -67,7 +67,7 @@ def test_comparisons_has_the_sizes_of_table_2_and_leaks_nothing(suites):
 def test_zero_shot_words_are_new_to_the_corpus_and_to_comparisons(suites):
     made_up = things(suites["zero-shot"].filter(split="made-up-words"))
     seen = frozenset([*word_lists.RARE_NOUNS[::2], *sorted(made_up)[:50]])
-    pairs = generate("zero-shot", vocabulary=Vocabulary(seen=seen))
+    pairs = generate("zero-shot", vocabulary=Vocabulary(seen=seen), forms="table-1")
     assert list(sizes(pairs, "split", "type").values()) == [1000] * 9
     assert not things(pairs) & (seen | things(suites["comparisons"]))
     assert all(len(p.split()) >= 5 for p in things(pairs.filter(split="long-noun-phrases")))
@@ -132,6 +132,7 @@ def test_a_suite_is_an_ordinary_corpus(cli, query):
     rows = query("SELECT split, metadata->>'type' AS type, count(*) AS n FROM pairs GROUP BY ALL")
     assert {(row["split"], row["n"]) for row in rows} == {("non-nouns", 1000)}
     assert {row["type"] for row in rows} == {"same", "more-less", "not"}
+    assert query("SELECT count(*) AS n FROM pairs WHERE premise LIKE '% not less %'")[0]["n"]
 
 
 def test_vocabulary_comes_from_the_training_split_by_part_of_speech(cli, corpus_file):
@@ -150,7 +151,7 @@ def test_vocabulary_comes_from_the_training_split_by_part_of_speech(cli, corpus_
     ]
     corpus_file(rows, "mine/train.jsonl")
     corpus_file([("A zebra runs.", "It moves.", "entailment")], "mine/test.jsonl")
-    flags = "--vocabulary", "mine", "--parser", Path("tagger").absolute()
+    flags = "--forms", "table-1", "--vocabulary", "mine", "--parser", Path("tagger").absolute()
 
     # The corpus lacks "more", "less", "than" and "not".
     assert "the corpus has 63 of their 67 words" in cli("generate", "comparisons", *flags).out

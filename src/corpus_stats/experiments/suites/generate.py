@@ -13,7 +13,6 @@ from corpus_stats.experiments.suites.templates import (
     MORE_LESS,
     PAPER,
     SAME,
-    TABLE_1,
     triples,
     twins,
 )
@@ -40,7 +39,7 @@ _SHAPES = ("{n} {d}", "{a} {n}", "{n} {d}", "{a} and {b} {n}", "{n} {d}", "{n} {
 
 
 def generate(
-    suite: str, seed: int = 0, vocabulary: Vocabulary | None = None, forms: str = TABLE_1
+    suite: str, seed: int = 0, vocabulary: Vocabulary | None = None, forms: str = PAPER
 ) -> pl.DataFrame:
     if suite not in SUITES:
         raise CorpusStatsError(f"No suite is named {suite!r}. Choose from {listing(SUITES)}.")

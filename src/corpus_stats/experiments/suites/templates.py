@@ -11,7 +11,7 @@ from corpus_stats.schema import CONTRADICTION, ENTAILMENT
 
 SAME, MORE_LESS, NOT = "same", "more-less", "not"
 #: The paper's Table 1 shows one form of premise, and its authors' files have four.
-TABLE_1, PAPER = FORMS = "table-1", "paper"
+PAPER, TABLE_1 = FORMS = "paper", "table-1"
 #: By type, the relation in each form of premise, and that in its hypotheses.
 RELATIONS = {
     SAME: {"more": "more", "less": "less", "not more": "not more", "not less": "not less"},
@@ -45,7 +45,7 @@ def triples(
 def twins(
     split: str,
     chosen: Sequence[Triple],
-    forms: str = TABLE_1,
+    forms: str,
     types: Iterable[str] = tuple(RELATIONS),
 ) -> pl.DataFrame:
     """An entailment and its contradiction twin for each triple and type."""
