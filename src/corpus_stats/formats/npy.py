@@ -2,7 +2,7 @@
 
 import io
 import math
-import tokenize
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -26,26 +26,21 @@ def read(source: Source, context: Context) -> Batches:
 
 
 def _loaded(data: bytes, name: str) -> np.ndarray:
-    stream, npy = io.BytesIO(data), np.lib.format
+    stream = io.BytesIO(data)
     try:
-        old = npy.read_magic(stream) == (1, 0)
-        shape, _, kind = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(stream)
-        if kind.hasobject:
+        array: np.ndarray = np.load(stream, allow_pickle=False)
+    except (ValueError, TypeError, SyntaxError, OverflowError, MemoryError, TokenError) as error:
+        if str(error).startswith("Object arrays"):
             raise CorpusStatsError(
                 f"{name} holds pickled Python objects, which are never loaded, since they can run "
                 "code. Save an array of numbers or of text, such as array.astype(str)."
-            )
-        # Checked before loading, so that a damaged header cannot ask for any amount of memory.
-        size, left = math.prod(shape) * max(kind.itemsize, 1), len(data) - stream.tell()
-        if data[stream.tell() + size :].startswith(b"\x93NUMPY"):
-            raise CorpusStatsError(f"{name} holds several arrays. Concatenate them, and save one.")
-        if size != left:
-            raise ValueError(f"it has {left:,} bytes of data, not {size:,}")
-        return npy.read_array(io.BytesIO(data), allow_pickle=False)
-    except (ValueError, TypeError, SyntaxError, OverflowError, tokenize.TokenError) as error:
+            ) from None
         raise CorpusStatsError(
             f"{name} is truncated or damaged ({str(error).splitlines()[0]}). Save it again."
         ) from None
+    if stream.read(1) or array.size > len(data):
+        raise CorpusStatsError(f"{name} holds several arrays, or is damaged. Save one array.")
+    return array
 
 
 def array_frame(array: np.ndarray, name: str, column: str) -> pl.DataFrame:
