@@ -1,6 +1,7 @@
 """Text in any encoding, as UTF-8 blocks that end where a line ends."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterator
 from itertools import chain
@@ -16,9 +17,6 @@ _ENCODINGS = (
     *(f"iso8859-{part}" for part in (1, 2, 5, 6, 7, 8, 9)),
     *("koi8-r", "koi8-u", "mac-roman", "mac-cyrillic", "gb18030", "big5hkscs", "euc_jis_2004"),
 )
-_SAMPLE_BYTES = 2**14
-#: A stretch of text from its first accent until 40 plain characters have followed the last.
-_ACCENTS = re.compile(rb"[\x80-\xff](?:[\x00-\x7f]{0,80}[\x80-\xff]){0,16384}+[\x00-\x7f]{0,40}")
 Blocks = Iterator[tuple[int, bytes]]
 
 
@@ -69,7 +67,7 @@ def _given(context: Context) -> str | None:
 def _as_utf8(chunks: Iterator[bytes], context: Context) -> Iterator[bytes]:
     encoding, line = _given(context), 1
     context.how["encoding"] = encoding or "utf-8"
-    # Plain ASCII says nothing of the encoding, and the first accent may come late.
+    # A file is never held whole, and its blocks of plain ASCII need no decoding.
     while not encoding and (chunk := next(chunks, b"")):
         if chunk.isascii() and 0 not in chunk[:4]:
             line += chunk.count(b"\n")
@@ -97,15 +95,9 @@ def _as_utf8(chunks: Iterator[bytes], context: Context) -> Iterator[bytes]:
 def _detected(data: bytes, context: Context) -> str:
     import chardet
 
-    # Only the text around the accents, since they may be few and far apart in a long file.
-    sample = b""
-    for run in _ACCENTS.finditer(data):
-        if len(sample) > _SAMPLE_BYTES:
-            break
-        sample += b"\n" + data[max(0, run.start() - 40) : run.end()]
     found = chardet.detect(
-        data if 0 in data[:HEAD_BYTES] else sample,  # UTF-16 must be seen uncut.
-        max_bytes=_SAMPLE_BYTES,
+        data,
+        max_bytes=len(data),
         include_encodings=_ENCODINGS,
         prefer_superset=True,
         compat_names=False,
@@ -117,10 +109,10 @@ def _detected(data: bytes, context: Context) -> str:
             flags=["--encoding"],
         )
     if not found.startswith("utf"):
-        words = sample[:_SAMPLE_BYTES].decode(found, "replace").split()
-        example = next((word for word in words if not word.isascii()), "")
+        line = next((line for line in io.BytesIO(data) if not line.isascii()), b"")
+        example = next((w for w in line.decode(found, "replace").split() if not w.isascii()), "")
         context.warnings.append(
-            f"it is not UTF-8, and was read as {found}, which gives {shown(example)}. "
-            "If that is wrong, pass --encoding."
+            f"it is not UTF-8, and was read as {found}, which gives {shown(example)}. If that is "
+            "wrong, pass --encoding; with utf-8, it names the first line that is damaged."
         )
     return found.removesuffix("-sig")
