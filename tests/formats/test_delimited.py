@@ -1,9 +1,11 @@
 import csv
 import io
 import json
+import threading
 
 import pytest
 
+from corpus_stats.errors import CorpusStatsError
 from corpus_stats.formats import source
 from corpus_stats.formats.table import read_table
 
@@ -43,6 +45,8 @@ SAVED = {
     "tabs from Excel": CLEAN.replace(",", "\t").replace("opens\t", "opens,"),
     "everything quoted": written([HEADER, *ROWS], delimiter="\t", quoting=csv.QUOTE_ALL),
     "a space after each comma": CLEAN.replace(",", ", ").replace(",  ", ", "),
+    "a space before an opening mark only": "label,premise,hypothesis\n"
+    + "".join(f'{label}, "{premise}",  "{hypothesis}"\n' for premise, hypothesis, label in ROWS),
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "trailing separators on rows only": written([HEADER, *((*row, "") for row in ROWS)]),
     "a trailing separator on the header only": written([(*HEADER, ""), *ROWS]),
@@ -83,6 +87,12 @@ def test_stray_quotes_far_into_a_raw_tsv_are_text(triples, monkeypatch):
 def test_real_quoting_is_decoded(triples, separator, text, place):
     rows = [(*["Plain."] * place, text, *["Plain."] * (1 - place), "neutral"), *ROWS]
     assert triples(written([HEADER, *rows], delimiter=separator)) == rows
+
+
+def test_a_long_quoted_text_may_run_over_many_blocks(triples, monkeypatch):
+    monkeypatch.setattr(source, "BLOCK_BYTES", 50_000)
+    rows = [ROWS[1], ("One more line.\n" * 20_000, "B.", "neutral"), *ROWS]
+    assert triples(written([HEADER, *rows])) == rows
 
 
 def test_a_csv_that_reads_whole_both_ways_needs_a_flag(triples, refusal):
@@ -156,6 +166,14 @@ def test_a_bad_row_is_an_error_with_its_line_unless_skipped(triples, refusal, ro
     assert "line 4" in caplog.text
 
 
+def test_a_refused_file_leaves_no_thread_behind(save):
+    before = set(threading.enumerate())
+    with pytest.raises(CorpusStatsError) as caught:
+        read_table(save(CLEAN + "Too,few\n"))
+    assert set(threading.enumerate()) <= before
+    assert "line 5" in str(caught.value)
+
+
 def test_a_file_cut_off_inside_quotes_is_refused(refusal):
     assert "line 5" in refusal(CLEAN + 'A b.,"Cut, off')
 
@@ -186,12 +204,21 @@ def test_a_bad_flag_is_named(refusal, flags):
     assert repr(*flags.values()) in refusal(CLEAN, **flags)
 
 
-def test_one_bad_byte_does_not_turn_utf8_into_another_encoding(refusal):
+def test_a_bad_byte_in_a_later_block_of_utf8_is_an_error_with_its_line(refusal, monkeypatch):
+    monkeypatch.setattr(source, "BLOCK_BYTES", 1_000)
     damaged = b"Caf\xe9.,B.,neutral\n"
     message = refusal(written([HEADER, *ROWS * 200]).encode() + damaged)
     assert "line 602: this is not valid utf-8" in message
     assert "--encoding" in message
-    assert "line 5" in refusal(CLEAN.encode() + damaged, encoding="utf-8")
+
+
+def test_utf8_with_an_early_bad_byte_is_warned_of_and_the_flag_finds_the_line(
+    read, refusal, caplog
+):
+    mixed = CLEAN.encode() + b"Caf\xe9.,B.,neutral\n"
+    read(mixed)
+    assert "it is not UTF-8" in caplog.text
+    assert "line 5: this is not valid utf-8" in refusal(mixed, encoding="utf-8")
 
 
 def test_an_accent_far_into_a_windows_file_is_decoded(triples, monkeypatch):

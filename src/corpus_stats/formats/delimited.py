@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -12,21 +13,13 @@ import polars as pl
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.formats import decoding, fast, header, quoting
 from corpus_stats.formats.header import Layout, Row
+from corpus_stats.formats.quoting import Style
 from corpus_stats.formats.source import Source
-from corpus_stats.formats.stream import Batch, Batches, Context, line_numbers
+from corpus_stats.formats.stream import Batch, Batches, Context, cell_bytes, in_runs, line_numbers
 
 #: Where two fit equally, the first wins: texts and decimals hold commas more often than tabs.
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 _SAMPLE_BYTES = 2**18
-_BLANK_LINES = re.compile(r"[\r\n]*\n")
-
-
-@dataclass(frozen=True)
-class _Style:
-    separator: str
-    quoted: bool
-    #: Whether a space follows every separator.
-    padded: bool = False
 
 
 def read(source: Source, context: Context) -> Batches:
@@ -64,36 +57,27 @@ def _given(context: Context) -> str | None:
     return separator
 
 
-def _rows(text: str, line: int, style: _Style) -> Iterator[tuple[int, int, list[str] | None]]:
-    """Each row's line, offset and cells; None for cells whose quotation marks do not pair up."""
-    position = 0
-    while position < len(text):
-        if blank := _BLANK_LINES.match(text, position):
-            position, line = blank.end(), line + blank[0].count("\n")
-            continue
-        end = text.index("\n", position) + 1
-        row, cells, spanned = text[position:end].rstrip("\r\n"), None, 1
-        if not (style.quoted and '"' in row):
-            cells = row.split(None if style.separator == " " else style.separator)
+def _rows(
+    first: int, block: bytes, later: decoding.Blocks, style: Style
+) -> Iterator[tuple[int, list[str] | None]]:
+    """Each row's line and cells; None for cells whose quotation marks do not pair up."""
+    for line, lines, cells in quoting.records(first, block, later, style):
+        if cells == []:
+            text = lines[0].rstrip("\r\n")
+            cells = text.split(None if style.separator == " " else style.separator)
             if style.padded:
                 cells[1:] = [cell.removeprefix(" ") for cell in cells[1:]]
-        elif record := quoting.parse(text, position, style.separator):
-            cells, end, spanned = record.cells, record.end, text.count("\n", position, record.end)
-            for index in range(1, len(cells) if style.padded else 0):
-                if not record.enclosed[index]:
-                    cells[index] = cells[index].removeprefix(" ")
         if cells is None or not header.is_blank(cells):
-            yield line, position, cells
-        position, line = end, line + spanned
+            yield line, cells
 
 
-def _sample_rows(sample: str, style: _Style) -> list[Row]:
-    rows = ((line, cells) for line, _, cells in _rows(sample, 1, style) if cells)
+def _sample_rows(sample: str, style: Style) -> list[Row]:
+    rows = ((line, cells) for line, cells in _rows(1, sample.encode(), iter(()), style) if cells)
     return list(islice(rows, header.SAMPLE_ROWS))
 
 
 def _separator(sample: str, context: Context) -> str:
-    def fit(style: _Style) -> tuple[bool, float]:
+    def fit(style: Style) -> tuple[bool, float]:
         rows = _sample_rows(sample, style)
         if style.separator == " " and not all(header.is_number(c) for _, r in rows for c in r):
             return False, 0.0
@@ -103,14 +87,14 @@ def _separator(sample: str, context: Context) -> str:
         return header.named_row(rows, context) is not None, share if share >= 0.5 else 0.0
 
     def best_fit(separator: str) -> tuple[bool, float]:
-        return max(fit(_Style(separator, True)), fit(_Style(separator, False)))
+        return max(fit(Style(separator, True)), fit(Style(separator, False)))
 
     return max(_SEPARATORS.values(), key=best_fit)
 
 
-def _style(sample: str, separator: str, blocks: decoding.Blocks, context: Context) -> _Style:
-    rows = _sample_rows(sample, _Style(separator, True))
-    raw_rows = _sample_rows(sample, _Style(separator, False))
+def _style(sample: str, separator: str, blocks: decoding.Blocks, context: Context) -> Style:
+    rows = _sample_rows(sample, Style(separator, True))
+    raw_rows = _sample_rows(sample, Style(separator, False))
     if context.dialect.quoting or not raw_rows:
         quoted = context.dialect.quoting != "none"
     else:
@@ -120,22 +104,21 @@ def _style(sample: str, separator: str, blocks: decoding.Blocks, context: Contex
         quoted = quoting.is_quoted(blocks, separator, layout.widths, context)
     plain = [cells for _, cells in raw_rows if not any('"' in cell for cell in cells)]
     after = [cell for cells in plain if len(cells) == len(plain[-1]) for cell in cells[1:] if cell]
-    return _Style(separator, quoted, bool(after) and all(cell[0] == " " for cell in after))
+    return Style(separator, quoted, bool(after) and all(cell[0] == " " for cell in after))
 
 
-def _batches(blocks: decoding.Blocks, style: _Style, layout: Layout, context: Context) -> Batches:
-    waiting: tuple[int, bytes] | None = None
-    for line, block, batch in fast.attempts(partial(_fast, style, layout), blocks):
-        if waiting:
-            line, block, batch = waiting[0], waiting[1] + block, None
-        if batch is None:
-            batch, waiting = _careful(line, block, style, layout, context, final=False)
-        yield batch
-    if waiting:
-        yield _careful(*waiting, style, layout, context, final=True)[0]
+def _batches(blocks: decoding.Blocks, style: Style, layout: Layout, context: Context) -> Batches:
+    # Left to the garbage collector after an error, its threads could be joined from one of them.
+    with closing(fast.attempts(partial(_fast, style, layout), blocks)) as attempts:
+        later = (attempt[:2] for attempt in attempts)
+        for line, block, batch in attempts:
+            if batch is None:
+                yield from _careful(_rows(line, block, later, style), layout, context)
+            else:
+                yield batch
 
 
-def _fast(style: _Style, layout: Layout, line: int, block: bytes) -> Batch | None:
+def _fast(style: Style, layout: Layout, line: int, block: bytes) -> Batch | None:
     """Polars' reading of a block in which every line is exactly one regular row."""
     if style.padded or style.separator not in "\t,;|" or min(layout.widths) < 2:
         return None
@@ -164,34 +147,31 @@ def _fast(style: _Style, layout: Layout, line: int, block: bytes) -> Batch | Non
 
 
 def _careful(
-    first: int, block: bytes, style: _Style, layout: Layout, context: Context, final: bool
-) -> tuple[Batch, tuple[int, bytes] | None]:
-    """A block's rows, and the start of a quoted row that goes on in the next block."""
-    text, waiting, lines = block.decode(), None, []
-    rows: list[list[str] | list[str | None]] = []
-    for line, position, cells in _rows(text, first, style):
-        if cells is None and not final and quoting.runs_on(text, position, style.separator):
-            waiting = line, text[position:].encode()
-            break
-        if line <= layout.header_line:
-            continue
-        if cells is None:
-            context.reject(
-                line,
-                "a quotation mark opens a field but does not close it",
-                "Correct it, or pass --quoting none if such marks are text",
-                "--quoting",
-            )
-        elif len(cells) not in layout.widths:
-            widths = " or ".join(map(str, sorted(layout.widths)))
-            context.reject(
-                line,
-                f"it has {len(cells)} field{'s' * (len(cells) > 1)}, not {widths}",
-                f"Correct it or check --separator (read as {context.how['separator']})",
-                "--separator",
-            )
-        else:
-            rows.append(cells if len(cells) == len(layout.names) else layout.fitted(cells))
-            lines.append(line)
-    frame = pl.DataFrame(rows, dict.fromkeys(layout.names, pl.String), orient="row")
-    return Batch(frame, pl.Series("line", lines, pl.Int64)), waiting
+    rows: Iterator[tuple[int, list[str] | None]], layout: Layout, context: Context
+) -> Batches:
+    def whole_rows() -> Iterator[tuple[int, Sequence[str | None]]]:
+        for line, cells in rows:
+            if line <= layout.header_line:
+                continue
+            if cells is None:
+                context.reject(
+                    line,
+                    "a quotation mark opens a field but does not close it",
+                    "Correct it, or pass --quoting none if such marks are text",
+                    "--quoting",
+                )
+            elif len(cells) not in layout.widths:
+                widths = " or ".join(map(str, sorted(layout.widths)))
+                context.reject(
+                    line,
+                    f"it has {len(cells)} {'field' if len(cells) == 1 else 'fields'}, not {widths}",
+                    f"Correct it or check --separator (read as {context.how['separator']})",
+                    "--separator",
+                )
+            else:
+                yield line, cells if len(cells) == len(layout.names) else layout.fitted(cells)
+
+    for run in in_runs(whole_rows(), lambda row: cell_bytes(row[1])):
+        lines, cells = zip(*run, strict=True)
+        frame = pl.DataFrame(cells, dict.fromkeys(layout.names, pl.String), orient="row")
+        yield Batch(frame, pl.Series("line", lines, pl.Int64))

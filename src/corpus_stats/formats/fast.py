@@ -1,7 +1,7 @@
 """What the fast paths share. A native parser gets only blocks that are proven to be plain."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import polars as pl
@@ -25,7 +25,7 @@ def matching_lines(block: bytes, pattern: str) -> pl.Series | None:
 
 def attempts(
     read: Callable[[int, bytes], Batch | None], blocks: Iterable[tuple[int, bytes]]
-) -> Iterator[tuple[int, bytes, Batch | None]]:
+) -> Generator[tuple[int, bytes, Batch | None], None, None]:
     """Each block with its fast reading, if it has one. The next few are read meanwhile."""
     ahead: deque[tuple[int, bytes, Future[Batch | None]]] = deque()
     with ThreadPoolExecutor(_THREADS) as pool:

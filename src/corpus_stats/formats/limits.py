@@ -3,6 +3,8 @@
 from corpus_stats.errors import CorpusStatsError
 
 TEXT_CHARACTERS = 1_000_000
+#: A quotation mark that is still open after this many characters is a stray one.
+FIELD_CHARACTERS = 8 * TEXT_CHARACTERS
 JSON_DEPTH = 100
 COLUMNS = 2_000
 LABELS = 1_000

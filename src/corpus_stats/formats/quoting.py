@@ -1,61 +1,71 @@
 """Quotation marks in delimited text: reading them, and telling whether they enclose fields."""
 
+import csv
+import io
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from itertools import chain
 
 from corpus_stats.formats import limits
+from corpus_stats.formats.decoding import Blocks
 from corpus_stats.formats.stream import Context
 
 #: This many rows with quotation marks settle how a file uses them.
 _ENOUGH_ROWS = 500
+# The setting is the whole process's, so it is never lowered. Its default is under a long text.
+csv.field_size_limit(max(csv.field_size_limit(), limits.FIELD_CHARACTERS))
 
 
 @dataclass(frozen=True)
-class Record:
-    cells: list[str]
-    #: For each cell, whether quotation marks enclosed it.
-    enclosed: list[bool]
-    end: int
+class Style:
+    separator: str
+    quoted: bool = True
+    #: Whether a space follows every separator.
+    padded: bool = False
 
 
-@cache
-def _field(separator: str) -> re.Pattern[str]:
-    mark = re.escape(separator)
-    return re.compile(rf'(?: *"((?:[^"]++|"")*+)" *|(?! *")([^{mark}\n]*))({mark}|\r*\n)')
+def records(
+    line: int, block: bytes, later: Blocks, style: Style, widths: frozenset[int] | None = None
+) -> Iterator[tuple[int, list[str], list[str] | None]]:
+    """Each record's first line number, lines and cells. A line with no quoting gives no cells.
+
+    An open quotation mark draws on the `later` blocks. Where marks do not pair up, or give none of
+    the `widths`, the cells are None and the next line starts a record.
+    """
+    ahead, spaced = deque(io.BytesIO(block)), re.compile(rf"(^|{re.escape(style.separator)}) +$")
+
+    def drawn(lines: list[str]) -> Iterator[str]:
+        while True:
+            yield lines[-1]
+            if not ahead:
+                ahead.extend(io.BytesIO(next(later, (0, b""))[1]))
+            if not ahead:
+                return
+            lines.append(ahead.popleft().decode())
+
+    while ahead:
+        lines = [ahead.popleft().decode()]
+        cells: list[str] | None = []
+        if style.quoted and '"' in lines[0]:
+            # People type a space before an opening mark, even in a file that is not padded.
+            outside = lines[0].split('"')[:-1:2] if ' "' in lines[0] else ()
+            padded = style.padded or any(map(spaced.search, outside))
+            reader = csv.reader(
+                drawn(lines), delimiter=style.separator, skipinitialspace=padded, strict=True
+            )
+            try:
+                cells = next(reader)
+            except csv.Error:
+                cells = None
+            if cells is None or (widths and len(cells) not in widths):
+                ahead.extendleft(text.encode() for text in lines[:0:-1])
+                lines, cells = lines[:1], None
+        yield line, lines, cells
+        line += len(lines)
 
 
-def parse(text: str, start: int, separator: str) -> Record | None:
-    """The quoted record at `start`, or None if a mark is left open or closes in mid-field."""
-    cells, enclosed, pattern = [], [], _field(separator)
-    while match := pattern.match(text, start):
-        inside, plain, ending = match.groups()
-        last, start = ending != separator, match.end()
-        enclosed.append(plain is None)
-        if plain is None:
-            cells.append(inside.replace('""', '"'))
-        else:
-            cells.append(plain.rstrip("\r") if last else plain)
-        if last:
-            return Record(cells, enclosed, start)
-    return None
-
-
-def runs_on(text: str, start: int, separator: str) -> bool:
-    """Whether the record at `start` ends inside quotation marks that a later block may close."""
-    pattern, position = _field(separator), start
-    while (match := pattern.match(text, position)) and match[3] == separator:
-        position = match.end()
-    near = len(text) - position <= 2 * limits.TEXT_CHARACTERS
-    return near and bool(re.compile(r' *"(?:[^"]++|"")*+\Z').match(text, position))
-
-
-def is_quoted(
-    blocks: Iterable[tuple[int, bytes]], separator: str, widths: frozenset[int], context: Context
-) -> bool:
+def is_quoted(blocks: Blocks, separator: str, widths: frozenset[int], context: Context) -> bool:
     """Whether marks enclose fields, judged by the reading under which rows keep their width."""
     seen: Counter[str] = Counter()
     first: dict[str, int] = {}
@@ -122,45 +132,29 @@ def _otherwise(seen: Counter[str], first: dict[str, int], context: Context) -> b
     return False
 
 
-def _evidence(
-    blocks: Iterable[tuple[int, bytes]], separator: str, widths: frozenset[int]
-) -> Iterator[tuple[int, str]]:
+def _evidence(blocks: Blocks, separator: str, widths: frozenset[int]) -> Iterator[tuple[int, str]]:
     def whole(line: str) -> bool:
         return line.count(separator) + 1 in widths
 
-    waiting, line = "", 0
-    for first, block in chain(blocks, [(0, b"")]):
-        if not waiting and b'"' not in block:
+    for first, block in blocks:
+        if b'"' not in block:
             continue
-        line = line if waiting else first
-        text, waiting, position, counted = waiting + block.decode(), "", 0, 0
-        if separator == "\t" and re.search(r'(?m)(?:^|\t)[^"\t\n,]*,', text):
-            yield line, "bare comma"
-        while (mark := text.find('"', position)) >= 0:
-            start, position = text.rfind("\n", 0, mark) + 1, text.index("\n", mark) + 1
-            line, counted = line + text.count("\n", counted, start), start
-            fits_raw, record = whole(text[start:position]), parse(text, start, separator)
-            if record is None and block and runs_on(text, start, separator):
-                waiting = text[start:]
-                break
-            if record is None or len(record.cells) not in widths:
-                if fits_raw:
-                    yield line, "malformed"
-            elif record.end == position:
-                yield line, _kind(record) if fits_raw else "needed"
-            elif fits_raw and whole(text[text.rfind("\n", 0, record.end - 1) : record.end]):
-                position = record.end
-                yield line, "swallows"
-            else:
-                position = record.end
+        if separator == "\t" and re.search(rb'(?m)(?:^|\t)[^"\t\n,]*,', block):
+            yield first, "bare comma"
+        for line, lines, cells in records(first, block, blocks, Style(separator), widths):
+            if cells is None and whole(lines[0]):
+                yield line, "malformed"
+            elif cells and not (whole(lines[0]) and whole(lines[-1])):
                 yield line, "needed"
+            elif cells:
+                yield line, "swallows" if lines[1:] else _kind(cells, lines[0].split(separator))
 
 
-def _kind(record: Record) -> str:
+def _kind(cells: list[str], raw: list[str]) -> str:
     """What a row that fits under both readings says about the program that wrote it."""
-    cells = list(zip(record.cells, record.enclosed, strict=True))
-    inside = [cell for cell, enclosed in cells if enclosed]
-    outside = [cell for cell, enclosed in cells if not enclosed]
+    inside, outside = list[str](), list[str]()
+    for cell, typed in zip(cells, raw, strict=False):
+        (inside if typed.lstrip(" ").startswith('"') else outside).append(cell)
     if any('"' in cell for cell in outside):
         return "bare"
     if any(not cell or '"' in cell or "\r" in cell for cell in inside):

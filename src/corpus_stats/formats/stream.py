@@ -1,6 +1,6 @@
 """What every format gives: batches of text cells, and a record of how they were read."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import groupby
 from typing import TypeVar
@@ -87,9 +87,9 @@ def in_runs(items: Iterable[T], size: Callable[[T], float]) -> Iterator[list[T]]
         yield run
 
 
-def cell_bytes(cells: Iterable[str | None]) -> int:
+def cell_bytes(cells: Collection[str | None]) -> int:
     """About what these take as Python's strings."""
-    return sum(len(cell or "") + 60 for cell in cells)
+    return 60 * len(cells) + sum(map(len, filter(None, cells)))
 
 
 def line_numbers(first: int, count: int) -> pl.Series:
