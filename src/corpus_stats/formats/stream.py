@@ -22,7 +22,7 @@ class Batch:
 
 
 @dataclass
-class Account:
+class ReadInfo:
     """What a reader found out about one file."""
 
     name: str
@@ -39,7 +39,7 @@ class Account:
 
 
 @dataclass
-class Context(Account):
+class Context(ReadInfo):
     """One reading of one file. Its notes never name the file, so they can be cached by content."""
 
     dialect: Dialect = field(default_factory=Dialect)

@@ -8,12 +8,12 @@ import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, listing, readable
 from corpus_stats.formats import containers, registry
-from corpus_stats.formats.stream import Account, Context, from_typed
+from corpus_stats.formats.stream import Context, ReadInfo, from_typed
 from corpus_stats.settings.reading import Dialect
 
 
 @dataclass
-class Table(Account):
+class Table(ReadInfo):
     #: Every column is String, and an empty cell is "". Blank rows are left out.
     frame: pl.DataFrame
     #: Where each row starts, from 1, counted in `unit`s.

@@ -60,10 +60,10 @@ class _Peaks(torch.autograd.Function):
             gates = from_words.index_select(0, step).view(2, count, -1)
             gates.baddbmm_(state_before, weights)
             new = gates[:, :, 2 * units : 3 * units].contiguous().tanh_()
-            admit, keep, _, emit = gates.sigmoid_().chunk(4, dim=2)
-            cell = (keep * cell_before).addcmul_(admit, new)
+            input_gate, forget_gate, _, output_gate = gates.sigmoid_().chunk(4, dim=2)
+            cell = (forget_gate * cell_before).addcmul_(input_gate, new)
             squashed = cell.tanh()
-            state = emit * squashed
+            state = output_gate * squashed
             so_far = peaks[:, :count]
             if learning:
                 # 1 where this step sets a new peak, and else 0.
@@ -74,30 +74,30 @@ class _Peaks(torch.autograd.Function):
         return peaks
 
     @staticmethod
-    def backward(ctx: Any, *by_output: Tensor) -> tuple[Tensor, Tensor, None, None]:
+    def backward(ctx: Any, *by_results: Tensor) -> tuple[Tensor, Tensor, None, None]:
         """Each `by_x` is the gradient of the loss by x."""
         from_words, recurrent = ctx.saved_tensors
-        by_peaks = by_output[0].clone(memory_format=torch.contiguous_format)
+        by_peaks = by_results[0].clone(memory_format=torch.contiguous_format)
         by_words, by_recurrent = torch.zeros_like(from_words), torch.zeros_like(recurrent)
         by_states, by_cells = torch.zeros_like(by_peaks), torch.zeros_like(by_peaks)
         for step, state_before, cell_before, gates, new, squashed, higher in ctx.trail[::-1]:
             count = len(step) // 2
-            admit, keep, _, emit = gates.chunk(4, dim=2)
+            input_gate, forget_gate, _, output_gate = gates.chunk(4, dim=2)
             # The last step that set a peak takes all of its gradient.
             by_state = by_peaks[:, :count] * higher
             by_peaks[:, :count].sub_(by_state)
             by_state += by_states[:, :count]
-            by_cell = by_cells[:, :count].add_(aten.tanh_backward(by_state * emit, squashed))
+            by_cell = by_cells[:, :count].add_(aten.tanh_backward(by_state * output_gate, squashed))
 
             by_gates = torch.empty_like(gates)
-            by_admit, by_keep, by_new, by_emit = by_gates.chunk(4, dim=2)
-            torch.mul(by_cell, new, out=by_admit)
-            torch.mul(by_cell, cell_before, out=by_keep)
-            torch.mul(by_state, squashed, out=by_emit)
+            by_input, by_forget, by_new, by_output = by_gates.chunk(4, dim=2)
+            torch.mul(by_cell, new, out=by_input)
+            torch.mul(by_cell, cell_before, out=by_forget)
+            torch.mul(by_state, squashed, out=by_output)
             aten.sigmoid_backward(by_gates, gates, grad_input=by_gates)
-            aten.tanh_backward(by_cell * admit, new, grad_input=by_new)
+            aten.tanh_backward(by_cell * input_gate, new, grad_input=by_new)
 
-            by_cell.mul_(keep)
+            by_cell.mul_(forget_gate)
             by_states[:, :count] = by_gates @ recurrent
             by_recurrent.baddbmm_(by_gates.mT, state_before)
             by_words.index_add_(0, step, by_gates.flatten(0, 1))
