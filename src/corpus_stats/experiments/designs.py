@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from corpus_stats.experiments.bench import Bench, Design, Run, labelled
+from corpus_stats.experiments.context import Design, ExperimentContext, Run, labelled
 from corpus_stats.experiments.paper import AUGMENTED, FINE_TUNED, INFERSENT
 from corpus_stats.experiments.suites.generate import APART, CONDITIONS
 from corpus_stats.experiments.suites.templates import TABLE_1
@@ -24,37 +24,37 @@ _READINGS = {
 }
 
 
-def fine_tune(bench: Bench) -> Design:
+def fine_tune(context: ExperimentContext) -> Design:
     tests = {
-        "comparisons-train": bench.comparisons[0],
-        "comparisons-test": bench.comparisons_test(),
-        "corpus-test": bench.corpus_test(),
+        "comparisons-train": context.comparisons[0],
+        "comparisons-test": context.comparisons_test(),
+        "corpus-test": context.corpus_test(),
     }
-    starts = bench.starts()
-    return Design(tests, starts + bench.fine_tuned(FINE_TUNED, starts, *bench.comparisons))
+    starts = context.starts()
+    return Design(tests, starts + context.fine_tuned(FINE_TUNED, starts, *context.comparisons))
 
 
-def retrain(bench: Bench) -> Design:
+def retrain(context: ExperimentContext) -> Design:
     tests = {
-        "combined-train": labelled(bench.learning[0], bench.comparisons[0]),
-        "comparisons-test": bench.comparisons_test(),
-        "corpus-test": bench.corpus_test(),
+        "combined-train": labelled(context.learning[0], context.comparisons[0]),
+        "comparisons-test": context.comparisons_test(),
+        "corpus-test": context.corpus_test(),
     }
-    return Design(tests, _with_and_without(bench))
+    return Design(tests, _with_and_without(context))
 
 
-def zero_shot(bench: Bench) -> Design:
-    return Design(bench.suite("zero-shot"), _with_and_without(bench))
+def zero_shot(context: ExperimentContext) -> Design:
+    return Design(context.suite("zero-shot"), _with_and_without(context))
 
 
-def type_violation(bench: Bench) -> Design:
-    tests = {"held-out-nouns": bench.suite("zero-shot")["held-out-nouns"]}
-    tests |= bench.suite("type-violation")
-    if bench.settings.forms == TABLE_1:
-        return Design(tests, _with_and_without(bench))
-    if bench.settings.corpus:
+def type_violation(context: ExperimentContext) -> Design:
+    tests = {"held-out-nouns": context.suite("zero-shot")["held-out-nouns"]}
+    tests |= context.suite("type-violation")
+    if context.settings.forms == TABLE_1:
+        return Design(tests, _with_and_without(context))
+    if context.settings.corpus:
         pairs = tests.get("corpus-adjectives", tests["non-nouns"])
-        lacking = list(bench.vectors.lacking(sorted(word_types(pairs))))
+        lacking = list(context.vectors.lacking(sorted(word_types(pairs))))
         known = pl.element().filter(~pl.element().is_in(lacking))
         tests["no-vector-dropped"] = pairs.with_columns(
             pl.col(SIDES).str.split(" ").list.eval(known).list.join(" ")
@@ -64,12 +64,12 @@ def type_violation(bench: Bench) -> Design:
     )
     readings = " ".join(f"{name} has {text}." for name, text in _READINGS.items() if name in tests)
     note = f"The paper leaves this test open, so each reading stands beside its figure. {readings}"
-    return Design(tests, _with_and_without(bench), (note,))
+    return Design(tests, _with_and_without(context), (note,))
 
 
-def biased_exposure(bench: Bench) -> Design:
-    suite = bench.suite("biased-exposure")
-    starts = bench.starts() if bench.settings.model else []
+def biased_exposure(context: ExperimentContext) -> Design:
+    suite = context.suite("biased-exposure")
+    starts = context.starts() if context.settings.model else []
     if starts:
         log.warning(
             "Each condition was learned by fine-tuning --model, which is not the paper's method. "
@@ -89,20 +89,20 @@ def biased_exposure(bench: Bench) -> Design:
             # Training stops on pairs held out of the condition, and sees no other condition's.
             held = pl.int_range(pl.len()) // 2 % _HOLD_OUT_EVERY == 0
             trained = (
-                bench.fine_tuned(model, starts, pairs, pairs.clear())
+                context.fine_tuned(model, starts, pairs, pairs.clear())
                 if starts
-                else bench.from_scratch(model, (pairs.filter(~held), pairs.filter(held)))
+                else context.from_scratch(model, (pairs.filter(~held), pairs.filter(held)))
             )
             runs += [replace(run, tests=tuple(own)) for run in trained]
     return Design(tests, runs)
 
 
-def _with_and_without(bench: Bench) -> list[Run]:
-    given = bench.given()
+def _with_and_without(context: ExperimentContext) -> list[Run]:
+    given = context.given()
     if given:
         log.warning(
             "The held-out words were checked against %s. A model that was trained or pretrained "
             "on other text may have seen them.",
-            "the corpus given here" if bench.vocabulary.seen else "Comparisons alone",
+            "the corpus given here" if context.vocabulary.seen else "Comparisons alone",
         )
-    return bench.trained(INFERSENT) + bench.trained(AUGMENTED) + given
+    return context.trained(INFERSENT) + context.trained(AUGMENTED) + given

@@ -7,7 +7,7 @@ import polars as pl
 
 from corpus_stats.corpora.pairs import read_pairs
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.experiments.bench import Bench, Design, Run, by_split
+from corpus_stats.experiments.context import Design, ExperimentContext, Run, by_split
 from corpus_stats.experiments.paper import BOW, INFERSENT
 from corpus_stats.experiments.settings import ExperimentSettings
 from corpus_stats.formats.containers import stem
@@ -23,9 +23,9 @@ _WHOLE_FILE = "all"
 _TYPE = pl.col("metadata").str.json_path_match("$.type")
 
 
-def diagnose(bench: Bench) -> Design:
-    settings = bench.settings
-    splits = _suite(bench)
+def diagnose(context: ExperimentContext) -> Design:
+    settings = context.settings
+    splits = _suite(context)
     outside = _aligned(settings, splits)
     answered = {aligned.split for files in outside.values() for aligned in files}
     chosen = [name for name in splits if name in answered]
@@ -42,19 +42,19 @@ def diagnose(bench: Bench) -> Design:
     name = pl.coalesce("type", "split") if len(chosen) == 1 else name
     tests = by_split(pairs.with_columns(source="split", split=name))
     ready = [Run(model, _by_test(files, tests)) for model, files in outside.items()]
-    given = bench.given(in_label_order(pairs["label"].unique()))
-    return Design(tests, bench.trained(BOW) + bench.trained(INFERSENT) + given + ready)
+    given = context.given(in_label_order(pairs["label"].unique()))
+    return Design(tests, context.trained(BOW) + context.trained(INFERSENT) + given + ready)
 
 
-def _suite(bench: Bench) -> dict[str, pl.DataFrame]:
-    source, split = bench.settings.suite, bench.settings.split
-    if source is None or bench.own_suite is None:
-        generated = pl.concat(bench.suite("comparisons").values())
+def _suite(context: ExperimentContext) -> dict[str, pl.DataFrame]:
+    source, split = context.settings.suite, context.settings.split
+    if source is None or context.own_suite is None:
+        generated = pl.concat(context.suite("comparisons").values())
         return by_split(split_of(generated, split or "test", "test"))
-    pairs, names = bench.own_suite.pairs, bench.own_suite.label_names
+    pairs, names = context.own_suite.pairs, context.own_suite.label_names
     if split:
         pairs = split_of(pairs, split, split)
-    elif bench.settings.predictions and pairs["split"].n_unique() > 1 and Path(source).is_file():
+    elif context.settings.predictions and pairs["split"].n_unique() > 1 and Path(source).is_file():
         # Someone else's model may have answered every line of the file, in the file's order.
         reading = Reading(split=_WHOLE_FILE, label_names=tuple(names) if names else None)
         whole = read_pairs([source], reading)

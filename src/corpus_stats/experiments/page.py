@@ -6,7 +6,7 @@ import polars as pl
 
 from corpus_stats.experiments import charts
 from corpus_stats.experiments.answers import answer_blocks
-from corpus_stats.experiments.bench import Bench, Design
+from corpus_stats.experiments.context import Design, ExperimentContext
 from corpus_stats.experiments.paper import PUBLISHED, figures
 from corpus_stats.experiments.results import CURVE_PAIRS, Results
 from corpus_stats.experiments.steps import Subject
@@ -16,9 +16,13 @@ from corpus_stats.report.blocks import Block, Figure, Grid, Page, Section, Text
 
 
 def experiment_page(
-    bench: Bench, design: Design, results: Results, warnings: list[str], more: list[Section]
+    context: ExperimentContext,
+    design: Design,
+    results: Results,
+    warnings: list[str],
+    more: list[Section],
 ) -> Page:
-    name = bench.settings.name
+    name = context.settings.name
     published = PUBLISHED[name]
     theirs = pl.DataFrame(figures(name), ["test", "model", "accuracy"], orient="row")
     theirs = theirs.with_columns(pl.col("accuracy") / 100)
@@ -44,10 +48,10 @@ def experiment_page(
             f"The test sets are the splits of the corpus {corpus_of(name)}, so the sql command "
             "has every prediction. This command gives the page:"
         ),
-        Text(bench.settings.command(), "copyable"),
+        Text(context.settings.command(), "copyable"),
         results.every_run,
         _training(design),
-        _coverage(bench, design),
+        _coverage(context, design),
     ]
     return Page(
         f"Experiment: {name}",
@@ -112,8 +116,8 @@ def _training(design: Design) -> Grid:
     return Grid("Training", pl.DataFrame(rows), caption, formats={"On dev": ".1%"})
 
 
-def _coverage(bench: Bench, design: Design) -> Grid:
-    seen = bench.vocabulary.seen
+def _coverage(context: ExperimentContext, design: Design) -> Grid:
+    seen = context.vocabulary.seen
     rows = []
     for test, pairs in design.tests.items() if seen else ():
         known, used = coverage(pairs, seen)

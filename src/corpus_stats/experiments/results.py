@@ -6,7 +6,7 @@ import polars as pl
 
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.experiments import tables
-from corpus_stats.experiments.bench import COLUMNS, Design, Run
+from corpus_stats.experiments.context import COLUMNS, Design, Run
 from corpus_stats.experiments.steps import Subject, kept, predict_pairs, score_epochs
 from corpus_stats.formats.frames import frames_of
 from corpus_stats.messages import log, muted

@@ -91,10 +91,6 @@ def trained(
     title: str, plan: Plan, pairs: pl.DataFrame, dev: pl.DataFrame, runner: Runner
 ) -> tuple[Subject, Facts]:
     """One at a time: PyTorch takes every core, and its random state is shared by threads."""
-    files = [
-        kept(part.select("premise", "hypothesis", "label").drop_nulls("label"), runner)
-        for part in (pairs, dev)
-    ]
-    output = runner.one(title, train_network(plan, *files))
+    output = runner.one(title, train_network(plan, kept(pairs, runner), kept(dev, runner)))
     folder, weights = output["model"].path.parent, output["weights"].sha256
     return Subject(str(folder), weights, plan.vectors.source), output.facts

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from corpus_stats.experiments.bench import Bench, labelled
+from corpus_stats.experiments.context import ExperimentContext, labelled
 from corpus_stats.experiments.results import audit
 from corpus_stats.pipeline.compare import compare_corpora
 from corpus_stats.report.blocks import Grid, Links, Section, Text
@@ -26,11 +26,11 @@ ORDER BY "Cue", "Corpus"
 """
 
 
-def cue_validity(bench: Bench, reports: Path) -> Section:
+def cue_validity(context: ExperimentContext, reports: Path) -> Section:
     """Audit the training pairs of both models, and set the two audits side by side."""
-    train, runner = bench.learning[0], bench.runner
+    train, runner = context.learning[0], context.runner
     audit(ALONE, {TRAIN: train}, runner)
-    audit(MIXED, {TRAIN: labelled(train, bench.comparisons[0])}, runner)
+    audit(MIXED, {TRAIN: labelled(train, context.comparisons[0])}, runner)
     page, _ = compare_corpora([ALONE, MIXED], runner.workspace, reports, "experiment-retrain-cues")
     with connect(runner.workspace, [ALONE, MIXED], ["cue_claims"]) as connection:
         claims = query(connection, _CLAIMS)

@@ -72,7 +72,7 @@ def by_split(pairs: pl.DataFrame) -> dict[str, pl.DataFrame]:
     return {str(name): part for (name,), part in pairs.group_by("split", maintain_order=True)}
 
 
-class Bench:
+class ExperimentContext:
     """Everything is made on first use, so an experiment pays only for what it needs."""
 
     def __init__(self, settings: ExperimentSettings, runner: Runner) -> None:
