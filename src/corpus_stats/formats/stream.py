@@ -1,6 +1,6 @@
 """What every format gives: batches of text cells, and a record of how they were read."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import groupby
 from typing import TypeVar
@@ -22,7 +22,7 @@ class Batch:
 
 
 @dataclass
-class Account:
+class ReadInfo:
     """What a reader found out about one file."""
 
     name: str
@@ -39,7 +39,7 @@ class Account:
 
 
 @dataclass
-class Context(Account):
+class Context(ReadInfo):
     """One reading of one file. Its notes never name the file, so they can be cached by content."""
 
     dialect: Dialect = field(default_factory=Dialect)
@@ -87,9 +87,9 @@ def in_runs(items: Iterable[T], size: Callable[[T], float]) -> Iterator[list[T]]
         yield run
 
 
-def cell_bytes(cells: Iterable[str | None]) -> int:
+def cell_bytes(cells: Collection[str | None]) -> int:
     """About what these take as Python's strings."""
-    return sum(len(cell or "") + 60 for cell in cells)
+    return 60 * len(cells) + sum(map(len, filter(None, cells)))
 
 
 def line_numbers(first: int, count: int) -> pl.Series:
