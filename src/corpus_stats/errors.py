@@ -1,6 +1,16 @@
-"""The errors that a user can cause and fix."""
+"""The errors that a user can cause and fix, and the pieces that their messages are built from."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass
+class _FrontEnd:
+    command_line: bool = False
+
+
+#: Who reads this process's errors. Unlike a context variable, it reaches every thread.
+front_end = _FrontEnd()
 
 
 class CorpusStatsError(Exception):
@@ -24,6 +34,24 @@ class BadRowError(CorpusStatsError):
 
 class DownloadError(CorpusStatsError):
     """A download failed. Unlike bad input, it is worth trying again."""
+
+
+def spelled(command_line: str, python: str) -> str:
+    """Whichever suits the reader. It is no use in a constant, or in a note that is stored."""
+    return command_line if front_end.command_line else python
+
+
+def option(name: str, value: object = None) -> str:
+    """An option, given by its argument or its flag: `--label-names` or `label_names=`.
+
+    With a value it is `--subset hard` or `subset="hard"`, and `--quick` or `quick=True`.
+    """
+    name = name.removeprefix("--")
+    flag, argument = f"--{name.replace('_', '-')}", f"{name.replace('-', '_')}="
+    if value is None or value is True:
+        return spelled(flag, f"{argument}{value or ''}")
+    shown = f'"{value}"' if isinstance(value, str) else value
+    return spelled(f"{flag} {value}", f"{argument}{shown}")
 
 
 def listing(names: Iterable[object], most: int = 20) -> str:

@@ -13,7 +13,7 @@ import typer
 from typer.core import TyperGroup
 
 from corpus_stats.cli.processor import avoid_slow_sorting
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, front_end
 from corpus_stats.messages import log
 from corpus_stats.version import VERSION
 
@@ -101,7 +101,7 @@ def main(arguments: list[str] | None = None) -> None:
     handler, level = _ToStderr(), log.level
     log.addHandler(handler)
     log.setLevel(logging.INFO)
-    log.propagate = False
+    log.propagate, front_end.command_line = False, True
     try:
         application()(arguments, prog_name="corpus-stats")
     except CorpusStatsError as error:
@@ -116,4 +116,4 @@ def main(arguments: list[str] | None = None) -> None:
     finally:
         log.removeHandler(handler)
         log.setLevel(level)
-        log.propagate = True
+        log.propagate, front_end.command_line = True, False

@@ -13,7 +13,7 @@ from corpus_stats.corpora.layouts.options import FIXED
 from corpus_stats.corpora.locating import Found, Part
 from corpus_stats.corpora.records import Summary, Tally, read_records
 from corpus_stats.corpora.splits import DEFAULT_SPLIT, split_order, told_apart
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats.label_names import is_integer
 from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import shown
@@ -68,7 +68,7 @@ def _require_one_kind(name: str, summary: Summary, other_name: str, other: Summa
     if summary.kind != other.kind:
         raise CorpusStatsError(
             f"{name} holds {summary.kind}, but {other_name} holds {other.kind}. "
-            "Run them as two corpora, or name their columns with flags."
+            "Run them as two corpora, or say which columns to read."
         )
 
 
@@ -138,7 +138,7 @@ def describe(
                     raise CorpusStatsError(
                         f"{shares[name][0][0].sources[0]} and {part.sources[0]} would both be the "
                         f"split {name!r}. Pass only one, give them different names, or pass "
-                        "--split NAME to read all the files as one split.",
+                        f"{option('split', 'NAME')} to read all the files as one split.",
                         flags=["--split"],
                     )
                 shares.setdefault(name, []).append((part, summary, tally))
@@ -203,7 +203,9 @@ def _labelling(shares: dict[str, list[_Share]], reading: Reading) -> labels.Labe
                 split_counts[label] += count
                 places.setdefault(label, f"{part.sources[-1].name}, {summary.unit} {line}")
     if reading.label_names and len(class_names) > 1:
-        raise CorpusStatsError("The files name their labels in different ways. Drop --label-names.")
+        raise CorpusStatsError(
+            f"The files name their labels in different ways. Drop {option('label_names')}."
+        )
     return labels.resolve(counts, places, reading.label_names, next(iter(class_names), ()))
 
 

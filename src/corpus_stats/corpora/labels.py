@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats.label_names import ALIASES, fold, inference_name, is_integer
 from corpus_stats.formats.stream import shown
 from corpus_stats.schema import CONTRADICTION, ENTAILMENT, NEUTRAL
@@ -113,7 +113,8 @@ def _named(
     if class_names:
         if len(names) < len(class_names):
             raise CorpusStatsError(
-                f"--label-names gives {len(names)} names, but the file has {listing(class_names)}."
+                f"{option('label_names')} gives {len(names)} names, but the file has "
+                f"{listing(class_names)}."
             )
         pairs = list(zip(class_names, names, strict=False))
         if stored_names(class_names) != stored_names(names[: len(class_names)]):
@@ -126,8 +127,8 @@ def _named(
             place = next(place for typed, place in places.items() if fold(typed) == label)
             aqua = " For -1, 0, 1 as contradiction, neutral, entailment, name the column "
             raise CorpusStatsError(
-                f"{place}: the label {label} has no name. --label-names gives the names of 0 to "
-                f"{len(names) - 1}." + (aqua + "EntailmentScore instead.") * (label == "-1")
+                f"{place}: the label {label} has no name. {option('label_names')} gives the names "
+                f"of 0 to {len(names) - 1}." + (aqua + "EntailmentScore instead.") * (label == "-1")
             )
     if counts and not counts.keys() & by_number.keys():
         result.warnings.append("--label-names is not used: the labels are names, not numbers.")

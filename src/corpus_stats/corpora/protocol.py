@@ -6,7 +6,7 @@ from typing import Final
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.schema import CONTRADICTION, ENTAILMENT, NEUTRAL
 
 LANGUAGE_PAIR: Final = "LanguagePair"
@@ -117,7 +117,7 @@ def _three_letters(language: str) -> str:
         return code
     if code not in LANG_ALIASES:
         raise CorpusStatsError(
-            f"No ISO 639-3 code is known for the language {language!r}. Run the corpus again "
-            "with a three-letter --language, or give it a LanguagePair column."
+            f"No ISO 639-3 code is known for the language {language!r}. Run the corpus again with "
+            f"a three-letter {option('language')}, or give it a LanguagePair column."
         )
     return str(LANG_ALIASES[code][0])

@@ -8,7 +8,7 @@ import polars as pl
 
 from corpus_stats.corpora import labels, layouts, roles, splits
 from corpus_stats.corpora.layouts.cells import unpacked
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns, header, label_names, limits
 from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import Batch, Context, column, json_objects, shown
@@ -210,7 +210,8 @@ def _checks(chosen: dict[str, str], context: Context) -> Iterator[Check]:
         yield unread, "the score {} is not a number", typed, fix
     if "split" in chosen:
         blank = pl.col("split").fill_null("").str.strip_chars() == ""
-        yield blank, "its {} is empty", pl.lit(chosen["split"]), "Fill it in or pass --split"
+        fix = f"Fill it in or pass {option('split')}"
+        yield blank, "its {} is empty", pl.lit(chosen["split"]), fix
 
 
 def _checked(pairs: pl.DataFrame, checks: list[Check], context: Context) -> pl.DataFrame:
@@ -241,8 +242,8 @@ def _count(pairs: pl.DataFrame, tally: Tally, summary: Summary, context: Context
             raise CorpusStatsError(
                 f"{context.name}: the {role} column {summary.roles[role]!r} has over {most:,} "
                 f"different values, such as {listing((v[:30] for v in values), 3)}. Name another "
-                f"with {roles.flag(role)}"
-                + ", or this one with --score-column" * (role == "label")
+                f"with {option(roles.flag(role))}"
+                + f", or this one with {option('score_column')}" * (role == "label")
                 + ".",
                 flags=[roles.flag(role)],
             )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns, label_names
 from corpus_stats.formats.stream import Context
 from corpus_stats.formats.table import numbers
@@ -40,7 +40,9 @@ def choose(frame: pl.DataFrame, reading: Reading, context: Context) -> dict[str,
         if name is not None
     }
     if roles.get("premise", 1) == roles.get("hypothesis", 2):
-        raise CorpusStatsError("--premise-column and --hypothesis-column name the same column.")
+        raise CorpusStatsError(
+            f"{option('premise_column')} and {option('hypothesis_column')} name the same column."
+        )
     guessed = _by_name(names, roles, reading) if context.named else _by_content(sample, roles)
     guessed = {role: name for role, name in guessed.items() if role not in context.roles}
     if not set(SIDES) <= {*context.roles, *guessed}:
@@ -50,9 +52,11 @@ def choose(frame: pl.DataFrame, reading: Reading, context: Context) -> dict[str,
             found = f"It has no header, and its first row is {row}"
         raise CorpusStatsError(
             f"{context.name}: cannot tell which columns hold the two texts. {found}. Pass "
-            "--premise-column and --hypothesis-column, each with a name or a position from 1"
-            + (", or check --separator." if len(names) == 1 else ".")
-            + " For one text a row, pass --text-column, and for items, --options-column.",
+            f"{option('premise_column')} and {option('hypothesis_column')}, each with a name or a "
+            "position from 1"
+            + (f", or check {option('separator')}." if len(names) == 1 else ".")
+            + f" For one text a row, pass {option('text_column')}, and for items, "
+            f"{option('options_column')}.",
             flags=map(flag, SIDES),
         )
     label = guessed.get("label")
@@ -70,7 +74,7 @@ def choose(frame: pl.DataFrame, reading: Reading, context: Context) -> dict[str,
             None,
         ):
             raise CorpusStatsError(
-                f"{context.name} has two columns named {name!r}. Give {flag(role)} the position "
+                f"{context.name} has two columns named {name!r}. Give {option(flag(role))} the position "
                 f"of the right one: {names.index(name) + 1} or {names.index(twin) + 1}.",
                 flags=[flag(role)],
             )

@@ -10,7 +10,7 @@ from typing import Any
 from prefect.client.orchestration import get_client
 from prefect.settings import get_current_settings
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.flows.server import own_server
 from corpus_stats.messages import log
 from corpus_stats.settings.folders import workspace_folder
@@ -80,7 +80,7 @@ def dask_runner(where: str | None) -> Iterator[Any]:
         from prefect_dask.task_runners import DaskTaskRunner
     except ImportError:
         raise CorpusStatsError(
-            '--dask needs the dask extra: pip install ".[dask]" in a clone of corpus-stats.'
+            f'{option("dask")} needs the dask extra. In a clone, run: pip install ".[dask]"'
         ) from None
     with ExitStack() as stack:
         if where == "local":

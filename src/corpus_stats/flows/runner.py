@@ -14,7 +14,7 @@ from prefect.futures import PrefectFuture
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from corpus_stats.corpora.named import located
-from corpus_stats.errors import CorpusStatsError, DownloadError
+from corpus_stats.errors import CorpusStatsError, DownloadError, front_end
 from corpus_stats.version import VERSION
 from corpus_stats.workspace.cache import Job, Output
 from corpus_stats.workspace.files import make_folder
@@ -25,7 +25,7 @@ class _Sealed:
     """Keeps Prefect from walking through a job's arguments, and from copying them."""
 
     def __init__(self, job: Job) -> None:
-        self.job, self.version = job, VERSION
+        self.job, self.version, self.command_line = job, VERSION, front_end.command_line
 
 
 # The workspace's keys do the caching: Prefect's would not notice that a file has changed.
@@ -41,6 +41,7 @@ def _run_job(sealed: _Sealed, workspace: Path) -> Output:
             f"The worker on {gethostname()} cannot see the workspace {workspace}. Put it on a file "
             "system that every machine has under the same path."
         )
+    front_end.command_line = sealed.command_line  # A Dask worker is a process of its own.
     return sealed.job.run(workspace)
 
 

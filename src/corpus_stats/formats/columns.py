@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 
 # Names are folded, and the first that a file has is taken.
 TEXTS = (
@@ -109,6 +109,6 @@ def chosen(columns: Sequence[str], given: str, flag: str, file: str) -> str:
         return found
     raise CorpusStatsError(
         f"{file} has no column {given!r}. Its columns are {listing(columns)}. "
-        f"Give {flag} one of these, or a position from 1.",
+        f"Give {option(flag)} one of these, or a position from 1.",
         flags=[flag],
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.report import index
 from corpus_stats.settings.base import checked
 from corpus_stats.settings.corpus import CorpusSettings
@@ -32,6 +32,8 @@ def page_of(names: Sequence[str], name: str | None, corpora: Sequence[str], repo
         CorpusSettings, {"name": name or "-vs-".join(names)[:100], "sources": "demo"}
     ).name
     if name in corpora:
-        raise CorpusStatsError(f"{name!r} names a corpus's own report. Give another --name.")
+        raise CorpusStatsError(
+            f"{name!r} names a corpus's own report. Give another {option('name')}."
+        )
     index.require_ours(reports / f"{name}.html", "comparison")
     return reports / f"{name}.html"

@@ -4,7 +4,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.workspace import store
 from corpus_stats.workspace.files import replacing, sha256, write_text
 
@@ -18,7 +18,7 @@ def write_figures(workspace: Path, corpus: str, folder: Path) -> list[str]:
 
     manifest = store.read(workspace, corpus)
     if folder.exists() and not folder.is_dir():
-        raise CorpusStatsError(f"{folder} is a file. Give a folder as --output.")
+        raise CorpusStatsError(f"{folder} is a file. Give a folder as {option('output')}.")
     contents = files(workspace, manifest)
     hashes = {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
     record = _recorded(folder)
@@ -32,7 +32,7 @@ def write_figures(workspace: Path, corpus: str, folder: Path) -> list[str]:
     if theirs := sorted(there.keys() & hashes.keys() - ours):
         raise CorpusStatsError(
             f"Nothing was written, as these files in {folder} are not what `figures {corpus}` last "
-            f"wrote there: {listing(theirs)}. Move them, or give another --output."
+            f"wrote there: {listing(theirs)}. Move them, or give another {option('output')}."
         )
     for name, content in contents.items():
         with replacing(folder / name) as draft:

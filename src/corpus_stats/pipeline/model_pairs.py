@@ -7,7 +7,7 @@ import polars as pl
 
 from corpus_stats.corpora import labels
 from corpus_stats.corpora.pairs import read_pairs
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.messages import log
 from corpus_stats.schema import TRAIN
 from corpus_stats.settings.base import NAMED_SOURCES
@@ -43,9 +43,9 @@ def read_corpus(
 def _as_asked(pairs: pl.DataFrame, name: str, reading: Reading) -> pl.DataFrame:
     """A stored corpus has been read already, so only its labels' names can still be given."""
     if others := reading.model_dump(exclude_defaults=True, exclude={"label_names"}):
-        flags = ", ".join(f"--{key.replace('_', '-')}" for key in others)
+        given = ", ".join(map(option, others))
         raise CorpusStatsError(
-            f"{name} is a corpus in the workspace, and has been read already. Drop {flags}, "
+            f"{name} is a corpus in the workspace, and has been read already. Drop {given}, "
             "or give its files in place of its name."
         )
     if not reading.label_names:
@@ -63,7 +63,8 @@ def split_of(corpus: pl.DataFrame, asked: str | None, usual: str) -> pl.DataFram
     name = asked or (names[0] if len(names) == 1 else usual)
     if name not in names:
         raise CorpusStatsError(
-            f"The corpus has no split {name!r}. Choose one of {listing(names)} with --split.",
+            f"The corpus has no split {name!r}. Choose one of {listing(names)} with "
+            f"{option('split')}.",
             flags=["--split"],
         )
     if len(names) > 1 and not asked:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.workspace import notes, store
 from corpus_stats.workspace.files import is_stream, sha256, strict_stamp
 
@@ -23,7 +23,8 @@ def guarded(
     """
     if _is_plain(output) and (what := _among(output, inputs) or _read_as(output, workspace, form)):
         raise CorpusStatsError(
-            f"{output} is {what}, so it is left alone. Give another --output, or move it away."
+            f"{output} is {what}, so it is left alone. Give another {option('output')}, or move it "
+            "away."
         )
     before = _is_plain(output) and strict_stamp(output)
     yield

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from corpus_stats.errors import spelled
 from corpus_stats.report import index
 from corpus_stats.workspace import store
 from corpus_stats.workspace.cleaning import clean
@@ -28,7 +29,8 @@ def remove_corpus(workspace: Path, name: str, reports: Path) -> str:
     also = "".join(
         f", and the {kind} {path.name}" for path, kind in pages.items() if path.stem != name
     )
-    return f"Removed {name}{also}. `corpus-stats remove --old` frees its space."
+    how = spelled("corpus-stats remove --old", "corpus_stats.remove(old=True)")
+    return f"Removed {name}{also}. `{how}` frees its space."
 
 
 def remove_old(workspace: Path, name: str | None) -> str:

@@ -17,7 +17,7 @@ from pydantic import (
     ValidationInfo,
 )
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option, spelled
 
 #: Sources that name a known corpus, not a path.
 NAMED_SOURCES = ("snli", "demo")
@@ -108,7 +108,11 @@ def checked(kind: type[S], values: Mapping[str, object], file: Path | None = Non
         reason = first["msg"].removeprefix("Value error, ")
         if first["type"] == "extra_forbidden":
             reason = "no such setting" + _nearest(str(first["loc"][-1]))
-        where = [*([str(file)] if file else []), *_place(given, first["loc"])]
+        where = _place(given, first["loc"])
+        if file:
+            where.insert(0, str(file))
+        elif len(where) == 1 and where[0] not in ("name", "sources"):  # These may have no flag.
+            where = [spelled(option(where[0]), where[0])]
         raise CorpusStatsError(": ".join([*where, reason]) + ".") from None
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from corpus_stats.errors import option
 from corpus_stats.schema import ALL
 from corpus_stats.settings.base import Many, Settings
 
@@ -35,25 +36,29 @@ class Export(Settings):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         subset, own_columns = self.subset, self.layout == "original"
+        balanced, weights = option("subset", "balanced"), option("weights", True)
         mistakes = {
-            "--cue goes with --subset counterexamples": self.cue and subset != "counterexamples",
-            "--kind goes with --subset unleaked": self.kind and subset != "unleaked",
-            "--keep goes with --subset balanced or suspect": (
+            f"{option('cue')} goes with {option('subset', 'counterexamples')}": (
+                self.cue and subset != "counterexamples"
+            ),
+            f"{option('kind')} goes with {option('subset', 'unleaked')}": (
+                self.kind and subset != "unleaked"
+            ),
+            f"{option('keep')} goes with {balanced} or suspect": (
                 self.keep is not None and subset not in ("balanced", "suspect")
             ),
-            "--keep is a share above 0 and at most 1, such as 0.7": (
+            f"{option('keep')} is a share above 0 and at most 1, such as 0.7": (
                 self.keep is not None and not 0 < self.keep <= 1
             ),
-            "--against goes with --subset balanced or --weights": (
+            f"{option('against')} goes with {balanced} or {weights}": (
                 self.against and not (self.weights or subset == "balanced")
             ),
-            "--relabel writes the whole corpus. Run the result, and then repair that": (
+            f"{option('relabel')} writes the whole corpus. Run the result, and then repair that": (
                 self.relabel and (self.weights or subset != ALL)
             ),
-            "--subset suspect writes a sheet to fill in, so it takes no --weights or --layout": (
-                subset == "suspect" and (self.weights or not own_columns)
-            ),
-            "The shared task's layouts have no column for --weights": (
+            f"{option('subset', 'suspect')} writes a sheet to fill in, so it takes no {weights} "
+            f"or {option('layout')}": subset == "suspect" and (self.weights or not own_columns),
+            f"The shared task's layouts have no column for {weights}": (
                 self.weights and not own_columns
             ),
         }

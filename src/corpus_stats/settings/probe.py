@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, ValidationInfo, model_validator
 
+from corpus_stats.errors import option
 from corpus_stats.settings.base import (
     Column,
     FilePath,
@@ -82,9 +83,11 @@ class ProbeSettings(Editing, Answers):
     def _one_way(self) -> Self:
         given = self.model_dump(exclude_defaults=True).keys()
         if self.predictions and (idle := sorted(given & {"prompt", "windows", "vectors"})):
-            raise ValueError(f"{idle[0]} is for a model that runs here, not for predictions")
+            raise ValueError(
+                f"{option(idle[0])} is for a model that runs here, not for predictions"
+            )
         if not self.predictions and (idle := sorted(given & Answers.model_fields.keys())):
-            raise ValueError(f"{idle[0]} says how to read predictions, and none are given")
+            raise ValueError(f"{option(idle[0])} says how to read predictions, and none are given")
         return self
 
     @property

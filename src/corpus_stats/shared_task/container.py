@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats.containers import files_of
 from corpus_stats.models.interface import Model
 from corpus_stats.shared_task.passages import read_passages
@@ -12,7 +12,9 @@ from corpus_stats.shared_task.predictions import FILE_NAME, write_predictions
 def predict_folder(model: Model, input_folder: Path, output_folder: Path) -> Path:
     """Write predictions.txt for the one data file in `input_folder`."""
     if output_folder.is_file():
-        raise CorpusStatsError(f"{output_folder} is a file. With --input, --output is a folder.")
+        raise CorpusStatsError(
+            f"{output_folder} is a file. With {option('input')}, {option('output')} is a folder."
+        )
     # An earlier run's output is not data, should the two folders be the same.
     files = sorted({file.path for file in files_of(input_folder) if file.name != FILE_NAME})
     if len(files) != 1:
@@ -23,8 +25,8 @@ def predict_folder(model: Model, input_folder: Path, output_folder: Path) -> Pat
     output = output_folder / FILE_NAME
     if output.exists() and output.samefile(files[0]):
         raise CorpusStatsError(
-            f"{output} is the same file as the input {files[0]}, so it is left alone. "
-            "Give another --output."
+            f"{output} is the same file as the input {files[0]}, so it is left alone. Give another "
+            f"{option('output')}."
         )
     pairs = read_passages(files[0]).select("premise", "hypothesis")
     write_predictions(model.predict(pairs), output)

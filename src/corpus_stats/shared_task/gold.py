@@ -14,7 +14,7 @@ from corpus_stats.corpora.protocol import (
     SEMANTIC_SCORE,
     TRANSLATION,
 )
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats.stream import shown
 from corpus_stats.formats.table import Table, read_table
 from corpus_stats.messages import log
@@ -75,7 +75,8 @@ def build_gold(paths: Sequence[Path], master: pl.DataFrame | None, tolerance: fl
     if not keep.any():
         raise CorpusStatsError(
             f"No row is left: the scorers differ on {(~agreed).sum():,}, and "
-            f"{(~enough & agreed).sum():,} lack a second score. Check the sheets or --tolerance."
+            f"{(~enough & agreed).sum():,} lack a second score. Check the sheets or "
+            f"{option('tolerance')}."
         )
     entailment, semantics = (column.filter(keep) for column in columns)
     kept = rows.filter(keep)
@@ -124,7 +125,7 @@ def _in_order(sheet: Table, keys: pl.DataFrame, origin: str) -> pl.DataFrame:
         texts = ", ".join(map(shown, sheet.frame.select(_TEXTS).row(strays[0])))
         raise sheet.error(
             strays[0],
-            f"the row {texts} is not in {origin}, or not so often. "
-            "Restore its texts, or give --master a file that has every row.",
+            f"the row {texts} is not in {origin}, or not so often. Restore its texts, or give "
+            f"{option('master')} a file that has every row.",
         )
     return keys.join(own, on=_KEY, how="left", maintain_order="left").select(*_SCORES)

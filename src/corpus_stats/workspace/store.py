@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option, spelled
 from corpus_stats.messages import log
 from corpus_stats.workspace.files import File, stamp, write_text
 from corpus_stats.workspace.manifest import FORMAT, Entry, Manifest
@@ -31,7 +31,7 @@ def require(workspace: Path, name: str) -> None:
     if name not in (known := names(workspace)):
         raise CorpusStatsError(
             f"There is no corpus {name!r} in {workspace}. It holds: {listing(known)}. "
-            "Add one with `corpus-stats run`."
+            f"Add one with `{spelled('corpus-stats run', 'corpus_stats.audit')}`."
         )
 
 
@@ -71,7 +71,7 @@ def _parse(path: Path) -> Manifest:
         if values["format"] > FORMAT:
             raise CorpusStatsError(
                 f"{path} has workspace format {values['format']}, and this version reads up to "
-                f"{FORMAT}. Upgrade corpus-stats, or use another --workspace."
+                f"{FORMAT}. Upgrade corpus-stats, or use another {option('workspace')}."
             )
         return Manifest.model_validate(values)
     except FileNotFoundError:
@@ -131,8 +131,8 @@ def holding(workspace: Path, name: str, waiting: str) -> Iterator[None]:
             lock.acquire()
     except OSError as error:
         raise CorpusStatsError(
-            f"Cannot write to the workspace {workspace}: {error.strerror}. "
-            "Give another --workspace."
+            f"Cannot write to the workspace {workspace}: {error.strerror}. Give another "
+            f"{option('workspace')}."
         ) from None
     try:
         yield

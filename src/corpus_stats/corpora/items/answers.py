@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from corpus_stats.corpora.layouts.cells import unpacked
+from corpus_stats.errors import option
 
 #: An answer, the options' texts, and their own labels if they have any.
 Asked = tuple[str, Sequence[str], Sequence[str]]
@@ -60,8 +61,8 @@ def positions(form: str, answer: str, options: Sequence[str], keys: Sequence[str
 
 def asking(forms: Sequence[str]) -> str:
     """The end of a message about answers that fit several forms."""
-    kinds, flags = (IN_WORDS[form] for form in forms), (f"--answer-form {form}" for form in forms)
-    return f"could be {' or '.join(kinds)}. Pass {' or '.join(flags)}."
+    choices = " or ".join(option("answer_form", form) for form in forms)
+    return f"could be {' or '.join(IN_WORDS[form] for form in forms)}. Pass {choices}."
 
 
 def likeliest_forms(asked: Sequence[Asked]) -> list[str]:

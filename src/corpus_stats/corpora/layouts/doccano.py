@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from corpus_stats.corpora.layouts import cells, votes
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.formats import columns, registry
 from corpus_stats.formats.header import is_number
 from corpus_stats.formats.source import Source
@@ -33,7 +33,7 @@ def rows(batches: Batches, context: Context) -> Batches:
     if _are_shares(cells.sample(first, names.get("label"))):
         raise CorpusStatsError(
             f"{context.name}: {names['label']!r} holds a share for each class, and not a label. "
-            "Add a column with each row's class, and name it with --label-column.",
+            f"Add a column with each row's class, and name it with {option('label_column')}.",
             flags=["--label-column"],
         )
 

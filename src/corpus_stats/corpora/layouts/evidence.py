@@ -5,6 +5,7 @@ from itertools import chain
 from typing import Any
 
 from corpus_stats.corpora.layouts import cells
+from corpus_stats.errors import option
 from corpus_stats.formats import columns
 from corpus_stats.formats.json_records import from_records
 from corpus_stats.formats.stream import Batch, Batches, Context
@@ -52,7 +53,8 @@ def rows(batches: Batches, context: Context) -> Batches:
                 yield line, record | {name: " ".join(filter(None, map(str.strip, sentences)))}
             else:
                 reason = f"{name!r} is a JSON list, but not of sentences"
-                fix = f"Give --premise-column the path to them, such as {name}.text or {name}.*.1"
+                paths = f"{name}.text or {name}.*.1"
+                fix = f"Give {option('premise_column')} the path to them, such as {paths}"
                 context.reject(line, reason, fix, "--premise-column")
 
     return from_records(joined(), context)

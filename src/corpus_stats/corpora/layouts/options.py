@@ -10,7 +10,7 @@ import polars as pl
 
 from corpus_stats.corpora.items import answers, finding
 from corpus_stats.corpora.items.shapes import Item, Shape
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns, limits
 from corpus_stats.formats.stream import Batch, Batches, Context, json_objects, shown
 from corpus_stats.kinds import CORRECT, INCORRECT
@@ -65,7 +65,7 @@ def _shape(first: Batch, context: Context) -> Shape | None:
     if shape is None and asked_for:
         raise CorpusStatsError(
             f"{context.name}: cannot tell which of {listing(names)} hold the options. Give "
-            "--options-column a column of lists, or repeat it for each option's column.",
+            f"{option('options_column')} a column of lists, or repeat it for each option's column.",
             flags=["--options-column"],
         )
     return shape
@@ -170,7 +170,8 @@ def _form(read: Iterator[_Read], shape: Shape, context: Context) -> tuple[str, l
     if asked and not forms:
         raise CorpusStatsError(
             f"{context.name}: the answers in {shape.answer!r}, such as {shown(asked[0][0])}, name "
-            "none of the options. Give --answer-column a column of letters, positions or texts.",
+            f"none of the options. Give {option('answer_column')} a column of letters, positions "
+            "or texts.",
             flags=["--answer-column"],
         )
     if forms:

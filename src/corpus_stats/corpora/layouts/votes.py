@@ -9,7 +9,7 @@ from typing import Any
 
 from corpus_stats.corpora.layouts import cells
 from corpus_stats.corpora.layouts.cells import Record
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns, json_records, label_names
 from corpus_stats.formats.stream import Batch, Batches, Context
 
@@ -129,7 +129,8 @@ def _label_question(questions: list[str], context: Context) -> str | None:
     ):
         raise CorpusStatsError(
             f"{context.name} has answers to the questions {listing(questions)}. Name the one that "
-            "gives the label with --label-column, or the score with --score-column.",
+            f"gives the label with {option('label_column')}, or the score with "
+            f"{option('score_column')}.",
             flags=["--label-column", "--score-column"],
         )
     return found
@@ -143,7 +144,7 @@ def _add_votes(item: Item, question: str, name: str, context: Context) -> bool:
     votes = _given(item, question)
     if any(isinstance(vote, list | dict) for vote in votes):
         reason = f"an answer in {question!r} is a list or an object, not a label"
-        fix = "Give --label-column the path to the label, such as annotations.label"
+        fix = f"Give {option('label_column')} the path to the label, such as annotations.label"
         context.reject(item.line, reason, fix, "--label-column")
         return False
     item.record |= {name: majority(votes), VOTES: votes}
