@@ -1,16 +1,16 @@
-"""The paper's SNLI study as a Prefect flow: ingest, cues, report, and then each model.
+"""The paper's SNLI study as a Prefect flow of four steps: ingest, measure, report and join.
 
     python flows/snli_study.py                      downloads SNLI
     python flows/snli_study.py snli_1.0.zip --predictions infersent=test_labels.txt \\
         --label-names contradiction,neutral,entailment
 
-Copy it and edit it. Inside a flow, `audit` and `join` run each stage and shard as a task.
+Copy it and edit it. Each step is a subflow, with a task for each stage and shard.
 """
 
 import argparse
 
 import corpus_stats
-from corpus_stats.flows import flow, prefect_api
+from corpus_stats.flows import flow, ingest, join, measure, prefect_api, report
 
 
 @flow(name="snli-study", log_prints=True)
@@ -19,10 +19,12 @@ def snli_study(
     predictions: dict[str, str] | None = None,
     label_names: str | None = None,
 ) -> None:
-    result = corpus_stats.audit(source, name="snli")
+    snli = ingest(source, name="snli")
+    measure(snli)
+    report(snli)
     for model, file in (predictions or {}).items():
-        result.join(file, model, label_names=label_names)
-    print(result)
+        join(snli, file, model, label_names=label_names)
+    print(corpus_stats.open("snli"))
 
 
 if __name__ == "__main__":

@@ -1,24 +1,18 @@
 """Which shortcuts does a sentence-pair corpus teach, and which models learned them?"""
 
-from importlib import import_module
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats import api
+from corpus_stats.errors import CorpusStatsError as CorpusStatsError
 
 if TYPE_CHECKING:
-    from corpus_stats.api import Audit, audit, connect
-    from corpus_stats.shared_task.scoring import score
-
-__all__ = ["Audit", "CorpusStatsError", "audit", "connect", "score"]
-
-
-def __getattr__(name: str) -> object:
-    # Loaded on first use, so that the command line starts without Polars or DuckDB.
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "shared_task.scoring" if name == "score" else "api"
-    return getattr(import_module(f"{__name__}.{module}"), name)
+    from corpus_stats.api import *  # noqa: F403
+else:
+    __getattr__ = api.__getattr__
+    # `import *` must not hide the built-in `open` and `list`.
+    __all__ = ["CorpusStatsError", *sorted(set(api.__all__) - {"list", "open", "queries"})]
 
 
-def __dir__() -> list[str]:
-    return list(__all__)
+def __dir__() -> Iterable[str]:
+    return {"CorpusStatsError", *api.__all__} - {"queries"}

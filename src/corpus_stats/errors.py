@@ -1,16 +1,10 @@
 """The errors that a user can cause and fix, and the pieces that their messages are built from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-
-
-@dataclass
-class _FrontEnd:
-    command_line: bool = False
-
+from types import SimpleNamespace
 
 #: Who reads this process's errors. Unlike a context variable, it reaches every thread.
-front_end = _FrontEnd()
+front_end = SimpleNamespace(command_line=False)
 
 
 class CorpusStatsError(Exception):
@@ -52,6 +46,12 @@ def option(name: str, value: object = None) -> str:
         return spelled(flag, f"{argument}{value or ''}")
     shown = f'"{value}"' if isinstance(value, str) else value
     return spelled(f"{flag} {value}", f"{argument}{shown}")
+
+
+def require_range(name: str, value: float | None, least: int, most: int | None = None) -> None:
+    if value is not None and not least <= value <= (value if most is None else most):
+        limits = f"at least {least}" if most is None else f"from {least} to {most}"
+        raise CorpusStatsError(f"{option(name)} must be {limits}, and is {value}.")
 
 
 def listing(names: Iterable[object], most: int = 20) -> str:

@@ -1,6 +1,7 @@
 """Notes, warnings and progress. Library code logs them; the command line decides how they look."""
 
 import logging
+import re
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -12,6 +13,11 @@ _SECONDS_BETWEEN_LINES = 10.0
 _bar_in_use = threading.Lock()
 #: The stages that are under way, outermost first. Only the innermost speaks.
 _under_way: list[threading.Event] = []
+
+
+def visible(text: str) -> str:
+    """Text with its control characters spelt out, so that a corpus cannot drive the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
 
 
 @contextmanager

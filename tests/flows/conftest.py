@@ -36,15 +36,11 @@ def connected(scheduled, monkeypatch):
 @pytest.fixture(scope="module")
 def in_process(tmp_path_factory, demo_rows, every_view):
     """A study with a model, and its tables when it is run with no Prefect."""
-    from corpus_stats.pipeline.study_run import run_study
-    from corpus_stats.settings.study import Study, load
-    from corpus_stats.workspace.runner import Runner
-
     folder = tmp_path_factory.mktemp("study")
     records = (dict(zip(("premise", "hypothesis", "label"), r, strict=True)) for r in demo_rows)
     (folder / "corpus.jsonl").write_text("\n".join(map(json.dumps, records)))
     (folder / "m.txt").write_text("\n".join(row[2] for row in reversed(demo_rows)))
     study = folder / "study.toml"
     study.write_text(STUDY + '[[corpus.model]]\nname = "m"\nfile = "m.txt"\n')
-    run_study(load(Study, study), Runner(folder / "plain"), folder / "reports")
+    corpus_stats.run(study, workspace=folder / "plain", reports=folder / "reports")
     return study, every_view(corpus_stats.connect(folder / "plain"))

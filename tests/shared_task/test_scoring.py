@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 from sklearn.metrics import accuracy_score
 
-from corpus_stats.shared_task.scoring import score
+from corpus_stats import score
 
 
 def noisy(labels, scores, seed=0):

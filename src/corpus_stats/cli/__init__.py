@@ -1,4 +1,4 @@
-"""Arguments, printing and exit codes. Commands import the heavy libraries only when they run."""
+"""Arguments, printing and exit codes. A command loads its part of the API only when it runs."""
 
 import atexit
 import gc
@@ -6,25 +6,25 @@ import logging
 import os
 import sys
 from contextlib import suppress
-from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
+from corpus_stats.cli import corpora, models, paper, results, shared_task, workspace
 from corpus_stats.cli.processor import avoid_slow_sorting
+from corpus_stats.cli.usage import Command
 from corpus_stats.errors import CorpusStatsError, front_end
 from corpus_stats.messages import log
 from corpus_stats.version import VERSION
 
-#: Each is a module of this package with a `command`: a function, or a Typer of subcommands.
-COMMANDS = {
-    "Audit a corpus": ("run", "compare", "export"),
-    "Test a model": ("join", "predict", "probe"),
-    "Use the results": ("sql", "figures"),
-    "Keep a workspace": ("list", "remove", "schedule"),
-    "Repeat the paper's experiments": ("generate", "train", "experiment"),
-    "Run the shared task": ("score", "task"),
+COMMANDS: dict[str, tuple[Command | typer.Typer, ...]] = {
+    "Audit a corpus": (corpora.run, corpora.compare, corpora.export),
+    "Test a model": (models.join, models.predict, models.probe),
+    "Use the results": (results.sql, results.figures),
+    "Keep a workspace": (workspace.list, workspace.remove, workspace.schedule),
+    "Repeat the paper's experiments": (paper.generate, paper.train, paper.experiment),
+    "Run the shared task": (shared_task.score, shared_task.task),
 }
 
 
@@ -33,14 +33,14 @@ class _ByJob(TyperGroup):
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, self.commands))
-        for job, names in COMMANDS.items():
-            summaries = (
-                self.commands[n].get_short_help_str(formatter.width - width - 6) for n in names
+        room = formatter.width - width - 6
+        for job, commands in COMMANDS.items():
+            names = (
+                str(c.info.name) if isinstance(c, typer.Typer) else c.__name__ for c in commands
             )
+            rows = [(n.ljust(width), self.commands[n].get_short_help_str(room)) for n in names]
             with formatter.section(job):
-                formatter.write_dl(
-                    [(n.ljust(width), s) for n, s in zip(names, summaries, strict=True)]
-                )
+                formatter.write_dl(rows)
 
 
 def _show_version(asked: bool) -> None:
@@ -71,12 +71,11 @@ def application() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for name in (name for names in COMMANDS.values() for name in names):
-        command = import_module(f"{__name__}.{name}").command
+    for command in (command for commands in COMMANDS.values() for command in commands):
         if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
+            app.add_typer(command)
         else:
-            app.command(name)(command)
+            app.command()(command)
     return app
 
 

@@ -1,47 +1,63 @@
-"""A query's result in each of `sql`'s formats."""
+"""The commands that use the results."""
 
-import json
-import math
 import os
 import shutil
 import sys
-from decimal import Decimal
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
-import duckdb
-
+from corpus_stats import api
+from corpus_stats.cli.usage import CORPUS, WORKSPACE, usage
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import log
-from corpus_stats.report import plain_tables
-from corpus_stats.workspace.database import Connection, mistake
-from corpus_stats.workspace.files import replacing, write_text
 
-_NUMERIC = ("INT", "DOUBLE", "FLOAT", "DECIMAL")
+Format = Literal["table", "json", "csv", "markdown", "latex", "parquet"]
+_BY_SUFFIX = {"json": "json", "csv": "csv", "md": "markdown", "tex": "latex", "parquet": "parquet"}
 _MOST_ROWS_ON_A_TERMINAL = 200
 
 
-def write_result(connection: Connection, query: str, form: str, output: Path | None) -> None:
-    if not query.strip():
-        raise CorpusStatsError("The query is empty.")
-    try:
-        result = connection.sql(query)
-        if result is None:  # A statement with no rows, such as SET.
-            return
-        if form == "parquet" and output is not None:
-            with replacing(output) as draft:
-                result.write_parquet(str(draft), use_tmp_file=False)
-            return
-        text = _as_text(result, form, to_terminal=output is None and sys.stdout.isatty())
-    except duckdb.Error as error:
-        raise mistake(error, "Bad SQL") from None
-    if output is None:
-        _print(text)
+@usage(f"""
+    QUERY           DuckDB SQL. With none, a prompt opens.
+    --file FILE     A file of SQL, or a bundled query's name.
+    --format table|json|csv|markdown|latex|parquet  Default: from --output's suffix, or table.
+    --output FILE   Write here, not to stdout.
+    --setup-script  Print SQL that sets up the views in DuckDB's own shell.{WORKSPACE}""")
+def sql(
+    query: str | None = None,
+    file: Path | None = None,
+    format: Format | None = None,
+    output: Path | None = None,
+    setup_script: bool = False,
+    workspace: str | None = None,
+) -> None:
+    """Query the workspace's views.
+
+    SHOW TABLES lists them.
+
+    Example: corpus-stats sql "FROM cue_stats WHERE subset = 'all'" --format csv
+    """
+    if setup_script:
+        print(api.queries.setup_script(workspace))
+        return
+    if query is not None and file is not None:
+        raise CorpusStatsError("Give a query or --file, not both.")
+    form = format or _BY_SUFFIX.get(output.suffix[1:].lower() if output else "", "table")
+    if form == "parquet" and output is None:
+        raise CorpusStatsError("--format parquet needs --output FILE.")
+    most_rows = _MOST_ROWS_ON_A_TERMINAL if sys.stdout.isatty() else None
+    if query is None and file is None and sys.stdin.isatty():
+        _prompt(workspace, form, most_rows)
     else:
-        write_text(output, text)
+        asked = file or (sys.stdin.read() if query is None else query)
+        _print(api.queries.answer(asked, form, output, workspace, most_rows), form)
 
 
-def _print(text: str) -> None:
+def _print(text: str, form: str) -> None:
+    if text and form == "table" and sys.stdout.isatty():
+        rule = text.split("\n")[1]  # It is as wide as the table.
+        if len(rule) > shutil.get_terminal_size().columns:
+            log.info("The rows are wider than this window: choose columns, or pipe to `less -S`.")
     try:
         print(text, end="", flush=True)
     except BrokenPipeError:
@@ -52,79 +68,44 @@ def _print(text: str) -> None:
         raise CorpusStatsError(f"Cannot write the result: {error.strerror}.") from None
 
 
-def _as_text(result: duckdb.DuckDBPyRelation, form: str, to_terminal: bool) -> str:
-    types = [str(kind) for kind in result.types]
-    if form == "json":
-        names = _distinct(result.columns)
-        rows = [
-            dict(zip(names, map(_for_json, row, types), strict=True)) for row in result.fetchall()
-        ]
-        return json.dumps(rows, ensure_ascii=False, default=str) + "\n"
-    numeric = [any(name in kind for name in _NUMERIC) and kind[-1] != "]" for kind in types]
-    if form == "table":
-        return _aligned(result, numeric, to_terminal)
-    exact = form == "csv"
-    cells = [[_cell(value, exact) for value in row] for row in result.fetchall()]
-    table = plain_tables.PlainTable(result.columns, cells, numeric)
-    if exact and any(plain_tables.starts_formula(cell) for row in cells for cell in row):
-        log.warning(
-            "Cells that a spreadsheet would run as formulas now start with an apostrophe. "
-            "JSON and Parquet keep text exactly."
-        )
-    writers = {name.lower(): write for name, write in plain_tables.FORMATS.items()}
-    return writers[form](table)
+def _prompt(workspace: str | None, form: str, most_rows: int | None) -> None:
+    with suppress(ImportError):
+        import readline  # noqa: F401  (Importing it gives input() history and editing.)
+    connection = api.connect(workspace)
+    views = ", ".join(name for (name,) in connection.sql("SHOW TABLES").fetchall())
+    print(f"Views: {views}.\nEnd a query with a semicolon. Leave with .quit or Ctrl-D.")
+    typed: list[str] = []
+    while True:
+        try:
+            line = input("...> " if typed else "sql> ")
+            if not typed and line.strip().rstrip(";") in (".quit", ".exit", "quit", "exit"):
+                return
+            typed += [line] if line.strip() else []
+            if line.rstrip().endswith(";"):
+                query, typed = "\n".join(typed), []
+                _print(api.queries.result_text(connection, query, form, None, most_rows), form)
+        except EOFError:
+            print()
+            return
+        except KeyboardInterrupt:
+            print()
+            typed = []
+        except CorpusStatsError as error:
+            print(f"error: {error}", file=sys.stderr)
 
 
-def _distinct(names: list[str]) -> list[str]:
-    """A join can repeat a column's name, and a JSON object would keep only the last."""
-    seen: list[str] = []
-    for name in names:
-        seen.append(
-            next(
-                n for i in range(len(names) + 1) if (n := f"{name}_{i}" if i else name) not in seen
-            )
-        )
-    return seen
+@usage(f"""{CORPUS}
+    --output DIR  Where the files go. Default: figures/CORPUS{WORKSPACE}""")
+def figures(corpus: str, output: str | None = None, workspace: str | None = None) -> None:
+    """Write a report's tables and charts for a paper.
 
+    Tables are LaTeX and CSV, and charts are PDF and SVG. There is also a paragraph of methods, and
+    a section for a dataset card.
 
-def _for_json(value: Any, kind: str = "") -> Any:
-    if kind == "JSON" and value is not None:
-        return json.loads(value)
-    if isinstance(value, float | Decimal):
-        return float(value) if math.isfinite(value) else None
-    if isinstance(value, dict):
-        return {str(key): _for_json(item) for key, item in value.items()}
-    return list(map(_for_json, value)) if isinstance(value, list | tuple) else value
-
-
-def _cell(value: object, exact: bool) -> str:
-    if isinstance(value, float) and not exact:
-        return f"{value:.2e}" if 0 < abs(value) < 1e-3 else str(round(value, 4))
-    if isinstance(value, bool | list | dict):
-        return json.dumps(_for_json(value), ensure_ascii=False, default=str)
-    return "" if value is None else str(value)
-
-
-def _aligned(result: duckdb.DuckDBPyRelation, numeric: list[bool], to_terminal: bool) -> str:
-    from rich.cells import cell_len
-
-    from corpus_stats.cli.printing import visible
-
-    rows = (result.limit(_MOST_ROWS_ON_A_TERMINAL + 1) if to_terminal else result).fetchall()
-    more = to_terminal and len(rows) > _MOST_ROWS_ON_A_TERMINAL
-    lines = [list(map(visible, result.columns))] + [
-        ["NULL" if value is None else visible(_cell(value, exact=False)) for value in row]
-        for row in (rows[:-1] if more else rows)
-    ]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths])
-
-    def padded(cell: str, width: int, right: bool) -> str:
-        space = " " * (width - cell_len(cell))
-        return space + cell if right else cell + space
-
-    text = "".join("  ".join(map(padded, line, widths, numeric)).rstrip() + "\n" for line in lines)
-    if to_terminal and sum(widths) + 2 * len(widths) > shutil.get_terminal_size().columns:
-        log.info("The rows are wider than this window: choose columns, or pipe to `less -S`.")
-    cut = f"(The first {_MOST_ROWS_ON_A_TERMINAL} rows. A pipe or --output gets all of them.)\n"
-    return text + cut * more
+    Example: corpus-stats figures mine --output paper/figures
+    """
+    files = api.open(corpus, workspace=workspace).figures(output)
+    tables, charts = (sum(file.suffix == suffix for file in files) for suffix in (".csv", ".pdf"))
+    folder = files[0].parent
+    print(f"Wrote {tables} tables (.tex, .csv) and {charts} charts (.pdf, .svg) to {folder},")
+    print("with methods.tex, methods.txt and dataset-card.md.")

@@ -74,8 +74,8 @@ def choose(frame: pl.DataFrame, reading: Reading, context: Context) -> dict[str,
             None,
         ):
             raise CorpusStatsError(
-                f"{context.name} has two columns named {name!r}. Give {option(flag(role))} the position "
-                f"of the right one: {names.index(name) + 1} or {names.index(twin) + 1}.",
+                f"{context.name} has two columns named {name!r}. Give {option(flag(role))} the "
+                f"position of the right one: {names.index(name) + 1} or {names.index(twin) + 1}.",
                 flags=[flag(role)],
             )
     return guessed | roles

@@ -15,5 +15,6 @@ for _name, _value in {
 from prefect import flow  # noqa: E402
 
 from corpus_stats.flows.backends import prefect_api  # noqa: E402
+from corpus_stats.flows.steps import ingest, join, measure, report  # noqa: E402
 
-__all__ = ["flow", "prefect_api"]
+__all__ = ["flow", "ingest", "join", "measure", "prefect_api", "report"]

@@ -1,12 +1,13 @@
-"""Audit one corpus: every stage in order, then the gate, then the report."""
+"""The four steps of one corpus's audit. Whoever takes a step holds the corpus's lock."""
 
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
+from corpus_stats.errors import CorpusStatsError, option, spelled
 from corpus_stats.messages import log
 from corpus_stats.pipeline import gate, order
-from corpus_stats.pipeline.publish import Outcome, Ready, prepare
+from corpus_stats.pipeline.publish import Outcome, PendingCommit, prepare
 from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.settings.study import with_cue_file
 from corpus_stats.stages.draft import Draft
@@ -17,27 +18,63 @@ from corpus_stats.workspace.runner import Runner
 
 
 def audit_corpus(settings: CorpusSettings, runner: Runner, reports: Path | None) -> Outcome:
-    """Read, measure and report one corpus, in place of any of that name."""
+    """Take all four steps, and replace any corpus of that name."""
     with store.writing(runner.workspace, settings.name):
-        return prepared(settings, runner, reports).commit()
+        audit = ingest(settings, runner)
+        measure(audit)
+        join(audit)
+        return report(audit, reports).commit()
 
 
-def prepared(settings: CorpusSettings, runner: Runner, reports: Path | None) -> Ready:
-    """All of an audit but making it current. The caller holds the corpus's lock."""
-    settings = with_cue_file(settings)
-    audit = Draft.new(settings, runner, _current(runner.workspace, settings.name))
-    libraries = ["nltk", "polars", "duckdb", *["scipy", "scikit-learn"] * (not settings.quick)]
+def ingest(settings: CorpusSettings, runner: Runner) -> Draft:
+    """Read the corpus, and its models' predictions."""
+    before = current(runner.workspace, settings.name)
+    if settings.sources == ("demo",):
+        _require_room_for_the_demo(runner.workspace, settings.name, before)
+    if before is None and settings.name in store.names(runner.workspace):
+        log.warning(
+            "The manifest of %r was damaged. Join its models again after this run.", settings.name
+        )
+    audit = Draft.new(with_cue_file(settings), runner, before)
+    libraries = ["nltk", "polars", "duckdb", *([] if settings.quick else ["scipy", "scikit-learn"])]
     audit.versions = {"corpus-stats": VERSION, **{name: version(name) for name in libraries}}
-    for step in (*order.CORPUS, *order.MODELS):
+    for step in order.INGEST:
         step(audit)
-    crossed = gate.crossed(runner.workspace, audit.manifest(), settings.gate)
-    ready = prepare(audit, reports)
-    return replace(ready, outcome=replace(ready.outcome, crossed=crossed))
+    return audit
 
 
-def _current(workspace: Path, name: str) -> Manifest | None:
+def measure(audit: Draft) -> None:
+    for step in order.MEASURE:
+        step(audit)
+
+
+def join(audit: Draft) -> None:
+    """Set every model's answers against the measures."""
+    for step in order.MODELS:
+        step(audit)
+
+
+def report(audit: Draft, reports: Path | None) -> PendingCommit:
+    """Check the gate, and draw the page."""
+    crossed = gate.crossed(audit.runner.workspace, audit.manifest(), audit.settings.gate)
+    pending = prepare(audit, reports)
+    return replace(pending, outcome=replace(pending.outcome, crossed=crossed))
+
+
+def current(workspace: Path, name: str) -> Manifest | None:
+    """The result of that name, unless there is none or its manifest is damaged."""
     try:
         return store.read(workspace, name) if name in store.names(workspace) else None
     except store.DamagedError:
-        log.warning("The manifest of %r was damaged. Join its models again after this run.", name)
         return None
+
+
+def _require_room_for_the_demo(workspace: Path, name: str, before: Manifest | None) -> None:
+    # A damaged manifest does not say what it held, so there the name decides.
+    is_demo = "demo" in before.settings if before else name == "demo"
+    if name in store.names(workspace) and not is_demo:
+        reopen = spelled("", f" To reopen it, call corpus_stats.open({name!r}).")
+        raise CorpusStatsError(
+            f"{name!r} is a corpus of your own, and the demo never replaces one. To run it again, "
+            f"give its files. For the demo, give another {option('name')}.{reopen}"
+        )

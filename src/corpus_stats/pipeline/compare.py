@@ -5,8 +5,7 @@ from pathlib import Path
 
 from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.report import index
-from corpus_stats.settings.base import checked
-from corpus_stats.settings.corpus import CorpusSettings
+from corpus_stats.settings.base import Named, checked
 from corpus_stats.workspace import store
 
 
@@ -28,9 +27,7 @@ def compare_corpora(
 
 def page_of(names: Sequence[str], name: str | None, corpora: Sequence[str], reports: Path) -> Path:
     """Where a comparison goes, unless something else is there."""
-    name = checked(
-        CorpusSettings, {"name": name or "-vs-".join(names)[:100], "sources": "demo"}
-    ).name
+    name = checked(Named, {"name": name or "-vs-".join(names)[:100]}).name
     if name in corpora:
         raise CorpusStatsError(
             f"{name!r} names a corpus's own report. Give another {option('name')}."

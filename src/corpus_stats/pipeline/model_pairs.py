@@ -1,6 +1,5 @@
 """The pairs that a model is trained or tested on: from files, or from the workspace."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
@@ -10,7 +9,8 @@ from corpus_stats.corpora.pairs import read_pairs
 from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.messages import log
 from corpus_stats.schema import TRAIN
-from corpus_stats.settings.base import NAMED_SOURCES
+from corpus_stats.settings.base import NAMED_SOURCES, source_names
+from corpus_stats.settings.options import Sources
 from corpus_stats.settings.reading import Reading
 from corpus_stats.workspace import store
 from corpus_stats.workspace.database import connect, query
@@ -21,12 +21,11 @@ _PAIRS = "SELECT * EXCLUDE (corpus) FROM pairs ORDER BY split, pair"
 
 
 def read_corpus(
-    sources: Sequence[str],
-    workspace: Path,
-    reading: Reading | None = None,
-    wants_labels: bool = True,
+    corpus: Sources, workspace: Path, reading: Reading | None = None, wants_labels: bool = True
 ) -> pl.DataFrame:
     """Files, as `run` reads them, or the name of a corpus that `run` has stored."""
+    if not (sources := source_names(corpus)):
+        raise CorpusStatsError("Give the corpus as files, a folder, or a name in the workspace.")
     first = sources[0]
     if len(sources) == 1 and not Path(first).expanduser().exists():
         stored = store.names(workspace)

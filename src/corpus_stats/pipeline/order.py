@@ -63,12 +63,15 @@ def overlapping(later: Callable[[Draft], list[Job]], *steps: Step) -> Step:
     return run
 
 
-#: What depends on the corpus alone.
-CORPUS: tuple[Step, ...] = (
+#: What reads the user's files.
+INGEST: tuple[Step, ...] = (
     read.add,
     labels.add,
     find_cues.choose,
     attach.add,  # Before the slow stages, so that a mistake in predictions is reported at once.
+)
+#: What depends on the corpus alone.
+MEASURE: tuple[Step, ...] = (
     only("items", gather.add),
     overlapping(tokenise.first_jobs, groups.add, ledger.add, tokenise.add),
     only("texts", text_lengths.add),

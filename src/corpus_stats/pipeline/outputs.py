@@ -1,10 +1,12 @@
 """The guard on every `--output`: no command replaces a file that results were made from."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from corpus_stats.errors import CorpusStatsError, option
+from corpus_stats.settings.folders import Location
 from corpus_stats.workspace import notes, store
 from corpus_stats.workspace.files import is_stream, sha256, strict_stamp
 
@@ -13,14 +15,15 @@ _OWN_FOLDERS = ("cache", "corpora", "history")
 
 @contextmanager
 def guarded(
-    output: Path, workspace: Path, inputs: Iterable[str | Path | None] = (), form: bool = False
+    target: Location, workspace: Path, inputs: Iterable[Location] = (), form: bool = False
 ) -> Iterator[None]:
-    """Let the block write `output`, unless that would replace something of the user's.
+    """Let the block write any `target`, unless that would replace a file of the user's.
 
     That is one of this command's `inputs` (files or folders; other names are ignored), or a file
     that the workspace has read and that does not hold what corpus-stats last wrote there. A
     `form` is there to be filled in, so it does not replace any output that has been edited.
     """
+    output = Path(target or os.devnull)
     if _is_plain(output) and (what := _among(output, inputs) or _read_as(output, workspace, form)):
         raise CorpusStatsError(
             f"{output} is {what}, so it is left alone. Give another {option('output')}, or move it "
@@ -39,7 +42,7 @@ def _is_plain(path: Path) -> bool:
         return False
 
 
-def _among(output: Path, inputs: Iterable[str | Path | None]) -> str | None:
+def _among(output: Path, inputs: Iterable[Location]) -> str | None:
     for path in (Path(name).expanduser() for name in inputs if name):
         if any(file.exists() and output.samefile(file) for file in _files(path)):
             return "one of the inputs"

@@ -33,7 +33,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Ready:
+class PendingCommit:
     """A result that is whole in the cache, and that no reader sees until `commit`."""
 
     workspace: Path
@@ -81,7 +81,7 @@ def _earlier(workspace: Path, before: Manifest, superseded: Manifest | None) -> 
     return superseded
 
 
-def prepare(audit: Draft, reports: Path | None) -> Ready:
+def prepare(audit: Draft, reports: Path | None) -> PendingCommit:
     """Do all that can fail through the input. The caller holds the corpus's lock."""
     workspace, before = audit.runner.workspace, audit.before
     superseded = earlier = report = drawn = None
@@ -109,4 +109,5 @@ def prepare(audit: Draft, reports: Path | None) -> Ready:
     findings = decide.stored(workspace, manifest)
     known = {finding.text for finding in decide.stored(workspace, before)} if before else set()
     new = [finding for finding in findings if finding.text not in known]
-    return Ready(workspace, Outcome(manifest, report, findings, new, unchanged), drawn, superseded)
+    outcome = Outcome(manifest, report, findings, new, unchanged)
+    return PendingCommit(workspace, outcome, drawn, superseded)

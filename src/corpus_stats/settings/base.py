@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -60,12 +60,23 @@ def _not_blank(text: str) -> str:
     return text
 
 
+def source_names(source: object) -> list[str]:
+    """One or several paths or names, and none for a table. A Path called snli is still a file."""
+    items: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
+    if not all(isinstance(item, str | Path) for item in items):
+        return []
+    return [item if isinstance(item, str) else str(item.expanduser().absolute()) for item in items]
+
+
+def split_names(names: str | Sequence[object] | None) -> list[str] | None:
+    items = names.split(",") if isinstance(names, str) else names or ()
+    return [str(name).strip() for name in items] if names else None
+
+
 def _label_names(names: object) -> object:
-    if isinstance(names, str):
-        names = names.split(",")
-    if not isinstance(names, list | tuple):
+    if not isinstance(names, str | list | tuple):
         return names
-    stripped = [str(name).strip() for name in names]
+    stripped = split_names(names) or []
     if len(stripped) < 2 or not all(stripped):
         raise ValueError("give two or more names, such as entailment,neutral,contradiction")
     return stripped
@@ -93,6 +104,12 @@ class Settings(BaseModel):
     """Frozen, and strict about unknown keys, so that a typo is never ignored."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Named(Settings):
+    """The name of a page."""
+
+    name: Name
 
 
 S = TypeVar("S", bound=Settings)

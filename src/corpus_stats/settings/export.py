@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from corpus_stats.errors import option
 from corpus_stats.schema import ALL
@@ -21,8 +21,6 @@ class Export(Settings):
     layout: Layout = "original"
     cue: Annotated[tuple[str, ...], Many] = ()
     kind: Annotated[tuple[Leak, ...], Many] = ()
-    max_z: float = Field(8.0, ge=1)
-    min_keep: float = Field(0.65, ge=0.01, le=1)
     keep: float | None = None
     weights: bool = False
     against: Against | None = None
@@ -31,7 +29,7 @@ class Export(Settings):
     @property
     def fits(self) -> bool:
         """Whether models of the shortcuts choose the rows, or weigh them."""
-        return self.weights or self.subset in ("balanced", "filtered")
+        return self.weights or self.subset == "balanced"
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -3,15 +3,17 @@
 import os
 from pathlib import Path
 
+Location = str | Path | None
 
-def location(given: str | Path | None, variable: str, default: str) -> Path:
+
+def location(given: Location, variable: str, default: str) -> Path:
     """A folder from its flag, else its environment variable, else its default."""
     return Path(given or os.environ.get(variable) or default).expanduser().absolute()
 
 
-def workspace_folder(given: str | Path | None = None) -> Path:
+def workspace_folder(given: Location = None) -> Path:
     return location(given, "CORPUS_STATS_WORKSPACE", ".corpus-stats")
 
 
-def reports_folder(given: str | Path | None = None) -> Path:
+def reports_folder(given: Location = None) -> Path:
     return location(given, "CORPUS_STATS_REPORTS", "reports")

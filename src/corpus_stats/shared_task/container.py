@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import polars as pl
+
 from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats.containers import files_of
 from corpus_stats.models.interface import Model
@@ -9,7 +11,7 @@ from corpus_stats.shared_task.passages import read_passages
 from corpus_stats.shared_task.predictions import FILE_NAME, write_predictions
 
 
-def predict_folder(model: Model, input_folder: Path, output_folder: Path) -> Path:
+def predict_folder(model: Model, input_folder: Path, output_folder: Path) -> pl.DataFrame:
     """Write predictions.txt for the one data file in `input_folder`."""
     if output_folder.is_file():
         raise CorpusStatsError(
@@ -29,5 +31,5 @@ def predict_folder(model: Model, input_folder: Path, output_folder: Path) -> Pat
             f"{option('output')}."
         )
     pairs = read_passages(files[0]).select("premise", "hypothesis")
-    write_predictions(model.predict(pairs), output)
-    return output
+    write_predictions(predictions := model.predict(pairs), output)
+    return pairs.hstack(predictions)

@@ -42,18 +42,6 @@ class Scoring:
     overlap_pearson: float | None
 
 
-def score(
-    gold: str | Path, *predictions: str | Path, workspace: str | Path | None = None
-) -> pl.DataFrame:
-    """Score predictions files, or methods' folders, against a gold file or a stored corpus.
-
-    There is a row for each method: `model`, `n`, `accuracy` and `pearson`; the ends of their 95%
-    intervals, such as `pearson_low`; the pairs behind each, `n_accuracy` and `n_pearson`; and the
-    same for each language pair, in `by_language_pair`. A score that is undefined is null.
-    """
-    return evaluate(gold, predictions, workspace).scores
-
-
 def evaluate(
     gold: str | Path, sources: Sequence[str | Path], workspace: str | Path | None
 ) -> Scoring:

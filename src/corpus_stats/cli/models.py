@@ -1,0 +1,96 @@
+"""The commands that test a model."""
+
+from pathlib import Path
+from typing import Any
+
+from corpus_stats import api
+from corpus_stats.cli.printing import show_lines, show_report
+from corpus_stats.cli.usage import (
+    ANSWER_FORM,
+    CORPUS,
+    FILE,
+    PAGE,
+    PROMPT,
+    READING,
+    VECTORS,
+    WORKSPACE,
+    usage,
+)
+
+_ANSWERS = f"""
+    --prediction-column COLUMN  The column of predictions.
+    --extract REGEX   Take the answer from a text: the first group of this pattern's last match.
+    --map FROM=TO...  Read the answer FROM as the label TO. * matches other answers. Repeatable.
+    {FILE}"""
+_RUNNING = f"""{VECTORS}{PROMPT}
+    --label-names A,B,C  The model's labels in order, if it does not name them.
+    --windows            Read a long premise in overlapping windows, without truncating it."""
+
+
+def _opened(corpus: str, options: dict[str, Any]) -> "api.Audit":
+    return api.open(corpus, **{key: options.pop(key, None) for key in ("workspace", "reports")})
+
+
+@usage(f"""{CORPUS}
+    FILE             One file for each model: labels, answers, probabilities, logits or scores.
+    --model NAME     The model's name, or a prefix with several files. Default: the file's name.
+    --family NAME    Report the files together, as seeds of one model.
+    --split NAME     The split, if more than one would fit.
+    --allow-partial  Accept predictions for only some of the pairs.
+    --unparsed wrong|skip  Count answers that name no label as wrong, or leave them out.
+    {ANSWER_FORM}{_ANSWERS}{PAGE}""")
+def join(corpus: str, files: list[Path], open: bool = False, **options: Any) -> None:
+    """Add a model's predictions to a corpus's report.
+
+    Rows are matched to pairs by id, or failing that by their two texts, or by position. Joining
+    under a name that is already in use replaces that model.
+
+    Example: corpus-stats join snli seed*.txt --family bert --split dev --label-names e,n,c
+    """
+    audit = _opened(corpus, options)
+    show_lines(audit.join(files, **options).summary)
+    show_report(audit.report, open)
+
+
+@usage(f"""
+    MODEL          A folder that `train` saved, a Hugging Face name or folder, or module:function.
+    CORPUS         Files or a folder, or a name in the workspace.
+    --output FILE  Its suffix sets the format. With --input, it is a folder.
+    --split NAME   The split to predict. Default: test, or the only one.
+    --input DIR    A folder of shared-task files, in place of CORPUS.
+    {READING}{_RUNNING}{WORKSPACE}""")
+def predict(model: str, corpus: list[str] | None = None, *, output: Path, **options: Any) -> None:
+    """Write a model's predictions, ready for `join`.
+
+    Example: corpus-stats predict cross-encoder/nli-deberta-v3-xsmall test.jsonl --output p.jsonl
+    """
+    count = len(api.predict(model, corpus, output, **options))
+    print(f"Wrote {count:,} predictions to {output if corpus else output / 'predictions.txt'}")
+
+
+@usage(f"""{CORPUS}
+    --model MODEL       The model to run, as for `predict`. With --predictions, only its name.
+    --name NAME         What the report calls the model. Default: MODEL as typed.
+    --output FILE       Write the edited pairs, for a model that runs elsewhere.
+    --predictions FILE  Read a model's answers to the pairs that --output wrote.
+    --split NAME        The split to edit. Default: test, else dev.
+    --edit NAME...      Make only this edit, such as negation. Repeatable.
+    --limit N           How many pairs each edit is applied to. Default: 120.
+    --seed N            The seed for choosing pairs and sentences. Default: 0.
+    --allow-partial     Leave out a pair unless both of its edited versions have an answer.
+    {_ANSWERS}{_RUNNING}{PAGE}""")
+def probe(corpus: str, open: bool = False, **options: Any) -> None:
+    """Test whether a model uses each cue, by editing pairs.
+
+    Each pair is edited twice: once to add the cue, and once to add similar text without it (the
+    placebo). The model's answers to the two versions are compared.
+
+    Example: corpus-stats probe snli --model cross-encoder/nli-deberta-v3-xsmall
+    """
+    audit = _opened(corpus, options)
+    show_lines(audit.probe(**options).summary)
+    if options.get("output"):
+        print("Run your model on them, then read its answers with:")
+        print(f"  corpus-stats probe {corpus} --predictions FILE --model NAME")
+    else:
+        show_report(audit.report, open)
