@@ -15,5 +15,5 @@ def test_a_stored_corpus_takes_label_names_and_no_other_reading_flag(
     workspace = tmp_path / ".corpus-stats"
     named = read_corpus(["c"], workspace, Reading(label_names="e,n,c"))
     assert named["label"].to_list() == ["contradiction", "entailment", None, "neutral"]
-    with pytest.raises(CorpusStatsError, match="Drop --label-column"):
+    with pytest.raises(CorpusStatsError, match="Drop label_column="):
         read_corpus(["c"], workspace, Reading(label_column="x"))

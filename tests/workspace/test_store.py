@@ -25,7 +25,7 @@ def test_a_workspace_of_format_1_opens_whole(old, cli, query, every_view, demo_r
         "SELECT n_cue, n_both FROM cue_stats "
         "WHERE (subset, cue, label) = ('all', 'negation', 'contradiction')"
     ) == [{"n_cue": 20, "n_both": 9}]
-    cli("export", "demo", "--subset", "filtered", "--max-z", 4, "--output", "filtered.jsonl")
+    cli("export", "demo", "--subset", "hard", "--output", "hard.jsonl")
     cli("remove", "demo", "--model", "majority")
     cli("run")
     assert query("SELECT n_correct FROM model_scores WHERE model = 'oracle'") == [

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from corpus_stats.api import queries, task
     from corpus_stats.api.audits import Audit, export, open
-    from corpus_stats.api.models import experiment, generate, predict, train
+    from corpus_stats.api.experiments import experiment, generate
+    from corpus_stats.api.models import predict, train
     from corpus_stats.api.queries import connect
     from corpus_stats.api.studies import audit, run, schedule
     from corpus_stats.api.task import score
@@ -16,7 +17,8 @@ __all__ = ["Audit", "audit", "compare", "connect", "experiment", "export", "gene
 __all__ += ["open", "predict", "queries", "remove", "run", "schedule", "score", "task", "train"]
 _HOMES = {
     "audits": ("Audit", "export", "open"),
-    "models": ("experiment", "generate", "predict", "train"),
+    "experiments": ("experiment", "generate"),
+    "models": ("predict", "train"),
     "queries": ("connect", "queries"),
     "studies": ("audit", "run", "schedule"),
     "task": ("score", "task"),

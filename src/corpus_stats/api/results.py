@@ -70,11 +70,8 @@ def _distinct(names: list[str]) -> list[str]:
     """A join can repeat a column's name, and a JSON object would keep only the last."""
     seen: list[str] = []
     for name in names:
-        seen.append(
-            next(
-                n for i in range(len(names) + 1) if (n := f"{name}_{i}" if i else name) not in seen
-            )
-        )
+        choices = (f"{name}_{i}" if i else name for i in range(len(names) + 1))
+        seen.append(next(choice for choice in choices if choice not in seen))
     return seen
 
 

@@ -7,8 +7,8 @@ from typing import Any, Unpack
 from corpus_stats.api.audits import Audit
 from corpus_stats.api.running import in_a_flow
 from corpus_stats.errors import CorpusStatsError, option, require_range
-from corpus_stats.pipeline.study_run import is_study_file, planned
-from corpus_stats.settings.folders import Location, reports_folder, workspace_folder
+from corpus_stats.pipeline.study_run import StudyRun, is_study_file, planned
+from corpus_stats.settings.folders import Location
 from corpus_stats.settings.options import CorpusOptions
 from corpus_stats.settings.study import Study, load
 
@@ -73,11 +73,9 @@ def schedule(
     if (cron is None) == (every is None):
         raise CorpusStatsError(f"Give either {option('cron')} or {option('every')}.")
     require_range("every", every, 1)
-    settings = load(Study, path := Path(study).expanduser().absolute())
+    first = StudyRun(load(Study, path := Path(study).expanduser().absolute()), workspace, reports)
 
     from corpus_stats.flows.schedule import serve
     from corpus_stats.flows.timetable import timetable
 
-    folder = workspace_folder(workspace or settings.workspace)
-    pages = reports_folder(reports or settings.reports)
-    serve(path, timetable(cron, every, timezone), folder, pages)
+    serve(path, timetable(cron, every, timezone), first.runner.workspace, first.reports)

@@ -1,6 +1,7 @@
 """The four steps of a study, each a flow. Called from another flow, they are its subflows."""
 
 import re
+import warnings
 from typing import Any, Unpack
 
 from prefect import flow, get_run_logger
@@ -18,6 +19,8 @@ from corpus_stats.settings.model import ModelSettings
 from corpus_stats.settings.options import CorpusOptions, JoinOptions, Sources
 from corpus_stats.stages.findings.finding import by_question
 
+# Prefect describes a flow's parameters with pydantic, which does not know `Unpack`.
+warnings.filterwarnings("ignore", "typing.Unpack is not a Python type")
 _step = flow(persist_result=False, validate_parameters=False, task_runner=CallersTaskRunner[Any]())
 
 

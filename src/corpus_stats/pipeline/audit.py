@@ -28,16 +28,18 @@ def audit_corpus(settings: CorpusSettings, runner: Runner, reports: Path | None)
 
 def ingest(settings: CorpusSettings, runner: Runner) -> Draft:
     """Read the corpus, and its models' predictions."""
-    before = current(runner.workspace, settings.name)
-    if settings.sources == ("demo",):
-        _require_room_for_the_demo(runner.workspace, settings.name, before)
-    if before is None and settings.name in store.names(runner.workspace):
-        log.warning(
-            "The manifest of %r was damaged. Join its models again after this run.", settings.name
+    before = current(runner.workspace, name := settings.name)
+    if before is None and name in store.names(runner.workspace):
+        log.warning("The manifest of %r was damaged. Join its models again after this run.", name)
+    if settings.sources == ("demo",) and before and "demo" not in before.settings:
+        reopen = spelled("", f" To reopen it, call corpus_stats.open({name!r}).")
+        raise CorpusStatsError(
+            f"{name!r} is a corpus of your own, and the demo never replaces one. To run it again, "
+            f"give its files. For the demo, give another {option('name')}.{reopen}"
         )
     audit = Draft.new(with_cue_file(settings), runner, before)
     libraries = ["nltk", "polars", "duckdb", *([] if settings.quick else ["scipy", "scikit-learn"])]
-    audit.versions = {"corpus-stats": VERSION, **{name: version(name) for name in libraries}}
+    audit.versions = {"corpus-stats": VERSION, **{each: version(each) for each in libraries}}
     for step in order.INGEST:
         step(audit)
     return audit
@@ -67,14 +69,3 @@ def current(workspace: Path, name: str) -> Manifest | None:
         return store.read(workspace, name) if name in store.names(workspace) else None
     except store.DamagedError:
         return None
-
-
-def _require_room_for_the_demo(workspace: Path, name: str, before: Manifest | None) -> None:
-    # A damaged manifest does not say what it held, so there the name decides.
-    is_demo = "demo" in before.settings if before else name == "demo"
-    if name in store.names(workspace) and not is_demo:
-        reopen = spelled("", f" To reopen it, call corpus_stats.open({name!r}).")
-        raise CorpusStatsError(
-            f"{name!r} is a corpus of your own, and the demo never replaces one. To run it again, "
-            f"give its files. For the demo, give another {option('name')}.{reopen}"
-        )

@@ -33,33 +33,24 @@ class Export(Settings):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        subset, own_columns = self.subset, self.layout == "original"
+        subset, keep, other_columns = self.subset, self.keep, self.layout != "original"
         balanced, weights = option("subset", "balanced"), option("weights", True)
-        mistakes = {
-            f"{option('cue')} goes with {option('subset', 'counterexamples')}": (
-                self.cue and subset != "counterexamples"
-            ),
-            f"{option('kind')} goes with {option('subset', 'unleaked')}": (
-                self.kind and subset != "unleaked"
-            ),
-            f"{option('keep')} goes with {balanced} or suspect": (
-                self.keep is not None and subset not in ("balanced", "suspect")
-            ),
-            f"{option('keep')} is a share above 0 and at most 1, such as 0.7": (
-                self.keep is not None and not 0 < self.keep <= 1
-            ),
-            f"{option('against')} goes with {balanced} or {weights}": (
-                self.against and not (self.weights or subset == "balanced")
-            ),
-            f"{option('relabel')} writes the whole corpus. Run the result, and then repair that": (
-                self.relabel and (self.weights or subset != ALL)
-            ),
-            f"{option('subset', 'suspect')} writes a sheet to fill in, so it takes no {weights} "
-            f"or {option('layout')}": subset == "suspect" and (self.weights or not own_columns),
-            f"The shared task's layouts have no column for {weights}": (
-                self.weights and not own_columns
-            ),
-        }
-        if mistake := next((text for text, made in mistakes.items() if made), None):
-            raise ValueError(mistake)
+        if self.cue and subset != "counterexamples":
+            raise ValueError(f"{option('cue')} goes with {option('subset', 'counterexamples')}")
+        if self.kind and subset != "unleaked":
+            raise ValueError(f"{option('kind')} goes with {option('subset', 'unleaked')}")
+        if keep is not None and subset not in ("balanced", "suspect"):
+            raise ValueError(f"{option('keep')} goes with {balanced} or suspect")
+        if keep is not None and not 0 < keep <= 1:
+            raise ValueError(f"{option('keep')} is a share above 0 and at most 1, such as 0.7")
+        if self.against and not self.fits:
+            raise ValueError(f"{option('against')} goes with {balanced} or {weights}")
+        if self.relabel and (self.weights or subset != ALL):
+            advice = "Run the result, and then repair that"
+            raise ValueError(f"{option('relabel')} writes the whole corpus. {advice}")
+        if subset == "suspect" and (self.weights or other_columns):
+            sheet = f"{option('subset', 'suspect')} writes a sheet to fill in"
+            raise ValueError(f"{sheet}, so it takes no {weights} or {option('layout')}")
+        if self.weights and other_columns:
+            raise ValueError(f"The shared task's layouts have no column for {weights}")
         return self
