@@ -64,6 +64,14 @@ def test_dask_gives_the_same_tables_though_a_worker_is_killed(
     assert not [*Path().glob("*/.corpus-stats"), *Path().glob("*/reports")]
 
 
+@pytest.mark.slow
+def test_a_workers_error_is_spelled_for_whoever_ran_the_job(connected, cluster, cli, save):
+    path, address = save("left,right\nA b.,C d.\n", "c.csv"), cluster.scheduler.address
+    assert "--premise-column" in cli("run", path, "--dask", address, code=2).err
+    with pytest.raises(corpus_stats.CorpusStatsError, match="premise_column="):
+        corpus_stats.run(path, dask=address)
+
+
 def test_a_worker_refuses_another_version_or_a_workspace_that_it_cannot_see(tmp_path):
     from corpus_stats.flows.runner import _run_job, _Sealed
 

@@ -24,29 +24,77 @@ def script(connected, root, monkeypatch):
     return run
 
 
-def test_a_flow_gives_the_same_tables_with_a_task_per_shard(
+def subflows(url, name):
+    """The subflows of a flow's latest run, in order: each one's name, id and tasks."""
+    flows = {flow["id"]: flow["name"] for flow in ask(url, "flows")}
+    named = {"name": {"any_": [name]}}
+    parent = ask(url, "flow_runs", flows=named, sort="START_TIME_DESC", limit=1)[0]
+    below = {"parent_flow_run_id": {"any_": [parent["id"]]}}
+    found = []
+    for run in ask(url, "flow_runs", flow_runs=below, sort="START_TIME_ASC"):
+        tasks = ask(url, "task_runs", flow_runs={"id": {"any_": [run["id"]]}})
+        found.append((flows[run["flow_id"]], run, [task["name"] for task in tasks]))
+    return found
+
+
+def test_a_study_is_four_subflows_with_a_task_per_shard_and_the_same_tables(
     connected, cli, in_process, every_view, monkeypatch
 ):
     study, tables = in_process
     monkeypatch.setenv("POLARS_MAX_THREADS", "1")
     cli("run", study)
     assert every_view(corpus_stats.connect()) == tables
+    eventually(lambda: "draw_report" in subflows(connected, "corpus-stats")[-1][2], seconds=60)
+    names, runs, tasks = zip(*subflows(connected, "corpus-stats"), strict=True)
+    assert names == ("ingest", "measure", "join", "report")
+    assert "match_predictions" in tasks[0]
+    assert [own.count("tokenise") for own in tasks] == [0, 2, 0, 0]
+    assert tasks[2]
+    assert [run["parameters"] for run in runs[1:]] == [{"corpora": "<Corpora>"}] * 3
     latest = ask(connected, "artifacts", sort="CREATED_DESC", limit=1)[0]
     assert "pairs with a negation" in latest["data"]
-    own = {
-        "flow_runs": {"id": {"any_": [latest["flow_run_id"]]}},
-        "task_runs": {"name": {"like_": "tokenise"}},
-    }
-    eventually(lambda: len(ask(connected, "task_runs", **own)) == 2, seconds=60)
+    assert latest["flow_run_id"] == runs[3]["id"]
+
+
+def test_steps_change_nothing_until_the_report_and_notice_a_newer_result(connected):
+    from corpus_stats.flows import ingest, join, report
+
+    demo = ingest(quick=True, top=5)
+    assert corpus_stats.list() == []
+    with pytest.raises(corpus_stats.CorpusStatsError, match="after its report"):
+        join(demo, "m.txt", "m")
+    corpus_stats.audit(quick=True, top=7)  # No lock is held between steps.
+    with pytest.raises(corpus_stats.CorpusStatsError, match="Ingest it again"):
+        report(demo)
+    assert "top_7" in corpus_stats.open("demo").sql("FROM cue_stats")["subset"]
 
 
 @pytest.mark.slow
-def test_the_snli_study_script_joins_a_model(script, query, corpus_file, demo_rows):
+def test_a_flow_that_audits_can_be_retried(connected):
+    from corpus_stats.flows import flow
+
+    results = []
+
+    @flow(retries=1)
+    def flaky():
+        results.append(corpus_stats.audit(quick=True))
+        assert len(results) == 2
+
+    flaky()
+    assert "Unchanged" in results[1].summary[0]
+
+
+@pytest.mark.slow
+def test_the_snli_study_script_takes_the_four_steps(
+    connected, script, query, corpus_file, demo_rows
+):
     Path("m.txt").write_text("\n".join(row[2] for row in demo_rows[:30]))
     script("snli_study.py", corpus_file(demo_rows[:30]), "--predictions", "m=m.txt")
     assert query("SELECT corpus, accuracy FROM model_scores WHERE model = 'm'") == [
         {"corpus": "snli", "accuracy": 1}
     ]
+    steps = [name for name, *_ in subflows(connected, "snli-study")]
+    assert steps == ["ingest", "measure", "report", "join"]
 
 
 def test_the_nightly_script_fails_on_its_gate(script):
