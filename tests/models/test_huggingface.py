@@ -211,7 +211,7 @@ def test_labels_numbered_from_one_need_confirming():
     save_bert(LABELS.values())
     expected = load_model("bert").predict(PAIRS)
     change_config(id2label={i + 1: label for i, label in LABELS.items()}, label2id=None)
-    with pytest.raises(CorpusStatsError, match="--label-names entailment,neutral,contradiction"):
+    with pytest.raises(CorpusStatsError, match='label_names="entailment,neutral,contradiction"'):
         load_model("bert")
     assert load_model("bert", label_names=[*LABELS.values()]).predict(PAIRS).equals(expected)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.experiments.own_suite import OwnSuite
 from corpus_stats.experiments.paper import AUGMENTED, BOW, INFERSENT
 from corpus_stats.experiments.settings import ExperimentSettings
@@ -87,13 +87,16 @@ class Bench:
         """The corpus's train and dev pairs."""
         splits = by_split(self._corpus)
         if len(splits) > 1 and TRAIN not in splits:
-            raise CorpusStatsError(f"--corpus needs a split named train; it has {listing(splits)}.")
+            raise CorpusStatsError(
+                f"{option('corpus')} needs a split named train; it has {listing(splits)}."
+            )
         train, dev = map(labelled, train_and_dev(self._corpus))
         labels = in_label_order(train["label"])
         if not {ENTAILMENT, CONTRADICTION} <= set(labels):
             raise CorpusStatsError(
-                f"The suites test entailment and contradiction, and --corpus has {listing(labels)}."
-                " To name numbered labels, `run` it with --label-names and give its name here."
+                f"The suites test entailment and contradiction, and {option('corpus')} has "
+                f"{listing(labels)}. To name numbered labels, `run` it with "
+                f"{option('label_names')} and give its name here."
             )
         return train, dev
 
@@ -102,8 +105,8 @@ class Bench:
         test = labelled(split_of(self._corpus, self.settings.split or "test", "test"))
         if test.is_empty() or test.equals(self.learning[0]):
             raise CorpusStatsError(
-                "--corpus needs labelled test pairs apart from its training pairs. Choose them "
-                "with --split."
+                f"{option('corpus')} needs labelled test pairs apart from its training pairs. "
+                f"Choose them with {option('split')}."
             )
         return test
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.corpora.pairs import read_pairs
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.experiments.bench import Bench, Design, Run, by_split
 from corpus_stats.experiments.paper import BOW, INFERSENT
 from corpus_stats.experiments.settings import ExperimentSettings
@@ -84,7 +84,7 @@ def _aligned(
             if aligned.split in {earlier.split for earlier in models.setdefault(name, [])}:
                 raise CorpusStatsError(
                     f"{name} has two files for the split {aligned.split!r}. Give each model its "
-                    "own name, as in --predictions NAME=FILE."
+                    f"own name, as in {option('predictions', 'NAME=FILE')}."
                 )
             models[name].append(aligned)
     if any(aligned.warnings for files in models.values() for aligned in files):
@@ -104,7 +104,7 @@ def _align(
         if not error.flags - {"--split", "--label-names"}:
             raise
         raise CorpusStatsError(
-            f"{error}\nSuch flags belong to `join`. `run` the suite, and `join` the file to it."
+            f"{error}\nSuch options belong to `join`. `run` the suite, and `join` the file to it."
         ) from None
 
 
@@ -116,7 +116,7 @@ def _named_files(given: str) -> tuple[str, list[Path]]:
     path = Path(pattern).expanduser()
     paths = [path] if path.exists() else sorted(map(Path, glob.glob(str(path))))  # noqa: PTH207
     if not paths:
-        raise CorpusStatsError(f"No file matches {pattern}. Check the path in --predictions.")
+        raise CorpusStatsError(f"No file matches {pattern}. Check {option('predictions')}.")
     return name, paths
 
 

@@ -9,7 +9,7 @@ from typing import Self
 import polars as pl
 
 from corpus_stats.corpora.labels import resolve
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.pipeline.model_pairs import read_corpus
 from corpus_stats.schema import ENTAILMENT, in_label_order
 
@@ -30,9 +30,9 @@ class OwnSuite:
             pairs = pairs.with_columns(pl.col("label").replace(named.mapping))
         if ENTAILMENT not in pairs["label"]:
             raise CorpusStatsError(
-                f"--suite needs inference labels, and has "
+                f"{option('suite')} needs inference labels, and has "
                 f"{listing(in_label_order(pairs['label'].drop_nulls()))}. Name numbered labels as "
-                "in --label-names contradiction,neutral,entailment."
+                f"in {option('label_names', 'contradiction,neutral,entailment')}."
             )
         return cls(pairs, names)
 
@@ -40,7 +40,7 @@ class OwnSuite:
         pairs = self.pairs.filter(split=name).drop_nulls("label")
         if pairs.is_empty():
             raise CorpusStatsError(
-                f"This experiment needs labelled pairs in a split of --suite named {name}. It has "
-                f"{listing(self.pairs['split'].unique(maintain_order=True))}."
+                f"This experiment needs labelled pairs in a split of {option('suite')} named "
+                f"{name}. It has {listing(self.pairs['split'].unique(maintain_order=True))}."
             )
         return pairs

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.experiments import tables
 from corpus_stats.experiments.bench import COLUMNS, Design, Run
 from corpus_stats.experiments.steps import Subject, kept, predict_pairs, score_epochs
@@ -56,7 +56,9 @@ def _numbered(rows: pl.DataFrame) -> pl.DataFrame:
 def evaluate(experiment: str, design: Design, runner: Runner) -> Results:
     corpus, names = tables.corpus_of(experiment), [run.name for run in design.runs]
     if twice := [name for name in names if names.count(name) > 1]:
-        raise CorpusStatsError(f"Two models are named {twice[0]!r}. Use --predictions NAME=FILE.")
+        raise CorpusStatsError(
+            f"Two models are named {twice[0]!r}. Use {option('predictions', 'NAME=FILE')}."
+        )
     models = [
         {"name": run.name, "split": test, "file": kept(_numbered(answers), runner).path}
         for run in design.runs

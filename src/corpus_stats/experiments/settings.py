@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from corpus_stats.errors import listing
+from corpus_stats.errors import listing, option
 from corpus_stats.settings.base import LabelNames, Many, Settings
 
 Name = Literal["diagnose", "fine-tune", "retrain", "zero-shot", "type-violation", "biased-exposure"]
@@ -50,7 +50,7 @@ class ExperimentSettings(Settings):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         diagnose, tuning = self.name == "diagnose", self.name in FINE_TUNING
-        trains = bool(self.corpus) or tuning
+        trains, corpus = bool(self.corpus) or tuning, option("corpus")
         generates = not self.suite or self.name in ("zero-shot", "type-violation")
         applies = {
             "model": self.name != "retrain",
@@ -67,16 +67,15 @@ class ExperimentSettings(Settings):
             "recipe": trains,
         }
         if self.name in ("fine-tune", "retrain") and not self.corpus:
-            raise ValueError(f"{self.name} needs --corpus, with a train and a test split")
+            raise ValueError(f"{self.name} needs {corpus}, with a train and a test split")
         if not (self.corpus or self.model or self.predictions):
-            ready = ", --predictions FILE" if diagnose else ""
-            raise ValueError(f"give --model NAME{ready}, or a --corpus to train on")
-        if unused := [
-            f"--{flag}" for flag, ok in applies.items() if getattr(self, flag) and not ok
-        ]:
+            ready = f", {option('predictions', 'FILE')}" if diagnose else ""
+            raise ValueError(f"give {option('model', 'NAME')}{ready}, or a {corpus} to train on")
+        if unused := [option(key) for key, ok in applies.items() if getattr(self, key) and not ok]:
             raise ValueError(f"{listing(unused)} would have no effect on this {self.name}")
         if self.predictions and not self.suite:
-            raise ValueError("--predictions needs --suite, the pairs that they were made for")
+            made = "the pairs that they were made for"
+            raise ValueError(f"{option('predictions')} needs {option('suite')}, {made}")
         if tuning and len(self.model) > 1:
-            raise ValueError(f"{self.name} starts from one --model")
+            raise ValueError(f"{self.name} starts from one {option('model')}")
         return self

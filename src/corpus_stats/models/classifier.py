@@ -9,7 +9,7 @@ import polars as pl
 import transformers
 
 from corpus_stats.corpora.labels import stored_names
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.models import huggingface as hf
 from corpus_stats.models.interface import CUT
 from corpus_stats.models.outputs import classified
@@ -79,12 +79,13 @@ def _labels(name: str, config: Any, given: Sequence[str] | None) -> list[str]:
     if not given and all(re.fullmatch(r"(LABEL_)?\d+", label) for label in stated):
         raise CorpusStatsError(
             f"The config of {name} does not name its labels. Set id2label in its config.json, or "
-            "give their order, as in --label-names entailment,neutral,contradiction."
+            f"give their order, as in {option('label_names', 'entailment,neutral,contradiction')}."
         )
     if not given and numbers != list(range(len(numbers))):
+        names = option("label_names", ",".join(stated))
         raise CorpusStatsError(
             f"The config of {name} numbers its labels {', '.join(map(str, numbers))}, but outputs "
-            f"count from 0. If they are in that order, pass --label-names {','.join(stated)}."
+            f"count from 0. If they are in that order, pass {names}."
         )
     labels = stored_names(given or stated)
     if not len(set(labels)) == len(labels) == len(stated):

@@ -11,7 +11,7 @@ import polars as pl
 import torch
 from safetensors.torch import load_file, save
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.messages import log, progress
 from corpus_stats.models import saved
 from corpus_stats.models.device import device
@@ -174,12 +174,12 @@ def _continued(start: Path, training: Training, labels: list[str]) -> dict[str, 
     if kind != training.kind:
         raise CorpusStatsError(f"{start} is a model of kind {kind}, not {training.kind}.")
     if training.size:
-        raise CorpusStatsError("A model keeps its size under --start. Leave --size out.")
+        raise CorpusStatsError(f"A {option('start')} model keeps its size. Drop {option('size')}.")
     recipe = settings.get("recipe", DEFAULT_RECIPE)
     if training.recipe not in (None, recipe):
         raise CorpusStatsError(
-            f"{start} was trained with --recipe {recipe}, which shaped its classifier, and it "
-            "keeps that recipe. Leave --recipe out."
+            f"{start} was trained with {option('recipe', recipe)}, which shaped its classifier, "
+            f"and it keeps that recipe. Leave {option('recipe')} out."
         )
     if new := [label for label in labels if label not in settings["labels"]]:
         raise CorpusStatsError(
@@ -192,8 +192,8 @@ def _own_vectors(settings: dict[str, Any]) -> Vectors:
     vectors = Vectors.at(settings["vectors"])
     if vectors.sha256 != settings["vectors_sha256"]:
         raise CorpusStatsError(
-            f"The vectors in {vectors.source} are not those that the model was trained with. "
-            "Give the same ones with --vectors."
+            f"The vectors in {vectors.source} are not those that the model was trained with. Give "
+            f"the same ones with {option('vectors')}."
         )
     return vectors
 

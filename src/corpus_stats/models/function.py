@@ -18,7 +18,7 @@ from typing import Any, cast
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.schema import PROBABILITY_PREFIX, in_label_order
 from corpus_stats.workspace.cache import content_key
 from corpus_stats.workspace.files import sha256
@@ -159,7 +159,7 @@ class FunctionModel:
             answer = int(numbered[1]) if numbered else answer
         if self.label_names and isinstance(answer, int):
             if not 0 <= answer < len(self.label_names):
-                raise self._error(f"returned {answer}, which --label-names does not name")
+                raise self._error(f"returned {answer}, which {option('label_names')} does not name")
             return self.label_names[answer]
         return str(answer).strip()
 

@@ -18,7 +18,7 @@ from types import ModuleType
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.models import saved
 
 
@@ -75,7 +75,7 @@ def check(training: Training) -> None:
     kind = _kind(training.kind)
     others = {option for other in KINDS.values() for option in other.options} - set(kind.options)
     if unused := sorted(option for option in others if getattr(training, option) is not None):
-        raise CorpusStatsError(f"The {training.kind} model takes no --{unused[0]}. Leave it out.")
+        raise CorpusStatsError(f"The {training.kind} model takes no {option(unused[0])}. Drop it.")
 
 
 def train_model(training: Training, pairs: pl.DataFrame, dev: pl.DataFrame, folder: Path) -> None:

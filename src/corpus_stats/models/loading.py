@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.models import function, kinds, saved
 from corpus_stats.models.interface import Model
 from corpus_stats.models.prompt import read_prompt
@@ -41,8 +41,8 @@ def load_model(
     folder = Path(str(source)).expanduser()
     is_saved = not is_function and (folder / saved.RECORD).exists()
     if (prompt or windows) and (is_function or is_saved):
-        flag = "--prompt" if prompt else "--windows"
-        raise CorpusStatsError(f"{flag} is for Hugging Face models, and {name} is not one.")
+        given = option("prompt") if prompt else option("windows", True)
+        raise CorpusStatsError(f"{given} is for Hugging Face models, and {name} is not one.")
     model: Model
     if is_function:
         called = source if callable(source) else function.imported(str(source), Path.cwd())
@@ -50,7 +50,7 @@ def load_model(
         content: list[object] = [name, function.code_key(called)]
     elif is_saved:
         if label_names:
-            raise CorpusStatsError(f"{source} knows its labels. Leave --label-names out.")
+            raise CorpusStatsError(f"{source} knows its labels. Drop {option('label_names')}.")
         model, batch, content = _saved(folder, vectors)
     else:
         kinds.require_extra("A Hugging Face model")

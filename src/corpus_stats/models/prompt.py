@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corpus_stats.corpora.labels import stored_names
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.settings.probe import PromptFile
 from corpus_stats.settings.study import load, typed_text
 
@@ -42,7 +42,7 @@ def read_prompt(path: Path, labels: Sequence[str]) -> Prompt:
     named = dict(zip(stored_names(list(words)), words.values(), strict=True))
     if len(named) < 2:
         raise CorpusStatsError(
-            "A prompt needs two labels or more to choose from. Pass --label-names, or give them "
-            "under [words] in a .toml prompt."
+            f"A prompt needs two labels or more to choose from. Pass {option('label_names')}, or "
+            "give them under [words] in a .toml prompt."
         )
     return Prompt(text.rstrip(" "), {label: word.strip() for label, word in named.items()})

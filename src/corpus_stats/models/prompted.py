@@ -9,7 +9,7 @@ import polars as pl
 import transformers
 from scipy.special import softmax
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.models import huggingface as hf
 from corpus_stats.models.interface import CUT
 from corpus_stats.models.outputs import classified
@@ -23,7 +23,7 @@ class Prompted:
         config = hf.pretrained(transformers.AutoConfig, name)
         for kind in config.architectures or ():
             if kind.endswith(("MaskedLM", "Classification")):
-                raise CorpusStatsError(f"{name} is a {kind}, which cannot continue a --prompt.")
+                raise CorpusStatsError(f"{name} is a {kind}, and takes no {option('prompt')}.")
         #: Whether it writes its answer apart from the prompt, as T5 does, or after it.
         self.apart = bool(config.is_encoder_decoder)
         loader = "AutoModelForSeq2SeqLM" if self.apart else "AutoModelForCausalLM"

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 import numpy.typing as npt
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.text.languages import load_pipeline
 from corpus_stats.workspace.files import File
 
@@ -39,8 +39,8 @@ class Vectors:
             source = str(path.absolute())
         elif not source.isidentifier():
             raise CorpusStatsError(
-                f"There are no vectors at {source}. Give --vectors a GloVe text file, or a spaCy "
-                f"pipeline such as {DEFAULT}."
+                f"There are no vectors at {source}. Give {option('vectors')} a GloVe text file, or "
+                f"a spaCy pipeline such as {DEFAULT}."
             )
         if path.is_file():
             file = File.at(Path(source))
@@ -80,7 +80,7 @@ def _gaussian(word: str, width: int) -> npt.NDArray[np.float64]:
 def _pipeline_vectors(source: str) -> tuple[Any, str]:
     vectors = load_pipeline(source).vocab.vectors
     if not vectors.n_keys > 0:
-        raise CorpusStatsError(f"{source} has no word vectors. Give --vectors {DEFAULT}.")
+        raise CorpusStatsError(f"{source} has no word vectors. Give {option('vectors', DEFAULT)}.")
     digest = hashlib.sha256(np.ascontiguousarray(vectors.data).data)
     digest.update(np.array(sorted(vectors.key2row.items()), dtype="<u8").data)
     return vectors, digest.hexdigest()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.experiments.suites import word_lists
 from corpus_stats.messages import progress
 from corpus_stats.schema import SIDES
@@ -46,7 +46,9 @@ def drawn_from(pairs: pl.DataFrame, parser: str | None = None) -> Vocabulary:
     name = parser or DEFAULT_PARSER
     pipeline = load_pipeline(name)
     if pipeline.lang != "en" or "tagger" not in pipeline.pipe_names:
-        raise CorpusStatsError(f"{name} has no English tagger. Give --parser {DEFAULT_PARSER}.")
+        raise CorpusStatsError(
+            f"{name} has no English tagger. Give {option('parser', DEFAULT_PARSER)}."
+        )
     texts = _texts(pairs)
     texts = texts.gather_every(-(-len(texts) // _MOST_TEXTS) or 1)
     tagged: Counter[tuple[str, str]] = Counter()
