@@ -33,7 +33,7 @@ def subflows(url, name):
     found = []
     for run in ask(url, "flow_runs", flow_runs=below, sort="START_TIME_ASC"):
         tasks = ask(url, "task_runs", flow_runs={"id": {"any_": [run["id"]]}})
-        found.append((flows[run["flow_id"]], run, [task["name"] for task in tasks]))
+        found.append((flows[run["flow_id"]], run, [task["name"].split("-")[0] for task in tasks]))
     return found
 
 

@@ -29,22 +29,26 @@ class _Sealed:
     def __init__(self, job: Job) -> None:
         self.job, self.version, self.command_line = job, VERSION, front_end.command_line
 
+    def run(self, workspace: Path) -> Output:
+        """A method sees its worker's globals, where a task's function brings the client's along."""
+        if self.version != VERSION:  # Its results would be kept as those of the run's version.
+            raise CorpusStatsError(
+                f"The worker on {gethostname()} has corpus-stats {VERSION}, and this run has "
+                f"{self.version}. Install one version on every machine."
+            )
+        if not (workspace / "cache").is_dir():
+            raise CorpusStatsError(
+                f"The worker on {gethostname()} cannot see the workspace {workspace}. Put it on a "
+                "file system that every machine has under the same path."
+            )
+        front_end.command_line = self.command_line
+        return self.job.run(workspace)
+
 
 # The workspace's keys do the caching: Prefect's would not notice that a file has changed.
 @task(cache_policy=NO_CACHE, persist_result=False)
 def _run_job(sealed: _Sealed, workspace: Path) -> Output:
-    if sealed.version != VERSION:  # Its results would be kept as those of the run's version.
-        raise CorpusStatsError(
-            f"The worker on {gethostname()} has corpus-stats {VERSION}, and this run has "
-            f"{sealed.version}. Install one version on every machine."
-        )
-    if not (workspace / "cache").is_dir():
-        raise CorpusStatsError(
-            f"The worker on {gethostname()} cannot see the workspace {workspace}. Put it on a file "
-            "system that every machine has under the same path."
-        )
-    front_end.command_line = sealed.command_line  # A Dask worker is a process of its own.
-    return sealed.job.run(workspace)
+    return sealed.run(workspace)
 
 
 def _worth_retrying(_task: Any, _run: Any, state: Any) -> bool:
