@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.formats.source import HEAD_BYTES, Source
 from corpus_stats.formats.stream import Context, shown
 
@@ -84,8 +84,8 @@ def _as_utf8(chunks: Iterator[bytes], context: Context) -> Iterator[bytes]:
             good = chunk[: getattr(error, "start", 0)].decode(context.how["encoding"], "ignore")
             raise context.error(
                 line + good.count("\n"),
-                f"this is not valid {encoding}. The file is damaged or mixes encodings: "
-                "correct the line, or pass the right --encoding.",
+                f"this is not valid {encoding}. The file is damaged or mixes encodings: correct "
+                f"the line, or pass the right {option('encoding')}.",
                 "--encoding",
             ) from None
         line += chunk.count(b"\n")
@@ -104,8 +104,8 @@ def _detected(data: bytes, context: Context) -> str:
     )["encoding"]
     if found is None:
         raise CorpusStatsError(
-            f"{context.name} is not text, Parquet, Arrow or xlsx. "
-            "Save it as one of those; if it is text, pass --encoding.",
+            f"{context.name} is not text, Parquet, Arrow or xlsx. Save it as one of those; if it "
+            f"is text, pass {option('encoding')}.",
             flags=["--encoding"],
         )
     if not found.startswith("utf"):

@@ -10,7 +10,7 @@ from itertools import islice
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.formats import decoding, fast, header, quoting
 from corpus_stats.formats.header import Layout, Row
 from corpus_stats.formats.quoting import Style
@@ -157,7 +157,7 @@ def _careful(
                 context.reject(
                     line,
                     "a quotation mark opens a field but does not close it",
-                    "Correct it, or pass --quoting none if such marks are text",
+                    f"Correct it, or pass {option('quoting', 'none')} if such marks are text",
                     "--quoting",
                 )
             elif len(cells) not in layout.widths:
@@ -165,7 +165,8 @@ def _careful(
                 context.reject(
                     line,
                     f"it has {len(cells)} {'field' if len(cells) == 1 else 'fields'}, not {widths}",
-                    f"Correct it or check --separator (read as {context.how['separator']})",
+                    f"Correct it or check {option('separator')} (read as "
+                    f"{context.how['separator']})",
                     "--separator",
                 )
             else:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.formats import columns, label_names, limits
 from corpus_stats.formats.stream import Context, shown
 
@@ -85,7 +85,8 @@ def _header_index(rows: Sequence[Row], context: Context) -> int | None:
         if given not in lines:
             raise CorpusStatsError(
                 f"{context.name} has no {context.unit} {given!r} to take as its header. "
-                f"--header takes yes, no, or the number of one of the first {SAMPLE_ROWS} rows.",
+                f"{option('header')} takes yes, no, or the number of one of the first "
+                f"{SAMPLE_ROWS} rows.",
                 flags=["--header"],
             )
         return lines.index(given)

@@ -7,6 +7,7 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from corpus_stats.errors import option
 from corpus_stats.formats import limits
 from corpus_stats.formats.decoding import Blocks
 from corpus_stats.formats.stream import Context
@@ -120,7 +121,8 @@ def _otherwise(seen: Counter[str], first: dict[str, int], context: Context) -> b
         raise context.error(
             first["swallows"],
             "a quotation mark opens here and closes on a later line, but each line is also a "
-            "whole row. Pass --quoting none if they are separate rows, or --quoting csv if not.",
+            f"whole row. Pass {option('quoting', 'none')} if they are separate rows, or "
+            f"{option('quoting', 'csv')} if not.",
             "--quoting",
         )
     if seen["needed"] or _for_quoting(seen) >= seen["malformed"]:

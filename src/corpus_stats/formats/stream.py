@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import polars as pl
 
-from corpus_stats.errors import BadRowError, CorpusStatsError
+from corpus_stats.errors import BadRowError, CorpusStatsError, option
 from corpus_stats.formats import limits, source
 from corpus_stats.settings.reading import Dialect
 
@@ -58,7 +58,7 @@ class Context(Account):
         """Stop at a bad row, or list it if the user asked to skip such rows."""
         if not self.skip_bad_rows:
             if self.skip_bad_rows is not None:
-                fix += ", or pass --skip-bad-rows to leave it out"
+                fix += f", or pass {option('skip_bad_rows', True)} to leave it out"
                 flags += ("--skip-bad-rows",)
             fault = f"{self.name}, {self.unit} {line}: {reason}"
             error = BadRowError(f"{fault}. {fix}.", flags=flags)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns, header, limits
 from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import Batch, Batches, Context, line_numbers
@@ -122,8 +122,8 @@ def _chosen_sheet(book: "ExcelReader", context: Context) -> Batch | None:
     tables = tables or [n for n, grid in grids.items() if grid.frame.width > 1] or list(grids)
     if len(tables) > 1:
         raise CorpusStatsError(
-            f"{context.name} has a table on each of the sheets {listing(tables)}. "
-            "Choose one with --sheet.",
+            f"{context.name} has a table on each of the sheets {listing(tables)}. Choose one with "
+            f"{option('sheet')}.",
             flags=["--sheet"],
         )
     context.how["sheet"] = tables[0]
