@@ -4,7 +4,7 @@ import logging
 import re
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 log = logging.getLogger("corpus_stats")
@@ -18,6 +18,20 @@ _under_way: list[threading.Event] = []
 def visible(text: str) -> str:
     """Text with its control characters spelt out, so that a corpus cannot drive the terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
+
+
+def aligned(rows: list[list[str]], right: Sequence[bool] = (), ruled: bool = False) -> str:
+    """Rows as columns of text. Those that are `right` are set flush right."""
+    from rich.cells import cell_len
+
+    def padded(cell: str, width: int, flush_right: bool) -> str:
+        space = " " * (width - cell_len(cell))
+        return space + cell if flush_right else cell + space
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    rows = [rows[0], ["-" * width for width in widths], *rows[1:]] if ruled else rows
+    sides = right or [False] * len(widths)
+    return "\n".join("  ".join(map(padded, row, widths, sides)).rstrip() for row in rows)
 
 
 @contextmanager

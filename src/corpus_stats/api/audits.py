@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 import duckdb
 import polars as pl
 
-from corpus_stats.api.results import result_text
+from corpus_stats.api.queries import result_text
 from corpus_stats.api.running import in_a_flow, runner_for
 from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.models.function import Function
@@ -116,7 +116,7 @@ class Audit:
         self._now(probe_model(self.name, settings, runner, self._reports, function))
         with self._connection(_EFFECTS) as connection:
             connection.execute("SET VARIABLE model = ?", [settings.name])
-            effects = result_text(connection, _EFFECTS, "table").splitlines()
+            effects = result_text(connection, _EFFECTS, "table", None, None).splitlines()
         own = [f for f in self._outcome.findings if (f.kind, f.model) == ("probe", settings.name)]
         self.summary = [*effects, *self._lines(own)]
         return self

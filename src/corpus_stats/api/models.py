@@ -2,13 +2,12 @@
 
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Unpack
 
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, option, require_range
-from corpus_stats.formats.writing import write_table
+from corpus_stats.formats.writing import suffix_of, write_table
 from corpus_stats.models.function import Function
 from corpus_stats.models.kinds import Training, check, train_model
 from corpus_stats.models.loading import load_model
@@ -20,7 +19,6 @@ from corpus_stats.settings.folders import Location, workspace_folder
 from corpus_stats.settings.options import ReadingOptions, Recipe, Size, Sources
 from corpus_stats.settings.reading import Reading
 from corpus_stats.shared_task.container import predict_folder
-from corpus_stats.shared_task.predictions import FILE_NAME
 from corpus_stats.text.languages import spacy_code
 
 
@@ -88,8 +86,7 @@ def predict(
     if input and output and not (corpus or split or reading):
         # A container may write to its output folder alone, so no answers are kept.
         method = load(labels=(ENTAILMENT, NEUTRAL, CONTRADICTION))
-        with guarded(Path(output, FILE_NAME), folder, [prompt]):
-            return predict_folder(method, Path(input), Path(output))
+        return predict_folder(method, Path(input), Path(output), folder, asked)
     if input or corpus is None:
         raise CorpusStatsError(
             f"Give either a corpus, with any options for reading it, or {option('input', 'DIR')} "
@@ -97,8 +94,7 @@ def predict(
         )
     with guarded(output, folder, [*source_names(corpus), prompt]):
         if output:
-            with TemporaryDirectory() as scratch:  # So that a wrong suffix costs no predictions.
-                write_table(pl.DataFrame({"predicted": [""]}), Path(scratch, Path(output).name))
+            suffix_of(Path(output))  # So that a wrong suffix costs no predictions.
         whole = read_corpus(corpus, folder, checked(Reading, reading), wants_labels=False)
         pairs = split_of(whole, split, "test")
         ids = [] if pairs["pair_id"].has_nulls() else ["pair_id"]

@@ -15,11 +15,8 @@ from corpus_stats.settings.study import Study, load
 
 @dataclass(frozen=True)
 class Results:
-    #: By name, in the study's order.
     audits: dict[str, Audit]
-    #: The page that the study's `compare` asks for.
     comparison: Path | None
-    #: The thresholds that any corpus crossed, in words.
     crossed: list[str]
 
 

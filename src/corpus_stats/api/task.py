@@ -19,20 +19,15 @@ from corpus_stats.shared_task import submission
 from corpus_stats.shared_task.gold import Gold, build_gold
 from corpus_stats.shared_task.passages import read_passages
 from corpus_stats.shared_task.predictions import read_predictions
+from corpus_stats.shared_task.review import review_page
+from corpus_stats.shared_task.scoring import evaluate
 from corpus_stats.shared_task.sheets import write_sheets
 from corpus_stats.shared_task.summaries import agreement_lines as agreement_lines
 from corpus_stats.shared_task.summaries import score_lines as score_lines
 
 
 def score(gold: str | Path, *predictions: str | Path, workspace: Location = None) -> pl.DataFrame:
-    """Score predictions files, or methods' folders.
-
-    There is a row for each method: `model`, `n`, `accuracy` and `pearson`; the ends of their 95%
-    intervals, such as `pearson_low`; the pairs behind each, `n_accuracy` and `n_pearson`; and the
-    same for each language pair, in `by_language_pair`. A score that is undefined is null.
-    """
-    from corpus_stats.shared_task.scoring import evaluate
-
+    """A row of scores for each predictions file or method's folder. What is undefined is null."""
     return evaluate(gold, predictions, workspace).scores
 
 
@@ -69,7 +64,7 @@ def leaderboard(
     reports: Location = None,
 ) -> Path:
     """Write a page that ranks the task's folder, methods' folders, or predictions files."""
-    from corpus_stats.shared_task.leaderboard import leaderboard_page
+    from corpus_stats.shared_task.leaderboard import leaderboard_page  # It loads Altair.
 
     path, entries = _page(name, reports), [Path(entry) for entry in submissions]
     write_page(leaderboard_page(gold, entries, workspace_folder(workspace)), path)
@@ -99,8 +94,6 @@ def review(
     reports: Location = None,
 ) -> Path:
     """Write a page for a translation consultant, with the most suspect passages first."""
-    from corpus_stats.shared_task.review import review_page
-
     require_range("limit", limit, 1)
     path, passages = _page(name, reports), read_passages(data, workspace)
     scores = read_predictions(Path(predictions), passages.height) if predictions else None

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corpus_stats.errors import CorpusStatsError, option
+from corpus_stats.pipeline import removal
+from corpus_stats.pipeline.compare import compare_corpora
 from corpus_stats.settings.folders import Location, reports_folder, workspace_folder
 from corpus_stats.workspace import store
 
@@ -46,8 +48,6 @@ def compare(
     *corpora: str, name: str | None = None, workspace: Location = None, reports: Location = None
 ) -> Comparison:
     """Write one report, `name` or A-vs-B, that sets each of these corpora beside the first."""
-    from corpus_stats.pipeline.compare import compare_corpora
-
     folders = workspace_folder(workspace), reports_folder(reports)
     return Comparison(*compare_corpora(corpora, *folders, name))
 
@@ -62,8 +62,6 @@ def remove(
     reports: Location = None,
 ) -> str:
     """Remove a corpus, only a `model` of it, or only `old` results. Says what was removed."""
-    from corpus_stats.pipeline import removal
-
     folder, pages = workspace_folder(workspace), reports_folder(reports)
     if (old and model) or (split and not model):
         raise CorpusStatsError(

@@ -49,11 +49,10 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
-    ] = False,
-) -> None:
+_VERSION = typer.Option("--version", callback=_show_version, help="Print the version.")
+
+
+def _root(version: Annotated[bool, _VERSION] = False) -> None:
     """Which shortcuts does a corpus teach, and which models learned them?
 
     Start with `corpus-stats run --open` for a demo, or `corpus-stats run FILE` for your corpus.

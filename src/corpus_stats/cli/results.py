@@ -5,7 +5,7 @@ import shutil
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from corpus_stats import api
 from corpus_stats.cli.usage import CORPUS, WORKSPACE, usage
@@ -24,12 +24,7 @@ _MOST_ROWS_ON_A_TERMINAL = 200
     --output FILE   Write here, not to stdout.
     --setup-script  Print SQL that sets up the views in DuckDB's own shell.{WORKSPACE}""")
 def sql(
-    query: str | None = None,
-    file: Path | None = None,
-    format: Format | None = None,
-    output: Path | None = None,
-    setup_script: bool = False,
-    workspace: str | None = None,
+    query: str | None = None, format: Format | None = None, output: Path | None = None, **given: Any
 ) -> None:
     """Query the workspace's views.
 
@@ -37,7 +32,8 @@ def sql(
 
     Example: corpus-stats sql "FROM cue_stats WHERE subset = 'all'" --format csv
     """
-    if setup_script:
+    file, workspace = given.get("file"), given.get("workspace")
+    if given.get("setup_script"):
         print(api.queries.setup_script(workspace))
         return
     if query is not None and file is not None:
@@ -46,10 +42,10 @@ def sql(
     if form == "parquet" and output is None:
         raise CorpusStatsError("--format parquet needs --output FILE.")
     most_rows = _MOST_ROWS_ON_A_TERMINAL if sys.stdout.isatty() else None
-    if query is None and file is None and sys.stdin.isatty():
+    if query is None and not file and sys.stdin.isatty():
         _prompt(workspace, form, most_rows)
     else:
-        asked = file or (sys.stdin.read() if query is None else query)
+        asked = Path(file) if file else sys.stdin.read() if query is None else query
         _print(api.queries.answer(asked, form, output, workspace, most_rows), form)
 
 
@@ -106,6 +102,7 @@ def figures(corpus: str, output: str | None = None, workspace: str | None = None
     """
     files = api.open(corpus, workspace=workspace).figures(output)
     tables, charts = (sum(file.suffix == suffix for file in files) for suffix in (".csv", ".pdf"))
-    folder = files[0].parent
-    print(f"Wrote {tables} tables (.tex, .csv) and {charts} charts (.pdf, .svg) to {folder},")
+    print(
+        f"Wrote {tables} tables (.tex, .csv) and {charts} charts (.pdf, .svg) to {files[0].parent},"
+    )
     print("with methods.tex, methods.txt and dataset-card.md.")

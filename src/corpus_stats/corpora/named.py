@@ -5,13 +5,14 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-from corpus_stats.errors import CorpusStatsError, DownloadError, spelled
+from corpus_stats.errors import CorpusStatsError, DownloadError
 from corpus_stats.messages import log, progress
 from corpus_stats.workspace.files import sha256
 
 SNLI_URL = "https://nlp.stanford.edu/projects/snli/snli_1.0.zip"
 SNLI_SHA256 = "afb3d70a5af5d8de0d9d81e2637e0fb8c22d1235c2749d83125ca43dab0dbd3e"
 _MEANINGS = {"snli": "the official download", "demo": "the built-in example"}
+_LOCAL_COPY = "To use a local copy, give its path, such as snli_1.0.zip, and name the corpus snli."
 
 
 def located(source: str | Path) -> Path:
@@ -67,19 +68,14 @@ def _snli() -> Path:
     except requests.RequestException as error:
         status = error.response.status_code if error.response is not None else None
         reason = f"the server answered {status}" if status else "the network or the server is down"
-        raise DownloadError(f"Cannot download SNLI from {url}: {reason}. {_local_copy()}") from None
+        raise DownloadError(f"Cannot download SNLI from {url}: {reason}. {_LOCAL_COPY}") from None
     except ValueError:
         raise DownloadError(
             f"The download from {url} does not have SNLI's checksum, and was deleted. "
-            f"Try again. {_local_copy()}"
+            f"Try again. {_LOCAL_COPY}"
         ) from None
     except OSError as error:
         raise CorpusStatsError(
-            f"Cannot save SNLI in {path.parent}: {error.strerror or error}. {_local_copy()}"
+            f"Cannot save SNLI in {path.parent}: {error.strerror or error}. {_LOCAL_COPY}"
         ) from None
     return path
-
-
-def _local_copy() -> str:
-    how = spelled("corpus-stats run snli_1.0.zip --name snli", 'audit("snli_1.0.zip", name="snli")')
-    return f"To use a local copy, pass its path: {how}"

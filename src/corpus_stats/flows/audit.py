@@ -30,9 +30,7 @@ def study_file(study: str, workspace: str, reports: str) -> State[None]:
 def run_as_flow(run: StudyRun, dask: str | None) -> None:
     """Run a study once, on the configured Prefect server or on a temporary one."""
     with quiet_console(), dask_runner(dask) as tasks, prefect_api(run.runner.workspace):
-        as_flow = flow(
-            name="corpus-stats", persist_result=False, validate_parameters=False, task_runner=tasks
-        )
-        state = as_flow(_study)(Corpora(run), return_state=True)
+        once = flow(name=study_file.name, persist_result=False, task_runner=tasks)(_study)
+        state = once(Corpora(run), return_state=True)
     if state.name != "GateCrossed":
         state.result()  # Raises whatever stopped the run.

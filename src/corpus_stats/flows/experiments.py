@@ -1,6 +1,6 @@
 """The paper's experiments as a Prefect flow, with a task for each step."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from prefect import flow
@@ -11,15 +11,12 @@ from corpus_stats.experiments.settings import ExperimentSettings
 from corpus_stats.flows.backends import prefect_api, quiet_console
 from corpus_stats.flows.runner import PrefectRunner
 from corpus_stats.settings.base import checked
-from corpus_stats.settings.folders import reports_folder, workspace_folder
+from corpus_stats.settings.folders import Location, reports_folder, workspace_folder
 
 
 @flow(name="experiment", flow_run_name="{name}", persist_result=False, validate_parameters=False)
 def experiment(
-    name: str,
-    flags: Mapping[str, str | int | Sequence[str | int] | None],
-    workspace: Path | str | None = None,
-    reports: Path | str | None = None,
+    name: str, flags: Mapping[str, object], workspace: Location = None, reports: Location = None
 ) -> Finished:
     """One experiment. `flags` are those of the command, as in {"model": "DIR", "seed": [0, 1]}."""
     settings = checked(ExperimentSettings, {**flags, "name": name})

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from socket import gethostname
-from typing import Any, TypeVar
+from typing import Any
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
@@ -19,8 +19,6 @@ from corpus_stats.version import VERSION
 from corpus_stats.workspace.cache import Job, Output
 from corpus_stats.workspace.files import make_folder
 from corpus_stats.workspace.runner import Runner, threads
-
-R = TypeVar("R")
 
 
 class _Sealed:
@@ -71,7 +69,7 @@ def inside_a_flow() -> bool:
     return FlowRunContext.get() is not None
 
 
-class CallersTaskRunner(ThreadPoolTaskRunner[R]):
+class CallersTaskRunner(ThreadPoolTaskRunner[Any]):
     """Gives a subflow the running task runner of its parent, so that one cluster serves both."""
 
     def __enter__(self) -> Any:

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from typing import Any, Unpack
+from typing import Unpack
 
 from prefect import flow, get_run_logger
 from prefect.artifacts import create_markdown_artifact
@@ -21,7 +21,7 @@ from corpus_stats.stages.findings.finding import by_question
 
 # Prefect describes a flow's parameters with pydantic, which does not know `Unpack`.
 warnings.filterwarnings("ignore", "typing.Unpack is not a Python type")
-_step = flow(persist_result=False, validate_parameters=False, task_runner=CallersTaskRunner[Any]())
+_step = flow(persist_result=False, validate_parameters=False, task_runner=CallersTaskRunner())
 
 
 class Corpora:

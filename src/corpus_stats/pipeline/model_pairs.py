@@ -42,10 +42,9 @@ def read_corpus(
 def _as_asked(pairs: pl.DataFrame, name: str, reading: Reading) -> pl.DataFrame:
     """A stored corpus has been read already, so only its labels' names can still be given."""
     if others := reading.model_dump(exclude_defaults=True, exclude={"label_names"}):
-        given = ", ".join(map(option, others))
         raise CorpusStatsError(
-            f"{name} is a corpus in the workspace, and has been read already. Drop {given}, "
-            "or give its files in place of its name."
+            f"{name} is a corpus in the workspace, and has been read already. Drop "
+            f"{', '.join(map(option, others))}, or give its files in place of its name."
         )
     if not reading.label_names:
         return pairs

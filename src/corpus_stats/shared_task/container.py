@@ -7,11 +7,14 @@ import polars as pl
 from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats.containers import files_of
 from corpus_stats.models.interface import Model
+from corpus_stats.pipeline.outputs import guarded
 from corpus_stats.shared_task.passages import read_passages
 from corpus_stats.shared_task.predictions import FILE_NAME, write_predictions
 
 
-def predict_folder(model: Model, input_folder: Path, output_folder: Path) -> pl.DataFrame:
+def predict_folder(
+    model: Model, input_folder: Path, output_folder: Path, workspace: Path, prompt: Path | None
+) -> pl.DataFrame:
     """Write predictions.txt for the one data file in `input_folder`."""
     if output_folder.is_file():
         raise CorpusStatsError(
@@ -24,12 +27,7 @@ def predict_folder(model: Model, input_folder: Path, output_folder: Path) -> pl.
             f"{input_folder} must hold one data file, and it holds "
             f"{listing(file.name for file in files)}. Leave only the evaluation data in it."
         )
-    output = output_folder / FILE_NAME
-    if output.exists() and output.samefile(files[0]):
-        raise CorpusStatsError(
-            f"{output} is the same file as the input {files[0]}, so it is left alone. Give another "
-            f"{option('output')}."
-        )
-    pairs = read_passages(files[0]).select("premise", "hypothesis")
-    write_predictions(predictions := model.predict(pairs), output)
+    with guarded(output := output_folder / FILE_NAME, workspace, [files[0], prompt]):
+        pairs = read_passages(files[0]).select("premise", "hypothesis")
+        write_predictions(predictions := model.predict(pairs), output)
     return pairs.hstack(predictions)

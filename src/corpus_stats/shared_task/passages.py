@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.corpora.protocol import carried_columns
-from corpus_stats.errors import CorpusStatsError, listing, option, spelled
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.pipeline.model_pairs import read_corpus
 from corpus_stats.settings.folders import workspace_folder
 from corpus_stats.settings.reading import Reading
@@ -21,10 +21,9 @@ def read_passages(source: str | Path, workspace: str | Path | None = None) -> pl
     except CorpusStatsError as error:
         if not error.flags:
             raise
-        owner = spelled("flags belong to `run`", "arguments belong to `audit`")
         raise CorpusStatsError(
-            f"{error}\nSuch {owner}. Read the file there with {option('name', 'NAME')}, and give "
-            "NAME here in place of the file."
+            f"{error}\nSuch options belong to `run`. Read the file there with "
+            f"{option('name', 'NAME')}, and give NAME here in place of the file."
         ) from None
     if pairs["split"].n_unique() > 1:
         raise CorpusStatsError(

@@ -10,6 +10,7 @@ import polars as pl
 from corpus_stats.corpora.protocol import LANGUAGE_PAIR, entailment_scores
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import log
+from corpus_stats.settings.folders import Location
 from corpus_stats.shared_task import bootstrap
 from corpus_stats.shared_task.entries import Entry, read_entries
 from corpus_stats.shared_task.estimates import Estimates, estimate, outputs
@@ -42,9 +43,7 @@ class Scoring:
     overlap_pearson: float | None
 
 
-def evaluate(
-    gold: str | Path, sources: Sequence[str | Path], workspace: str | Path | None
-) -> Scoring:
+def evaluate(gold: str | Path, sources: Sequence[str | Path], workspace: Location) -> Scoring:
     passages = read_passages(gold, workspace)
     entailment_scores(passages["label"])
     if not passages["label"].count() and not passages["score"].count():

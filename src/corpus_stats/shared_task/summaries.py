@@ -1,11 +1,11 @@
 """Scores and agreement as text for a terminal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import polars as pl
-from rich.cells import cell_len
 
+from corpus_stats.messages import aligned
 from corpus_stats.shared_task.gold import Gold
 
 #: How each measure is written, here and on the leaderboard.
@@ -30,7 +30,7 @@ def score_lines(scores: pl.DataFrame) -> str:
         for row in [model, *parts] if len(parts) != 1 else parts:
             cells = (estimate(row, measure) for measure in FORMATS)
             rows.append([model["model"], row.get("language_pair", "all"), f"{row['n']:,}", *cells])
-    return _aligned(rows)
+    return aligned(rows)
 
 
 def agreement_lines(gold: Gold) -> str:
@@ -40,19 +40,10 @@ def agreement_lines(gold: Gold) -> str:
         said = "undefined" if alpha is None else f"{alpha:.3f}"
         rows.append([name, f"{compared:,}", f"{agreed:,}{share}", said])
     total = gold.frame.height + len(gold.disputed) + len(gold.unconfirmed)
-    lines = [_aligned(rows), f"Kept {gold.frame.height:,} of {total:,} rows."]
+    lines = [aligned(rows), f"Kept {gold.frame.height:,} of {total:,} rows."]
     for why, left_out in (("scorers differ", gold.disputed), ("no second score", gold.unconfirmed)):
         if left_out:
             first = ", ".join(map(str, left_out[:_MOST_ROWS]))
             more = ", ..." * (len(left_out) > _MOST_ROWS)
             lines.append(f"Left out, {why}: {len(left_out):,} (row {first}{more}).")
     return "\n".join(lines)
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    padded = (
-        (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        for row in rows
-    )
-    return "\n".join("  ".join(row).rstrip() for row in padded)
