@@ -1,9 +1,10 @@
 """Notes, warnings and progress. Library code logs them; the command line decides how they look."""
 
 import logging
+import re
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 log = logging.getLogger("corpus_stats")
@@ -12,6 +13,25 @@ _SECONDS_BETWEEN_LINES = 10.0
 _bar_in_use = threading.Lock()
 #: The stages that are under way, outermost first. Only the innermost speaks.
 _under_way: list[threading.Event] = []
+
+
+def visible(text: str) -> str:
+    """Text with its control characters spelt out, so that a corpus cannot drive the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
+
+
+def aligned(rows: list[list[str]], right: Sequence[bool] = (), ruled: bool = False) -> str:
+    """Rows as columns of text. Those that are `right` are set flush right."""
+    from rich.cells import cell_len
+
+    def padded(cell: str, width: int, flush_right: bool) -> str:
+        space = " " * (width - cell_len(cell))
+        return space + cell if flush_right else cell + space
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    rows = [rows[0], ["-" * width for width in widths], *rows[1:]] if ruled else rows
+    sides = right or [False] * len(widths)
+    return "\n".join("  ".join(map(padded, row, widths, sides)).rstrip() for row in rows)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from prefect.futures import PrefectFuture
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from corpus_stats.corpora.named import located
-from corpus_stats.errors import CorpusStatsError, DownloadError
+from corpus_stats.errors import CorpusStatsError, DownloadError, front_end
 from corpus_stats.version import VERSION
 from corpus_stats.workspace.cache import Job, Output
 from corpus_stats.workspace.files import make_folder
@@ -25,23 +25,28 @@ class _Sealed:
     """Keeps Prefect from walking through a job's arguments, and from copying them."""
 
     def __init__(self, job: Job) -> None:
-        self.job, self.version = job, VERSION
+        self.job, self.version, self.command_line = job, VERSION, front_end.command_line
+
+    def run(self, workspace: Path) -> Output:
+        """A method sees its worker's globals, where a task's function brings the client's along."""
+        if self.version != VERSION:  # Its results would be kept as those of the run's version.
+            raise CorpusStatsError(
+                f"The worker on {gethostname()} has corpus-stats {VERSION}, and this run has "
+                f"{self.version}. Install one version on every machine."
+            )
+        if not (workspace / "cache").is_dir():
+            raise CorpusStatsError(
+                f"The worker on {gethostname()} cannot see the workspace {workspace}. Put it on a "
+                "file system that every machine has under the same path."
+            )
+        front_end.command_line = self.command_line
+        return self.job.run(workspace)
 
 
 # The workspace's keys do the caching: Prefect's would not notice that a file has changed.
 @task(cache_policy=NO_CACHE, persist_result=False)
 def _run_job(sealed: _Sealed, workspace: Path) -> Output:
-    if sealed.version != VERSION:  # Its results would be kept as those of the run's version.
-        raise CorpusStatsError(
-            f"The worker on {gethostname()} has corpus-stats {VERSION}, and this run has "
-            f"{sealed.version}. Install one version on every machine."
-        )
-    if not (workspace / "cache").is_dir():
-        raise CorpusStatsError(
-            f"The worker on {gethostname()} cannot see the workspace {workspace}. Put it on a file "
-            "system that every machine has under the same path."
-        )
-    return sealed.job.run(workspace)
+    return sealed.run(workspace)
 
 
 def _worth_retrying(_task: Any, _run: Any, state: Any) -> bool:
@@ -62,6 +67,14 @@ def _download(source: str) -> None:
 
 def inside_a_flow() -> bool:
     return FlowRunContext.get() is not None
+
+
+class CallersTaskRunner(ThreadPoolTaskRunner[Any]):
+    """Gives a subflow the running task runner of its parent, so that one cluster serves both."""
+
+    def __enter__(self) -> Any:
+        parent = FlowRunContext.get()
+        return parent.task_runner if parent else super().__enter__()
 
 
 class PrefectRunner(Runner):

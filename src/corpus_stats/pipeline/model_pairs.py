@@ -1,16 +1,16 @@
 """The pairs that a model is trained or tested on: from files, or from the workspace."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
 
 from corpus_stats.corpora import labels
 from corpus_stats.corpora.pairs import read_pairs
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.messages import log
 from corpus_stats.schema import TRAIN
-from corpus_stats.settings.base import NAMED_SOURCES
+from corpus_stats.settings.base import NAMED_SOURCES, source_names
+from corpus_stats.settings.options import Sources
 from corpus_stats.settings.reading import Reading
 from corpus_stats.workspace import store
 from corpus_stats.workspace.database import connect, query
@@ -21,12 +21,11 @@ _PAIRS = "SELECT * EXCLUDE (corpus) FROM pairs ORDER BY split, pair"
 
 
 def read_corpus(
-    sources: Sequence[str],
-    workspace: Path,
-    reading: Reading | None = None,
-    wants_labels: bool = True,
+    corpus: Sources, workspace: Path, reading: Reading | None = None, wants_labels: bool = True
 ) -> pl.DataFrame:
     """Files, as `run` reads them, or the name of a corpus that `run` has stored."""
+    if not (sources := source_names(corpus)):
+        raise CorpusStatsError("Give the corpus as files, a folder, or a name in the workspace.")
     first = sources[0]
     if len(sources) == 1 and not Path(first).expanduser().exists():
         stored = store.names(workspace)
@@ -43,10 +42,9 @@ def read_corpus(
 def _as_asked(pairs: pl.DataFrame, name: str, reading: Reading) -> pl.DataFrame:
     """A stored corpus has been read already, so only its labels' names can still be given."""
     if others := reading.model_dump(exclude_defaults=True, exclude={"label_names"}):
-        flags = ", ".join(f"--{key.replace('_', '-')}" for key in others)
         raise CorpusStatsError(
-            f"{name} is a corpus in the workspace, and has been read already. Drop {flags}, "
-            "or give its files in place of its name."
+            f"{name} is a corpus in the workspace, and has been read already. Drop "
+            f"{', '.join(map(option, others))}, or give its files in place of its name."
         )
     if not reading.label_names:
         return pairs
@@ -63,7 +61,8 @@ def split_of(corpus: pl.DataFrame, asked: str | None, usual: str) -> pl.DataFram
     name = asked or (names[0] if len(names) == 1 else usual)
     if name not in names:
         raise CorpusStatsError(
-            f"The corpus has no split {name!r}. Choose one of {listing(names)} with --split.",
+            f"The corpus has no split {name!r}. Choose one of {listing(names)} with "
+            f"{option('split')}.",
             flags=["--split"],
         )
     if len(names) > 1 and not asked:

@@ -10,6 +10,7 @@ import polars as pl
 from corpus_stats.corpora.protocol import LANGUAGE_PAIR, entailment_scores
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import log
+from corpus_stats.settings.folders import Location
 from corpus_stats.shared_task import bootstrap
 from corpus_stats.shared_task.entries import Entry, read_entries
 from corpus_stats.shared_task.estimates import Estimates, estimate, outputs
@@ -42,21 +43,7 @@ class Scoring:
     overlap_pearson: float | None
 
 
-def score(
-    gold: str | Path, *predictions: str | Path, workspace: str | Path | None = None
-) -> pl.DataFrame:
-    """Score predictions files, or methods' folders, against a gold file or a stored corpus.
-
-    There is a row for each method: `model`, `n`, `accuracy` and `pearson`; the ends of their 95%
-    intervals, such as `pearson_low`; the pairs behind each, `n_accuracy` and `n_pearson`; and the
-    same for each language pair, in `by_language_pair`. A score that is undefined is null.
-    """
-    return evaluate(gold, predictions, workspace).scores
-
-
-def evaluate(
-    gold: str | Path, sources: Sequence[str | Path], workspace: str | Path | None
-) -> Scoring:
+def evaluate(gold: str | Path, sources: Sequence[str | Path], workspace: Location) -> Scoring:
     passages = read_passages(gold, workspace)
     entailment_scores(passages["label"])
     if not passages["label"].count() and not passages["score"].count():
