@@ -14,13 +14,14 @@ from corpus_stats.models.function import Function
 from corpus_stats.pipeline import findings as decide
 from corpus_stats.pipeline.figures import write_figures
 from corpus_stats.pipeline.join import join_files, join_model
+from corpus_stats.pipeline.opening import workspace_at
 from corpus_stats.pipeline.probe import predict_and_join, probe_model, write_edited
 from corpus_stats.pipeline.publish import Outcome
 from corpus_stats.predictions.memory import predictions_frame
 from corpus_stats.report.finding import Finding, by_question
 from corpus_stats.settings.base import checked
 from corpus_stats.settings.export import Export
-from corpus_stats.settings.folders import Location, reports_folder, workspace_folder
+from corpus_stats.settings.folders import Location, reports_folder
 from corpus_stats.settings.model import ModelSettings
 from corpus_stats.settings.options import ExportOptions, JoinOptions, ProbeOptions
 from corpus_stats.settings.probe import Editing, ProbeSettings
@@ -182,7 +183,7 @@ class Audit:
 
 def open(name: str, *, workspace: Location = None, reports: Location = None) -> Audit:
     """Reopen an audit that the workspace holds. Nothing is computed, and nothing changes."""
-    manifest = store.read(folder := workspace_folder(workspace), name)
+    manifest = store.read(folder := workspace_at(workspace), name)
     outcome = Outcome(manifest, None, decide.stored(folder, manifest), [], unchanged=False)
     return Audit(outcome, folder, reports_folder(reports))
 
@@ -199,4 +200,4 @@ def export(
     from corpus_stats.pipeline import export as job
 
     request = checked(Export, {**options, "output": output})
-    return job.export(corpus, request, workspace_folder(workspace), reports_folder(reports))
+    return job.export(corpus, request, workspace_at(workspace), reports_folder(reports))

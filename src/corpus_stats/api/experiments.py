@@ -17,9 +17,10 @@ from corpus_stats.pipeline.model_pairs import (
     read_corpus,
     training_text,
 )
+from corpus_stats.pipeline.opening import workspace_at
 from corpus_stats.pipeline.outputs import guarded
 from corpus_stats.settings.base import checked
-from corpus_stats.settings.folders import Location, reports_folder, workspace_folder
+from corpus_stats.settings.folders import Location, reports_folder
 from corpus_stats.settings.options import (
     ExperimentOptions,
     Forms,
@@ -47,7 +48,7 @@ def generate(
     workspace: Location = None,
 ) -> Suite:
     """Minimal pairs that no bag of words can solve, written to `output` too if there is one."""
-    corpus, folder, words = option("vocabulary"), workspace_folder(workspace), None
+    corpus, folder, words = option("vocabulary"), workspace_at(workspace), None
     if parser and not vocabulary:
         raise CorpusStatsError(f"{option('parser')} goes with {corpus}. Give both or neither.")
     with guarded(output, folder, [vocabulary]):
@@ -68,7 +69,7 @@ def experiment(
     """Repeat one of the paper's experiments. The result has `report` and `markdown()`."""
     from corpus_stats.experiments.run import run_experiment
 
-    folder = workspace_folder(options.pop("workspace", None))
+    folder = workspace_at(options.pop("workspace", None))
     pages = reports_folder(options.pop("reports", None))
     settings = checked(ExperimentSettings, {**options, "name": name})
     if not prefect:

@@ -12,10 +12,11 @@ from corpus_stats.models.function import Function
 from corpus_stats.models.kinds import Training, check, train_model
 from corpus_stats.models.loading import load_model
 from corpus_stats.pipeline.model_pairs import mixed, read_corpus, split_of, train_and_dev
+from corpus_stats.pipeline.opening import workspace_at
 from corpus_stats.pipeline.outputs import guarded
 from corpus_stats.schema import CONTRADICTION, ENTAILMENT, NEUTRAL, SIDES, in_label_order
 from corpus_stats.settings.base import checked, source_names, split_names
-from corpus_stats.settings.folders import Location, workspace_folder
+from corpus_stats.settings.folders import Location
 from corpus_stats.settings.options import ReadingOptions, Recipe, Size, Sources
 from corpus_stats.settings.reading import Reading
 from corpus_stats.shared_task.container import predict_folder
@@ -43,7 +44,7 @@ def train(
     """Train a bow, infersent, lexical or neural model on `split`, and give its folder."""
     require_range("epochs", epochs, 1)
     require_range("seed", seed, 0, 2**32 - 1)
-    folder, split = workspace_folder(workspace), reading.pop("split", None)
+    folder, split = workspace_at(workspace), reading.pop("split", None)
     training = Training(
         kind=kind,
         seed=seed,
@@ -80,7 +81,7 @@ def predict(
 
     With `input`, a folder of shared-task data, `output` is the folder for predictions.txt.
     """
-    folder, split = workspace_folder(workspace), reading.pop("split", None)
+    folder, split = workspace_at(workspace), reading.pop("split", None)
     names, asked = split_names(reading.pop("label_names", None)), Path(prompt) if prompt else None
     load = partial(load_model, model, vectors, names, prompt=asked, windows=windows)
     if input and output and not (corpus or split or reading):

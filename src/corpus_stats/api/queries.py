@@ -10,9 +10,10 @@ import duckdb
 
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.messages import aligned, log, visible
+from corpus_stats.pipeline.opening import workspace_at
 from corpus_stats.pipeline.outputs import guarded
 from corpus_stats.report import plain_tables
-from corpus_stats.settings.folders import Location, workspace_folder
+from corpus_stats.settings.folders import Location
 from corpus_stats.settings.study import typed_text
 from corpus_stats.workspace import database, store
 from corpus_stats.workspace.database import Connection
@@ -27,7 +28,7 @@ def connect(workspace: Location = None) -> Connection:
 
 
 def setup_script(workspace: Location) -> str:
-    return database.setup_script(workspace_folder(workspace))
+    return database.setup_script(workspace_at(workspace))
 
 
 def answer(
@@ -64,7 +65,7 @@ def result_text(
 
 
 def _folder(workspace: Location) -> Path:
-    if not store.names(folder := workspace_folder(workspace)):
+    if not store.names(folder := workspace_at(workspace)):
         log.warning("There are no corpora in %s.", folder)
     return folder
 

@@ -10,10 +10,11 @@ import polars as pl
 from corpus_stats.corpora.protocol import to_protocol
 from corpus_stats.errors import require_range
 from corpus_stats.formats.writing import write_table
+from corpus_stats.pipeline.opening import workspace_at
 from corpus_stats.pipeline.outputs import guarded
 from corpus_stats.report.page import write_page
 from corpus_stats.settings.base import Named, checked, source_names
-from corpus_stats.settings.folders import Location, reports_folder, workspace_folder
+from corpus_stats.settings.folders import Location, reports_folder
 from corpus_stats.settings.options import Sources
 from corpus_stats.shared_task import submission
 from corpus_stats.shared_task.gold import Gold, build_gold
@@ -49,7 +50,7 @@ def gold(
 ) -> Gold:
     """Write the rows on which the scorers' sheets agree. The result has `frame` and `agreement`."""
     require_range("tolerance", tolerance, 0, 5)
-    with guarded(output, workspace_folder(workspace), [*filled, master]):
+    with guarded(output, workspace_at(workspace), [*filled, master]):
         rows = read_passages(master, workspace) if master else None
         built = build_gold([Path(sheet) for sheet in filled], rows, tolerance)
         write_table(built.frame, Path(output))
@@ -67,7 +68,7 @@ def leaderboard(
     from corpus_stats.shared_task.leaderboard import leaderboard_page  # It loads Altair.
 
     path, entries = _page(name, reports), [Path(entry) for entry in submissions]
-    write_page(leaderboard_page(gold, entries, workspace_folder(workspace)), path)
+    write_page(leaderboard_page(gold, entries, workspace_at(workspace)), path)
     return path
 
 

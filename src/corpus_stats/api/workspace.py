@@ -7,7 +7,8 @@ from pathlib import Path
 from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.pipeline import removal
 from corpus_stats.pipeline.compare import compare_corpora
-from corpus_stats.settings.folders import Location, reports_folder, workspace_folder
+from corpus_stats.pipeline.opening import workspace_at
+from corpus_stats.settings.folders import Location, reports_folder
 from corpus_stats.workspace import store
 
 
@@ -31,7 +32,7 @@ class Comparison:
 
 def list(workspace: Location = None) -> builtins.list[Listed]:
     """The workspace's corpora. One whose manifest is damaged is left out, with a warning."""
-    folder = workspace_folder(workspace)
+    folder = workspace_at(workspace)
     return [
         Listed(
             own.name,
@@ -48,7 +49,7 @@ def compare(
     *corpora: str, name: str | None = None, workspace: Location = None, reports: Location = None
 ) -> Comparison:
     """Write one report, `name` or A-vs-B, that sets each of these corpora beside the first."""
-    folders = workspace_folder(workspace), reports_folder(reports)
+    folders = workspace_at(workspace), reports_folder(reports)
     return Comparison(*compare_corpora(corpora, *folders, name))
 
 
@@ -62,7 +63,7 @@ def remove(
     reports: Location = None,
 ) -> str:
     """Remove a corpus, only a `model` of it, or only `old` results. Says what was removed."""
-    folder, pages = workspace_folder(workspace), reports_folder(reports)
+    folder, pages = workspace_at(workspace), reports_folder(reports)
     if (old and model) or (split and not model):
         raise CorpusStatsError(
             f"{option('split')} needs {option('model')}, and neither can be used with "

@@ -24,7 +24,7 @@ from corpus_stats.cli.usage import CORPUS, FOLDERS, PAGE, READING, usage
     --language CODE  The texts' language, such as de or zh. xx splits at spaces and punctuation,
                   and chars by character.{READING}
     --group-column COLUMN  Rows with the same value in this column are not treated as independent.
-                           Default: rows with the same premise, or of the same item.
+                           Default: rows with the same premise, or items with the same passage.
     --votes-column COLUMN  The column of each annotator's label, as a list.
     --smoothing K          The add-K smoothing of the n-grams' PMI. Default: 100.
     --measure NAME...      Add lexical_distance or syntactic_distance to the pair_features view.

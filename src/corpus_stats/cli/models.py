@@ -36,13 +36,14 @@ def _opened(corpus: str, options: dict[str, Any]) -> "api.Audit":
     --model NAME     The model's name, or a prefix with several files. Default: the file's name.
     --family NAME    Report the files together, as seeds of one model.
     --split NAME     The split, if more than one would fit.
-    --allow-partial  Accept predictions for only some of the pairs.
+    --allow-partial  Accept predictions for only some of the examples.
+    --as-given       Join rows that look misaligned with the corpus all the same.
     --unparsed wrong|skip  Count answers that name no label as wrong, or leave them out.
     {ANSWER_FORM}{_ANSWERS}{PAGE}""")
 def join(corpus: str, files: list[Path], open: bool = False, **options: Any) -> None:
     """Add a model's predictions to a corpus's report.
 
-    Rows are matched to pairs by id, or failing that by their two texts, or by position. Joining
+    Rows are matched to examples by id, or failing that by their texts, or by position. Joining
     under a name that is already in use replaces that model.
 
     Example: corpus-stats join snli seed*.txt --family bert --split dev --label-names e,n,c

@@ -10,8 +10,9 @@ from corpus_stats.experiments.run import Finished, run_experiment
 from corpus_stats.experiments.settings import ExperimentSettings
 from corpus_stats.flows.backends import prefect_api, quiet_console
 from corpus_stats.flows.runner import PrefectRunner
+from corpus_stats.pipeline.opening import workspace_at
 from corpus_stats.settings.base import checked
-from corpus_stats.settings.folders import Location, reports_folder, workspace_folder
+from corpus_stats.settings.folders import Location, reports_folder
 
 
 @flow(name="experiment", flow_run_name="{name}", persist_result=False, validate_parameters=False)
@@ -20,7 +21,7 @@ def experiment(
 ) -> Finished:
     """One experiment. `flags` are those of the command, as in {"model": "DIR", "seed": [0, 1]}."""
     settings = checked(ExperimentSettings, {**flags, "name": name})
-    runner = PrefectRunner(workspace_folder(workspace))
+    runner = PrefectRunner(workspace_at(workspace))
     finished = run_experiment(settings, runner, reports_folder(reports))
     create_markdown_artifact(finished.markdown(), key=f"experiment-{name}")
     return finished

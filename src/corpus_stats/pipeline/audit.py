@@ -66,6 +66,6 @@ def report(audit: AuditBuilder, reports: Path | None) -> PendingCommit:
 def current(workspace: Path, name: str) -> Manifest | None:
     """The result of that name, unless there is none or its manifest is damaged."""
     try:
-        return store.read(workspace, name) if name in store.names(workspace) else None
+        return store.read(workspace, name, oldest=1) if name in store.names(workspace) else None
     except store.DamagedError:
         return None

@@ -11,7 +11,7 @@ from corpus_stats import kinds
 from corpus_stats.analyses.repairs import section as proof
 from corpus_stats.analyses.review import sheet
 from corpus_stats.corpora.original import Original, as_read
-from corpus_stats.errors import CorpusStatsError, listing, readable
+from corpus_stats.errors import CorpusStatsError, listing, option, readable
 from corpus_stats.formats.writing import suffix_of, write_table
 from corpus_stats.messages import log
 from corpus_stats.pipeline import repair, subsets, unleaking
@@ -91,8 +91,8 @@ def _chosen(
     tables, kind = Tables(views.workspace, manifest.files), kinds.of(views)
     if not kind.one_pair and (request.relabel or request.layout != "original"):
         raise CorpusStatsError(
-            f"{kind.nouns['Examples']} are written only as they were read, with no --relabel or "
-            "--layout. Correct an answer in the file itself."
+            f"{kind.nouns['Examples']} are written only as they were read, with no "
+            f"{option('relabel')} or {option('layout')}. Correct an answer in the file itself."
         )
     picked, invert = None, False
     if subset == "unleaked":

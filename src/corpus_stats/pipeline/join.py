@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError, listing, readable
+from corpus_stats.errors import CorpusStatsError, listing, option, readable
 from corpus_stats.pipeline.publish import Outcome
 from corpus_stats.pipeline.reopen import finish, reopened
 from corpus_stats.settings.base import checked
@@ -61,7 +61,7 @@ def _names(files: Sequence[Path], prefix: str | None) -> list[str]:
     if twice := [file for file, name in zip(files, names, strict=True) if names.count(name) > 1]:
         raise CorpusStatsError(
             f"{listing(twice)} would be joined under one name. Give each file once, or join them "
-            "one at a time with --model."
+            f"one at a time with {option('model')}."
         )
     return [readable(f"{prefix}-{name}" if prefix else name) for name in names]
 

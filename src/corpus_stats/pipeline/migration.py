@@ -13,7 +13,7 @@ import polars as pl
 
 from corpus_stats.analyses import leakage, ledger, options, review
 from corpus_stats.analyses.analysis import in_full
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, readable
 from corpus_stats.messages import log, muted
 from corpus_stats.pipeline import findings, order
 from corpus_stats.stages import examples, group_cells
@@ -42,8 +42,17 @@ _REGROUPED = (
 
 def migrate(workspace: Path) -> Path:
     """The folder to open: the workspace itself or, if that is read-only, a view of it elsewhere."""
-    if not _is_writable(workspace):
-        workspace = _writable_view(workspace)
+    if _is_writable(workspace):
+        _migrate_all(workspace)
+        return workspace
+    view = _view_of(workspace)
+    if not (view / store.STANDS_FOR).exists():
+        _migrate_all(view)
+        write_text(view / store.STANDS_FOR, readable(workspace))
+    return view
+
+
+def _migrate_all(workspace: Path) -> None:
     for name in store.outdated(workspace):
         with store.writing(workspace, name):
             if name not in store.outdated(workspace):  # Another process was first.
@@ -53,14 +62,13 @@ def migrate(workspace: Path) -> Path:
                 _migrate(workspace, store.read(workspace, name, oldest=1))
             except store.DamagedError as error:
                 log.warning("%s", error)
-    return workspace
 
 
 def _is_writable(workspace: Path) -> bool:
     return all(os.access(workspace / folder, os.W_OK) for folder in ("", "corpora", "cache"))
 
 
-def _writable_view(workspace: Path) -> Path:
+def _view_of(workspace: Path) -> Path:
     """A workspace in the user's cache, whose manifests point at the files of the original."""
     manifests = sorted([*workspace.glob("corpora/*.json"), *workspace.glob("history/*/*.json")])
     key = content_key(str(workspace.resolve()), [sha256(path) for path in manifests])

@@ -14,7 +14,7 @@ from corpus_stats.analyses.repairs import section as proof_page
 from corpus_stats.analyses.repairs import versions
 from corpus_stats.analyses.repairs.proof import prove
 from corpus_stats.analyses.repairs.split import SHORTCUTS, Split, compact, labelled_splits
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.messages import progress
 from corpus_stats.pipeline.subsets import needs_a_full_run, require_baselines
 from corpus_stats.report.blocks import Finding, Section
@@ -57,7 +57,7 @@ def _aim(views: Views, request: Export) -> tuple[str, str]:
     """The shortcut to repair, and how it is called."""
     against: str | None = request.against
     if not against and not (found := views.rows(_RICHEST, sources=list(SHORTCUTS))):
-        raise needs_a_full_run(views.manifest, "A repair without --against")
+        raise needs_a_full_run(views.manifest, f"A repair without {option('against')}")
     source, side = against or found[0]["source"], kinds.of(views).sides.hypothesis
     name = {"hypothesis": f"the {side}", "cues": "the cues", "both": f"the {side} and the cues"}
     return source, name[source] + ("" if against else ", where more of the label's bits are")
@@ -65,7 +65,7 @@ def _aim(views: Views, request: Export) -> tuple[str, str]:
 
 def repaired(views: Views, request: Export, chosen: pl.DataFrame) -> Repaired:
     """Balance or weigh the split of `views`. `chosen` has the pairs to start from."""
-    what = f"--subset {request.subset}" if not request.weights else "--weights"
+    what = option("weights", True) if request.weights else option("subset", request.subset)
     require_baselines(views.manifest, what)
     if not views.info.labelled:
         raise CorpusStatsError(f"{what} needs labels, and the split {views.split!r} has none.")

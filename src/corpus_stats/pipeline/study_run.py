@@ -9,10 +9,11 @@ from corpus_stats.errors import CorpusStatsError, spelled
 from corpus_stats.formats.frames import frames_of
 from corpus_stats.pipeline import audit
 from corpus_stats.pipeline.compare import compare_corpora, page_of
+from corpus_stats.pipeline.opening import workspace_at
 from corpus_stats.pipeline.publish import Outcome
 from corpus_stats.settings.base import checked, source_names
 from corpus_stats.settings.corpus import CorpusSettings
-from corpus_stats.settings.folders import Location, reports_folder, workspace_folder
+from corpus_stats.settings.folders import Location, reports_folder
 from corpus_stats.settings.study import Study, load
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.read import default_name
@@ -51,7 +52,7 @@ class StudyRun:
 
     def __init__(self, study: Study, workspace: Location, reports: Location) -> None:
         self.study, self.names = study, sorted(corpus.name for corpus in study.corpus)
-        self.runner = Runner(workspace_folder(workspace or study.workspace))
+        self.runner = Runner(workspace_at(workspace or study.workspace))
         self.reports = reports_folder(reports or study.reports)
         #: What `report` made current.
         self.outcomes: list[Outcome] = []

@@ -10,7 +10,7 @@ import polars as pl
 from corpus_stats import kinds
 from corpus_stats.analyses.repairs.proof import COUNTEREXAMPLES, HARD
 from corpus_stats.analyses.review.stage import caution, least_likely
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.messages import log
 from corpus_stats.settings.export import Export
 from corpus_stats.workspace import database
@@ -49,7 +49,9 @@ _SHEET = """
 
 
 def needs_a_full_run(manifest: Manifest, what: str, of: str = "labels") -> CorpusStatsError:
-    return CorpusStatsError(f"{what} needs {of}, and a run of {manifest.name!r} without --quick.")
+    return CorpusStatsError(
+        f"{what} needs {of}, and a run of {manifest.name!r} without {option('quick', True)}."
+    )
 
 
 def require_baselines(manifest: Manifest, what: str) -> None:
@@ -60,7 +62,7 @@ def require_baselines(manifest: Manifest, what: str) -> None:
 def by_query(views: Views, request: Export) -> tuple[pl.DataFrame, bool]:
     """The pairs that it picks, and whether the subset is the examples that have none of them."""
     if request.subset == "hard":
-        require_baselines(views.manifest, "--subset hard")
+        require_baselines(views.manifest, option("subset", "hard"))
         return views.frame(HARD), False
     if request.subset == "counterexamples":
         known = views.frame("SELECT DISTINCT cue FROM cues WHERE available")["cue"]
@@ -87,8 +89,9 @@ def _by_condition(views: Views, condition: str) -> tuple[pl.DataFrame, bool]:
             found = pl.DataFrame(picked.pl())
         except duckdb.Error as error:
             what = (
-                "--subset takes all, counterexamples, hard, balanced, unleaked, suspect, a top "
-                f"subset's name, or a SQL condition on {', '.join(rows.columns[1:])}. As SQL"
+                f"{option('subset')} takes all, counterexamples, hard, balanced, unleaked, "
+                "suspect, a top subset's name, or a SQL condition on "
+                f"{', '.join(rows.columns[1:])}. As SQL"
             )
             raise database.mistake(error, what) from None
     splits = views.manifest.splits
@@ -125,6 +128,6 @@ def suspect(views: Views, splits: Sequence[SplitInfo], keep: float | None) -> pl
         if warning := caution(split.name, parts[-1]["judged_by"].unique().sort().to_list()):
             log.warning("%s", warning)
     if (sheet := pl.concat(parts)).is_empty():
-        error = needs_a_full_run(views.manifest, "--subset suspect")
+        error = needs_a_full_run(views.manifest, option("subset", "suspect"))
         raise CorpusStatsError(f"{error} A joined model with probabilities will also do.")
     return sheet.drop(name for name in ("pair_id", "votes") if not sheet[name].count())

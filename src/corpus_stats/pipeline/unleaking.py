@@ -7,7 +7,7 @@ import polars as pl
 
 from corpus_stats import kinds
 from corpus_stats.analyses.repairs.versions import ORIGINAL, RANDOM, RESULT
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.pipeline.subsets import needs_a_full_run
 from corpus_stats.report import wording
 from corpus_stats.report.blocks import Finding, Findings, Grid, Section
@@ -25,11 +25,12 @@ def leaking(views: Views, splits: Sequence[SplitInfo], picked: Sequence[str]) ->
     manifest = views.manifest
     if not splits or splits[0].name == manifest.training_split:
         raise CorpusStatsError(
-            f"--subset unleaked writes the splits other than {manifest.training_split!r}, the "
-            "training split. Run the training and test files together, and name no other --split."
+            f"{option('subset', 'unleaked')} writes the splits other than "
+            f"{manifest.training_split!r}, the training split. Run the training and test files "
+            f"together, and name no other {option('split')}."
         )
     if not manifest.training_split or not manifest.has("leakage"):
-        raise needs_a_full_run(manifest, "--subset unleaked", "a labelled training split")
+        raise needs_a_full_run(manifest, option("subset", "unleaked"), "a labelled training split")
     return views.frame(_LEAKS, training=manifest.training_split, kinds=[*picked] or [*_WHOLE_PAIRS])
 
 

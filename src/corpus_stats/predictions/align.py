@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.corpora.layouts import single_text
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.formats import columns
 from corpus_stats.formats.table import Table, as_table, read_table
 from corpus_stats.predictions import coverage, layouts, matching, mistakes, outputs
@@ -120,11 +120,13 @@ def _require_answers(
         return
     if settings.unparsed == "wrong" and not labels:
         raise table.error(
-            empty[0], "there is no score to count as wrong. Pass --unparsed skip.", "--unparsed"
+            empty[0],
+            f"there is no score to count as wrong. Pass {option('unparsed', 'skip')}.",
+            "--unparsed",
         )
     if not (settings.unparsed or settings.allow_partial):
-        what = "empty, or --extract finds nothing in it" if settings.extract else "empty"
-        fix = "--unparsed wrong or --unparsed skip" if labels else "--unparsed skip"
+        what = f"empty, or {option('extract')} finds nothing in it" if settings.extract else "empty"
+        fix = " or ".join(option("unparsed", way) for way in ("wrong", "skip")[not labels :])
         raise table.error(
             empty[0],
             f"the prediction is {what} ({len(empty):,} of {rows.height:,} are). "

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from corpus_stats.errors import option
 from corpus_stats.formats import columns, containers
 from corpus_stats.formats.stream import shown
 from corpus_stats.formats.table import Table
@@ -38,7 +39,7 @@ def by_position(table: Table, keys: Keys, corpus: pl.DataFrame, split: str) -> M
     if keys.given:
         raise AlignmentError(
             f"The split {split!r} has no ids to match {keys.ids[0]!r} with. "
-            "Run the corpus again with its --id-column, or drop this one.",
+            f"Run the corpus again with its {option('id_column')}, or drop this one.",
             flags=["--id-column"],
         )
     for name, ids in cells.items():
@@ -88,9 +89,9 @@ def _unmatched(table: Table, ids: pl.Series, own: pl.Series, split: str) -> Alig
     has = f"ids such as {shown(own.drop_nulls()[0])}" if own.count() else "no ids"
     return AlignmentError(
         f"{table.name} has ids such as {shown(ids[0])} in {ids.name!r}, but the split {split!r} "
-        f"has {has}, and the rows may be in any order. Run the corpus with the --id-column that "
-        f"holds these, or give the file the texts. If its rows are in the corpus's order, "
-        f"remove {ids.name!r}.",
+        f"has {has}, and the rows may be in any order. Run the corpus with the "
+        f"{option('id_column')} that holds these, or give the file the texts. If its rows are in "
+        f"the corpus's order, remove {ids.name!r}.",
         flags=["--id-column"],
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import polars as pl
 
+from corpus_stats.errors import option
 from corpus_stats.formats.table import Table
 from corpus_stats.predictions.keys import AlignmentError, Match
 from corpus_stats.schema import SIDES
@@ -69,7 +70,7 @@ def by_texts(
     if len(unknown) > _FEW * len(file):
         message = (
             f"no {noun} of the split {split!r} has these texts ({len(unknown):,} of "
-            f"{len(file):,} rows are unknown). Check --split, or give the file ids."
+            f"{len(file):,} rows are unknown). Check {option('split')}, or give the file ids."
         )
         raise AlignmentError(table.error(unknown[0], message, "--split"), len(file) - len(unknown))
     own = own.join(corpus, on=sides, how="semi", maintain_order="left")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.formats.stream import shown
 from corpus_stats.formats.table import Table
 from corpus_stats.predictions.matching import missing
@@ -48,7 +48,8 @@ def settle(
         kept.warnings.append(f"The split {split!r} has no labels to judge the model by.")
     elif not judged:
         raise CorpusStatsError(
-            f"{table.name} has no prediction for any labelled {noun} of {split!r}. Check --split.",
+            f"{table.name} has no prediction for any labelled {noun} of {split!r}. Check "
+            f"{option('split')}.",
             flags=["--split"],
         )
     elif len(absent) and not settings.allow_partial:
@@ -57,7 +58,7 @@ def settle(
             f"{table.name} covers {needed - len(absent):,} of the {needed:,} labelled {noun}s of "
             f"{split!r}: {len(absent):,} are missing, such as "
             f"{f'the id {shown(name)}' if name else f'{noun} {example}'}. "
-            "Pass --allow-partial to judge the model on those that it covers.",
+            f"Pass {option('allow_partial', True)} to judge the model on those that it covers.",
             flags=["--allow-partial"],
         )
     elif judged < needed:

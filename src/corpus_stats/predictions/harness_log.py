@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats.table import Table
 from corpus_stats.predictions.cells import parsed
 
@@ -54,7 +54,7 @@ def read_log(table: Table, filter_name: str | None = None) -> Log:
     elif len(names) > 1:
         raise CorpusStatsError(
             f"{table.name} has each answer under the filters {listing(names)}. "
-            "Give --prediction-column one of these.",
+            f"Give {option('prediction_column')} one of these.",
             flags=["--prediction-column"],
         )
     requests = {

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats.stream import shown
 from corpus_stats.formats.table import Table
 from corpus_stats.predictions import mistakes
@@ -74,7 +74,7 @@ def _check_names(
         if width and width != len(naming.names):
             raise CorpusStatsError(
                 f"{table.name} has {width} numbers a row, "
-                f"but --label-names gives {len(naming.names)} names.",
+                f"but {option('label_names')} gives {len(naming.names)} names.",
                 flags=["--label-names"],
             )
     elif numbered and not (naming.is_numbered or naming.maps_numbers):
@@ -83,7 +83,7 @@ def _check_names(
         has = f"has the options {listing(found.options)}" if found.options else "numbers its labels"
         raise CorpusStatsError(
             f"{table.name} {has}, and the corpus names them ({', '.join(naming.known)}). "
-            f"Pass --label-names with the model's names for 0, 1, 2.{each}",
+            f"Pass {option('label_names')} with the model's names for 0, 1, 2.{each}",
             flags=["--label-names"],
         )
 
@@ -102,19 +102,22 @@ def _refuse_unparsed(
     if not len(bad := (labels.is_null() & ~excused).arg_true()):
         if settings.extract and not labels.count():
             raise CorpusStatsError(
-                f"--extract matches no answer in {table.name}. Check it.", flags=["--extract"]
+                f"{option('extract')} matches no answer in {table.name}. Check it.",
+                flags=["--extract"],
             )
         return
     numbered = number_of(typed[bad[0]]) is not None
     choices = [f"{n} ({name})" for n, name in enumerate(naming.names or ()) if numbered]
     flag = "--prediction-column" if bad[0] or table.named else "--header"
     others = f" ({len(bad):,} of {len(typed):,} are not)" if len(bad) > 1 else ""
-    leave = " To go on without a label, pass --unparsed wrong or --unparsed skip."
+    ways = " or ".join(option("unparsed", way) for way in ("wrong", "skip"))
+    leave = f" To go on without a label, pass {ways}."
     raise table.error(
         bad[0],
         f"the prediction {shown(typed[bad[0]])} is not plainly one of the labels "
-        f"{listing(choices or naming.known)}{others}. Check {flag} and --label-names, or say how "
-        f"to read it with --extract REGEX or --map FROM=TO.{leave if labels.count() else ''}",
+        f"{listing(choices or naming.known)}{others}. Check {option(flag)} and "
+        f"{option('label_names')}, or say how to read it with {option('extract')} REGEX or "
+        f"{option('map')} FROM=TO.{leave if labels.count() else ''}",
         "--label-names",
         "--extract",
         "--map",

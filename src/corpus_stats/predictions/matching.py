@@ -8,7 +8,7 @@ from dataclasses import replace
 import polars as pl
 
 from corpus_stats.corpora.splits import split_value
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns
 from corpus_stats.formats.stream import shown
 from corpus_stats.formats.table import Table
@@ -44,8 +44,8 @@ def match(
             raise CorpusStatsError(str(nearest), flags=nearest.flags)
         raise CorpusStatsError(
             f"{table.name} has {table.frame.height:,} predictions, but "
-            f"{'; '.join(map(str, misfits))}. Check the file and --split. To join a part of a "
-            "split, give the file a column of ids, or the texts.",
+            f"{'; '.join(map(str, misfits))}. Check the file and {option('split')}. To join a "
+            "part of a split, give the file a column of ids, or the texts.",
             flags=["--split"],
         )
     fits = [fit for fit in fits if not fit.how.startswith("by position")] or fits
@@ -56,7 +56,7 @@ def match(
     if len(whole) != 1:
         raise CorpusStatsError(
             f"{table.name} fits each of the splits {listing(fit.split for fit in whole or fits)}. "
-            "Say which with --split.",
+            f"Say which with {option('split')}.",
             flags=["--split"],
         )
     return without_changed(whole[0], table, keys.noun, settings, "texts")
@@ -74,11 +74,14 @@ def without_changed(
         note = f"The {what} differ from the corpus's in {counted}, which are joined as given."
         return replace(found, notes=[*found.notes, note], changed=[])
     if not settings.allow_partial:
-        override = ", or --as-given to count them" if len(kept) < len(found.rows) else ""
+        override = (
+            f", or {option('as_given', True)} to count them" if len(kept) < len(found.rows) else ""
+        )
         raise table.error(
             found.changed[0],
             f"the {what} differ from the corpus's ({counted} do), as if these {noun}s were from "
-            f"another version of it. Pass --allow-partial to leave them out{override}.",
+            f"another version of it. Pass {option('allow_partial', True)} to leave them "
+            f"out{override}.",
             "--allow-partial",
         )
     note = f"The {what} differ from the corpus's in {counted}, which are left out."
@@ -136,7 +139,7 @@ def _checked(found: Match, other: pl.DataFrame, table: Table, noun: str) -> Matc
     if len(other) * 2 > len(found.rows):
         message = (
             f"the texts are not those of the {noun} with that id in the split {found.split!r}. "
-            "Check --split and --id-column."
+            f"Check {option('split')} and {option('id_column')}."
         )
         raise AlignmentError(table.error(other["row"][0], message, "--split", "--id-column"))
     return replace(found, changed=sorted({*found.changed, *other["row"]}))
@@ -211,7 +214,7 @@ def _by_id(table: Table, ids: pl.Series, corpus: pl.DataFrame, split: str, noun:
         message = (
             f"the id {shown(ids[unknown[0]])} is not in the split {split!r}, whose ids look like "
             f"{shown(own.drop_nulls()[0])} ({len(unknown):,} of {len(ids):,} ids are unknown). "
-            "Check --split and --id-column."
+            f"Check {option('split')} and {option('id_column')}."
         )
         refusal = table.error(unknown[0], message, "--split", "--id-column")
         raise AlignmentError(refusal, int(known.sum()))

@@ -7,6 +7,7 @@ from itertools import permutations
 
 import polars as pl
 
+from corpus_stats.errors import option
 from corpus_stats.formats import columns
 from corpus_stats.formats.table import Table
 from corpus_stats.predictions.naming import THREE_WAY, Naming
@@ -41,7 +42,7 @@ def orders(
 
 def table_of(scored: Sequence[tuple[float, tuple[str, ...]]]) -> str:
     return "".join(
-        f"\n  {share:6.1%}  --label-names {','.join(order)}" for share, order in scored[:6]
+        f"\n  {share:6.1%}  {option('label_names', ','.join(order))}" for share, order in scored[:6]
     )
 
 

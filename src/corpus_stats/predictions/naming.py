@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import label_names
 from corpus_stats.schema import CONTRADICTION, ENTAILMENT, INFERENCE_LABELS, NEUTRAL, NON_ENTAILMENT
 
@@ -62,26 +62,29 @@ class Naming:
         for old, new in self.rules:
             if self._own(new) is None:
                 raise CorpusStatsError(
-                    f"--map turns {old!r} into {new!r}, but the corpus's labels are "
+                    f"{option('map')} turns {old!r} into {new!r}, but the corpus's labels are "
                     f"{listing(self.known)}. Write it as ANSWER=LABEL.",
                     flags=["--map"],
                 )
             if self._own(other := self.mapping[key_of(old)]) != self._own(new):
                 raise CorpusStatsError(
-                    f"--map turns {old!r} into {new!r} and {other!r}. Keep one.", flags=["--map"]
+                    f"{option('map')} turns {old!r} into {new!r} and {other!r}. Keep one.",
+                    flags=["--map"],
                 )
         unknown = [name for name in self.names or () if self._match(name) is None]
         if self.is_numbered and not all(map(label_names.is_integer, unknown)):
             raise CorpusStatsError(
-                f"The corpus's labels are the bare numbers {listing(self.known)}. Run it "
-                "again with its own --label-names, or drop them here if the order is the same.",
+                f"The corpus's labels are the bare numbers {listing(self.known)}. Run it again "
+                f"with its own {option('label_names')}, or drop them here if the order is the "
+                "same.",
                 flags=["--label-names"],
             )
         # A model may know labels that this corpus never uses.
         if unknown and {*self.known} - {self.label(name) for name in self.names or ()}:
             raise CorpusStatsError(
-                f"--label-names has {listing(unknown)}, but the corpus's labels are "
-                f"{listing(self.known)}. Correct it, or say what each means with --map FROM=TO.",
+                f"{option('label_names')} has {listing(unknown)}, but the corpus's labels are "
+                f"{listing(self.known)}. Correct it, or say what each means with {option('map')} "
+                "FROM=TO.",
                 flags=["--label-names", "--map"],
             )
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from corpus_stats.corpora import labels
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns, label_names
 from corpus_stats.formats.table import Table
 from corpus_stats.predictions.answers import extracted
@@ -137,7 +137,7 @@ def _main_column(table: Table, free: list[str], has_others: bool, scored: bool) 
         if not one:
             raise CorpusStatsError(
                 f"{table.name} has predictions in {listing(named)}. "
-                "Choose one with --prediction-column.",
+                f"Choose one with {option('prediction_column')}.",
                 flags=["--prediction-column"],
             )
     if named or has_others:
@@ -154,7 +154,7 @@ def _main_column(table: Table, free: list[str], has_others: bool, scored: bool) 
     raise CorpusStatsError(
         f"{table.name}: cannot tell which column holds the predictions"
         + (f"; {plain or gold!r} may be the gold one" if plain or gold else "")
-        + f". Its columns are {listing(table.frame.columns)}. Pass --prediction-column.",
+        + f". Its columns are {listing(table.frame.columns)}. Pass {option('prediction_column')}.",
         flags=["--prediction-column"],
     )
 
@@ -168,9 +168,13 @@ def _without_header(
         return None, {str(number): name for number, name in enumerate(free)}
     raise CorpusStatsError(
         f"{table.name} has no header, and its first row is {listing(table.frame.row(0), 6)}. "
-        "Pass --prediction-column with a position from 1"
-        + (", or --separator ';' if those are decimal commas." if scored and numeric else ".")
-        + ("" if numeric else " If each line is one answer, pass --separator tab."),
+        f"Pass {option('prediction_column')} with a position from 1"
+        + (
+            f", or {option('separator')} ';' if those are decimal commas."
+            if scored and numeric
+            else "."
+        )
+        + ("" if numeric else f" If each line is one answer, pass {option('separator', 'tab')}."),
         flags=["--prediction-column", "--separator"],
     )
 

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.report.markup import fill
 from corpus_stats.workspace.files import write_text
 
@@ -79,7 +79,8 @@ def require_ours(path: Path, kind: str = "corpus") -> None:
     if found is None or found.kind != kind:
         what = f"{_KINDS[found.kind][0]} ({found.title})" if found else "not a corpus-stats report"
         raise CorpusStatsError(
-            f"{path} is {what}, so it is left alone. Move it, or give another --reports or --name."
+            f"{path} is {what}, so it is left alone. Move it, or give another {option('reports')} "
+            f"or {option('name')}."
         )
 
 

@@ -7,7 +7,7 @@ import polars as pl
 from corpus_stats.corpora.protocol import carried_columns
 from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.pipeline.model_pairs import read_corpus
-from corpus_stats.settings.folders import workspace_folder
+from corpus_stats.pipeline.opening import workspace_at
 from corpus_stats.settings.reading import Reading
 
 
@@ -17,7 +17,7 @@ def read_passages(source: str | Path, workspace: str | Path | None = None) -> pl
     # Naming the split keeps a file's rows in their order, even if a column divides them.
     reading = Reading(split="data") if path.is_file() and path.suffix != ".zip" else Reading()
     try:
-        pairs = read_corpus([str(source)], workspace_folder(workspace), reading, wants_labels=False)
+        pairs = read_corpus([str(source)], workspace_at(workspace), reading, wants_labels=False)
     except CorpusStatsError as error:
         if not error.flags:
             raise

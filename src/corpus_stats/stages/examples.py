@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.kinds.kind import Kind, Links, ids_of
 from corpus_stats.schema import FOLDS
 from corpus_stats.stages import fields
@@ -104,8 +104,8 @@ def add(audit: AuditBuilder) -> None:
         role = next((role for role, name in split.columns.items() if name == column), None)
         if role not in (None, "premise", "hypothesis", "pair_id"):
             raise CorpusStatsError(
-                f"{column!r} holds the corpus's {role}s, so it cannot be the --group-column. "
-                "Name a column such as a document's or a writer's id."
+                f"{column!r} holds the corpus's {role}s, so it cannot be the "
+                f"{option('group_column')}. Name a column such as a document's or a writer's id."
             )
         if given and not column:
             audit.warn(

@@ -12,7 +12,7 @@ from rapidfuzz.distance import DamerauLevenshtein
 from rapidfuzz.process import cdist
 from scipy.optimize import linear_sum_assignment
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.text.bare_words import bare_words
 from corpus_stats.text.languages import load_pipeline
 
@@ -45,7 +45,8 @@ def syntactic_distance(
     example = "such as en_core_web_sm (python -m spacy download en_core_web_sm)"
     if parser is None:
         raise CorpusStatsError(
-            f"syntactic_distance needs a parser. Give --parser a spaCy pipeline, {example}."
+            f"syntactic_distance needs a parser. Give {option('parser')} a spaCy pipeline, "
+            f"{example}."
         )
     pipeline = load_pipeline(parser)
     if not any("token.dep" in pipeline.get_pipe_meta(p).assigns for p in pipeline.pipe_names):

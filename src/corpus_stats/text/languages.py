@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.workspace.files import File
 
 if TYPE_CHECKING:
@@ -53,8 +53,8 @@ def blank_pipeline(language: str) -> "Language":
         spacy.util.get_lang_class(language)
     except ImportError:
         raise CorpusStatsError(
-            f"spaCy has no language {language!r}. Give --language a code such as de, fr or zh, "
-            "or xx to split at spaces and punctuation."
+            f"spaCy has no language {language!r}. Give {option('language')} a code such as de, fr "
+            "or zh, or xx to split at spaces and punctuation."
         ) from None
     try:
         return spacy.blank(language)
@@ -64,7 +64,7 @@ def blank_pipeline(language: str) -> "Language":
         mecab = ", and the system's mecab-ko and mecab-ko-dic" if language == "ko" else ""
         raise CorpusStatsError(
             f"spaCy's tokeniser for {language!r} needs {needs}{mecab}. "
-            "Or pass --language chars to split by character, or xx to split at spaces."
+            f"Or pass {option('language')} chars to split by character, or xx to split at spaces."
         ) from None
 
 

@@ -18,6 +18,9 @@ from corpus_stats.messages import log
 from corpus_stats.workspace.files import File, stamp, write_text
 from corpus_stats.workspace.manifest import FORMAT, Entry, Manifest
 
+#: In the migrated view of a read-only workspace, a file that names that workspace.
+STANDS_FOR = "stands-for.txt"
+
 
 class DamagedError(CorpusStatsError):
     """A manifest or a cached file is not what was written."""
@@ -133,6 +136,11 @@ def verify(workspace: Path, corpus: str, entries: list[Entry]) -> None:
 def holding(workspace: Path, name: str, waiting: str) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
+    if (workspace / STANDS_FOR).exists():
+        raise CorpusStatsError(
+            f"Cannot write to the workspace {(workspace / STANDS_FOR).read_text('utf-8')}: it is "
+            f"read-only. Give another {option('workspace')}."
+        )
     try:
         (workspace / "locks").mkdir(parents=True, exist_ok=True)
         lock = FileLock(workspace / "locks" / f"{name}.lock")

@@ -33,7 +33,7 @@ def section(views: Views) -> Section:
     for cue in sorted(cues, key=lambda name: name not in PAPER_CUES):
         lists = [
             Examples(
-                f"{cue}: {title}",
+                f"{kinds.of(views).subject(cue)}: {title}",
                 [example for key, example in drawn if key == (cue, holds)],
                 folded=cue not in PAPER_CUES,
             )

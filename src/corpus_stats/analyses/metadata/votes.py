@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns
 from corpus_stats.formats.label_names import fold, inference_name
 from corpus_stats.stages import fields
@@ -93,6 +93,6 @@ def add(audit: AuditBuilder) -> None:
         elif given and (cast or len(named) == 1):
             unknown = [cell for output in outputs for cell in output.facts["unknown"]]
             raise CorpusStatsError(
-                f"--votes-column needs a list of labels on each row, and {names[0]!r} holds "
-                f"{listing(unknown[:3])}. The labels are {listing(audit.labels)}."
+                f"{option('votes_column')} needs a list of labels on each row, and {names[0]!r} "
+                f"holds {listing(unknown[:3])}. The labels are {listing(audit.labels)}."
             )

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.analyses.probes.editing import EditedPairs, edited_pairs
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.messages import log
 from corpus_stats.models.function import Function
 from corpus_stats.models.interface import CUT
@@ -62,7 +62,8 @@ def _meanings(
     if unknown := [typed for typed, label in meant.items() if label is None]:
         raise CorpusStatsError(
             f"{settings.name} answers {listing(unknown, 5)}, but the corpus's labels are "
-            f"{listing(audit.labels)}. If its outputs are numbered, name them with --label-names."
+            f"{listing(audit.labels)}. If its outputs are numbered, name them with "
+            f"{option('label_names')}."
         )
     return meant
 
@@ -104,8 +105,8 @@ def read_back(audit: AuditBuilder, settings: ProbeSettings, file: Path) -> Answe
             problems.append(error)
     raise CorpusStatsError(
         f"{file.name} cannot be read as answers to the edited pairs of {audit.settings.name!r}. "
-        f"{problems[0]} Answers fit only the pairs that `probe --output` wrote, and only while "
-        "the corpus and its cues stay the same."
+        f"{problems[0]} Answers fit only the pairs that `probe {option('output')}` wrote, and "
+        "only while the corpus and its cues stay the same."
     )
 
 

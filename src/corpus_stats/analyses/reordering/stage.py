@@ -14,7 +14,7 @@ import polars as pl
 
 from corpus_stats.analyses.probes.plan import chosen_split
 from corpus_stats.cues.options import POSITION
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.formats.table import read_table
 from corpus_stats.kinds.choice.index import ItemIndex
 from corpus_stats.kinds.choice.reading import align
@@ -89,8 +89,9 @@ def effects(
     split = chosen_split(audit, settings.split)
     if (file := settings.predictions) is None:
         raise CorpusStatsError(
-            "A model that runs here sees one option at a time, so their order cannot matter to it. "
-            "Write the reordered items with --output FILE, and read its answers with --predictions."
+            "A model that runs here sees one option at a time, so their order cannot matter to "
+            f"it. Write the reordered items with {option('output', 'FILE')}, and read its answers "
+            f"with {option('predictions')}."
         )
     own = _index(audit, split)
     edited = _rotated(own, _answered(file, settings, own, split))
@@ -121,11 +122,11 @@ def _answered(file: Path, settings: ProbeSettings, own: ItemIndex, split: str) -
             if {*items} <= {*_usable(own)}:
                 return items
             raise CorpusStatsError(
-                f"{file.name} answers items that {split!r} lacks. Check --split."
+                f"{file.name} answers items that {split!r} lacks. Check {option('split')}."
             )
     raise CorpusStatsError(
         f"{file.name} does not say which reordered items it answers. Keep the pair_id column of "
-        "the file that `probe --output` wrote beside the answers."
+        f"the file that `probe {option('output')}` wrote beside the answers."
     )
 
 
@@ -140,10 +141,10 @@ def measure_reordering(out: Path, answers: InMemory, origin: str) -> None:
     )
     places = rows.group_by("option", "source_pair").agg(move=pl.mean("share") - 1 / pl.len())
     moves = {EDIT: changed.sort("source_pair")["changed"].cast(pl.Float64)}
-    for (option,), own in places.sort("option", "source_pair").group_by(
+    for (place,), own in places.sort("option", "source_pair").group_by(
         "option", maintain_order=True
     ):
-        moves[f"{POSITION}{int(str(option)) + 1}"] = own["move"].round(12)
+        moves[f"{POSITION}{int(str(place)) + 1}"] = own["move"].round(12)
     found = []
     for edit, move in moves.items():
         measured: list[float | None] = [None] * 4

@@ -29,7 +29,7 @@ def _top(views: Views) -> list[Block]:
         name.capitalize(): f"left({side}, {_LONGEST})" for side, name in kind.shown_sides.items()
     }
     columns = {
-        kind.example.capitalize(): "example",
+        (kind.example.capitalize() if kind.sides.premise else "Row"): "example",
         **texts,
         "Label": "label",
         "Suggested": "suggested",

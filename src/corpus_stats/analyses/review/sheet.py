@@ -12,7 +12,7 @@ import polars as pl
 
 from corpus_stats.analyses.metadata.votes import label_spelt, spellings_of
 from corpus_stats.corpora.splits import split_value
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns
 from corpus_stats.formats.label_names import fold
 from corpus_stats.formats.table import Table, read_table
@@ -146,8 +146,8 @@ def verdicts(path: Path, manifest: Manifest, tables: Tables) -> pl.DataFrame:
     }
     if "verdict" not in found or not found.keys() & {"pair", "pair_id"}:
         raise CorpusStatsError(
-            f"{table.name} needs the columns verdict, and pair or pair_id, as --subset suspect "
-            f"writes them. It has {listing(names)}."
+            f"{table.name} needs the columns verdict, and pair or pair_id, as "
+            f"{option('subset', 'suspect')} writes them. It has {listing(names)}."
         )
     for warning in table.warnings:
         log.warning("%s", warning)

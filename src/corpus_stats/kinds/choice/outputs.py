@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from corpus_stats.corpora.cells import unpacked
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns
 from corpus_stats.formats.table import Table, numbers
 from corpus_stats.predictions import harness_log
@@ -43,7 +43,8 @@ def from_harness(table: Table, given: str | None) -> tuple[Table, Outputs]:
     log = harness_log.read_log(table, given)
     if given not in (None, *_METRICS, harness_log.RESPONSES, *harness_log.filters(table)):
         raise CorpusStatsError(
-            f"{table.name} is a log of the harness. Give --prediction-column acc or acc_norm.",
+            f"{table.name} is a log of the harness. Give {option('prediction_column')} acc or "
+            "acc_norm.",
             flags=["--prediction-column"],
         )
     docs = replace(log.docs, frame=log.docs.frame.rename(lambda name: name.removeprefix("doc.")))
@@ -94,7 +95,7 @@ def remaining(table: Table, taken: Sequence[str]) -> Outputs:
         return _of_columns(table, free)
     raise CorpusStatsError(
         f"{table.name}: cannot tell which column holds the model's answers. Give "
-        f"--prediction-column one of {listing(free or table.frame.columns)}.",
+        f"{option('prediction_column')} one of {listing(free or table.frame.columns)}.",
         flags=["--prediction-column"],
     )
 
@@ -156,8 +157,8 @@ def by_option(table: Table, given: str | None, id_column: str | None) -> pl.Seri
         name = free[0]
     if not name:
         raise CorpusStatsError(
-            f"{table.name} has a row for each option. Give --prediction-column the one of "
-            f"{listing(names)} that holds their scores.",
+            f"{table.name} has a row for each option. Give {option('prediction_column')} the one "
+            f"of {listing(names)} that holds their scores.",
             flags=["--prediction-column"],
         )
     cell = pl.lit(table.frame[name]).str.strip_chars().str.to_lowercase()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.formats.stream import shown
 from corpus_stats.formats.table import Table
 from corpus_stats.kinds.choice import naming, option_rows, outputs
@@ -39,7 +39,8 @@ def align(
 ) -> Aligned:
     if settings.label_names:
         raise CorpusStatsError(
-            "Items have options, not labels. Drop --label-names, and use --answer-form or --map.",
+            f"Items have options, not labels. Drop {option('label_names')}, and use "
+            f"{option('answer_form')} or {option('map')}.",
             flags=["--answer-form", "--map"],
         )
     chosen = matching.candidates(splits, settings.split)
@@ -159,9 +160,11 @@ def _credited(
         raise table.error(
             row,
             f"the answer {shown(said[row] if said else '')} names no option ({len(lost):,} of "
-            f"{len(asked):,} do not). Use --extract or --map"
+            f"{len(asked):,} do not). Use {option('extract')} or {option('map')}"
             + (
-                "." if len(lost) == len(asked) else ", or pass --unparsed wrong or --unparsed skip."
+                "."
+                if len(lost) == len(asked)
+                else f", or pass {option('unparsed', 'wrong')} or {option('unparsed', 'skip')}."
             ),
             "--extract",
             "--map",

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns
 from corpus_stats.formats.table import Table
 from corpus_stats.predictions.cells import first_filled, parsed, scored_labels
@@ -36,7 +36,7 @@ def read(table: Table, settings: ModelSettings) -> tuple[Table, Outputs | None] 
     if len(found) > 1:
         raise CorpusStatsError(
             f"{table.name} has predictions in {listing(found)}. "
-            "Choose one with --prediction-column.",
+            f"Choose one with {option('prediction_column')}.",
             flags=["--prediction-column"],
         )
     rows = []
