@@ -230,11 +230,12 @@ def triples(read):
 
 
 @pytest.fixture
-def refusal(read):
-    """The message with which reading fails."""
-    from corpus_stats.errors import CorpusStatsError
+def refusal(read, monkeypatch):
+    """The message with which reading fails, as a command spells it."""
+    from corpus_stats.errors import CorpusStatsError, front_end
 
     def message(*args, **flags):
+        monkeypatch.setattr(front_end, "command_line", True)
         with pytest.raises(CorpusStatsError) as caught:
             read(*args, **flags)
         return str(caught.value)

@@ -86,7 +86,7 @@ def test_a_broken_download_is_never_kept(server, fault, cause):
 def test_without_a_server_the_message_says_how_to_pass_a_copy(server):
     server.shutdown()
     server.server_close()
-    with pytest.raises(DownloadError, match=r"network.*corpus-stats run snli_1\.0\.zip"):
+    with pytest.raises(DownloadError, match=r"network.*give its path, such as snli_1\.0\.zip"):
         sizes()
 
 

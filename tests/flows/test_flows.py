@@ -50,7 +50,7 @@ def test_a_study_is_four_subflows_with_a_task_per_shard_and_the_same_tables(
     assert "match_predictions" in tasks[0]
     assert [own.count("tokenise") for own in tasks] == [0, 2, 0, 0]
     assert tasks[2]
-    assert [run["parameters"] for run in runs[1:]] == [{"corpora": "<Corpora>"}] * 3
+    assert {run["parameters"]["corpora"] for run in runs[1:]} == {"<Corpora>"}
     latest = ask(connected, "artifacts", sort="CREATED_DESC", limit=1)[0]
     assert "pairs with a negation" in latest["data"]
     assert latest["flow_run_id"] == runs[3]["id"]

@@ -39,7 +39,7 @@ def test_without_the_extra_commands_say_what_to_install(cli, corpus_file, monkey
         ("train lexical corpus.jsonl --output m --split dev", "Choose one of 'data'"),
         ("train lexical nothing --output m", "neither a file nor a corpus"),
         ("train lexical corpus.jsonl --output .", "exists and is not a saved model"),
-        ("predict m --output p.csv", "Give either a CORPUS"),
+        ("predict m --output p.csv", "Give either a corpus"),
     ],
 )
 def test_mistakes_name_their_fix(cli, corpus_file, command, message):
