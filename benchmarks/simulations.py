@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from corpus_stats.analyses.discovery import stage as discover
-from corpus_stats.analyses.reliance import blame as shortcuts
-from corpus_stats.analyses.reliance import stage as evaluate
+from corpus_stats.analyses.discovery import stage as discovery
+from corpus_stats.analyses.reliance import blame
+from corpus_stats.analyses.reliance import stage as reliance
 from corpus_stats.formats.frames import frames_of
 from corpus_stats.messages import muted
 from corpus_stats.settings.base import checked
@@ -25,9 +25,9 @@ from corpus_stats.stages import (
     attach,
     count,
     describe,
+    examples,
     find_cues,
     group_cells,
-    groups,
     labels,
     rank,
     read,
@@ -48,7 +48,7 @@ SHAPES = {
 _WORDS = np.array([f"w{i}" for i in range(400)])
 _FREQUENCIES = 1 / np.arange(1, 401) / (1 / np.arange(1, 401)).sum()
 _MOST_SPLITS = 100
-_FIRST = (read.add, labels.add, find_cues.choose, groups.add, tokenise.add, rank.add)
+_FIRST = (read.add, labels.add, find_cues.choose, examples.add, tokenise.add, rank.add)
 _THEN = (find_cues.add, describe.add, count.add, group_cells.add)
 
 
@@ -93,7 +93,7 @@ def on_noise(sizes, correlation, runs):
     for start in range(0, runs, _MOST_SPLITS):
         seeds = range(start, min(start + _MOST_SPLITS, runs))
         corpora = {f"run{seed}": noise(seed, sizes, correlation) for seed in seeds}
-        steps = (*_FIRST, discover.add, *_THEN)
+        steps = (*_FIRST, discovery.add, *_THEN)
         found.append(audited(corpora, steps, queries, quick=True, top="100%"))
     return [pl.concat(frames).to_series().mean() for frames in zip(*found, strict=True)]
 
@@ -146,7 +146,7 @@ def on_followers(size, runs, pull=0.25, n=6000):
             SELECT bool_or(follows AND cue NOT IN ('used', 'near')) AS innocent,
                 bool_or(follows AND cue IN ('used', 'near')) AS named
             FROM model_shortcuts GROUP BY model"""
-        steps = (*_FIRST, *_THEN, join, evaluate.add, shortcuts.add)
+        steps = (*_FIRST, *_THEN, join, reliance.add, blame.add)
         (found,) = audited(pairs, steps, [query], cue=cues)
         innocent += found["innocent"].to_list()
         named += found["named"].to_list()

@@ -9,13 +9,13 @@ import polars as pl
 from corpus_stats.analyses.discovery import stage as discover
 from corpus_stats.settings.base import checked
 from corpus_stats.settings.corpus import CorpusSettings
-from corpus_stats.stages import groups, labels, measure, rank, read, tokenise
+from corpus_stats.stages import examples, labels, measure, rank, read, tokenise
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.runner import Runner
 
 settings = checked(CorpusSettings, {"name": "c", "sources": sys.argv[1]})
 audit = AuditBuilder.new(settings, Runner(Path(sys.argv[2])))
-for stage in (read, labels, groups, tokenise, measure, rank, discover):
+for stage in (read, labels, examples, tokenise, measure, rank, discover):
     stage.add(audit)
 
 totals = {}

@@ -10,7 +10,6 @@ from nltk.tokenize import TreebankWordTokenizer
 from scipy.stats import beta, binomtest
 from statsmodels.stats.proportion import proportions_ztest
 
-from corpus_stats.corpora.pairs import read_pairs
 from corpus_stats.stats.ngram_tests import boundary, may_pass
 
 
@@ -150,23 +149,6 @@ def test_snlis_known_artefacts_are_found_and_hold_on_test(measured, data, cli):
     bits = dict(sql("SELECT source, bits FROM usable_information WHERE split = 'test'"))
     assert bits["hypothesis"] >= 0.37 and bits["pair"] >= 0.65
     assert sql(HYPOTHESIS_ONLY) >= [(0.63,)]
-
-
-@pytest.mark.slow
-def test_filtering_snli_weakens_its_hypotheses(measured, data, cli):
-    sql = measured(data / "snli/snli_train_partial.jsonl.gz", data / "snli/snli_1.0_test.jsonl.gz")
-    ((before,),) = sql(HYPOTHESIS_ONLY)
-    said = cli("export", "c", "--subset", "filtered", "--output", "train.jsonl").out
-    again = measured("train.jsonl", data / "snli/snli_1.0_test.jsonl.gz", name="filtered")
-    ((after,),), ((z,),) = (
-        again(HYPOTHESIS_ONLY),
-        again("SELECT max(z) FROM discovered_cues WHERE split = 'train'"),
-    )
-    assert z <= 10
-    assert len(read_pairs(["train.jsonl"])) >= 0.65 * 96_344
-    assert after <= before - 0.03
-    assert f"{before:.1%} before, {after:.1%} after" in said
-    assert after < float(said.split(f"{after:.1%} after, and ")[1].split("%")[0]) / 100
 
 
 def test_a_discovered_cue_claims_the_label_it_was_found_for(measured, corpus_file, random_rows):

@@ -65,7 +65,7 @@ def test_each_subset_has_the_pairs_that_define_it(cli, measured, demo_rows):
 
 
 @pytest.mark.slow
-def test_filtering_removes_a_planted_cue_and_the_comparison_shows_it(
+def test_a_comparison_shows_a_cue_that_an_export_removed(
     cli, query, measured, corpus_file, random_rows
 ):
     rows = [
@@ -73,17 +73,9 @@ def test_filtering_removes_a_planted_cue_and_the_comparison_shows_it(
         for i, (p, h, label) in enumerate(random_rows(3000))
     ]
     measured(corpus_file(rows))
-    said = cli("export", "c", "--subset", "filtered", "--max-z", 4, "--output", "f.jsonl").out
-    after = measured("f.jsonl", name="f")
-    ((z,),), ((kept,),) = (
-        after("SELECT max(z) FROM discovered_cues"),
-        after("SELECT kept FROM ledger"),
-    )
-    assert z <= 4
-    assert kept > 2700
-    assert f"Wrote {kept:,} of 3,000" in said
-    assert f"{z:.1f} after" in said
-
+    some = "NOT list_contains(cues, 'hypothesis:planted') OR label <> 'neutral' OR pair % 40 = 0"
+    cli("export", "c", "--subset", some, "--output", "f.jsonl")
+    measured("f.jsonl", name="f")
     assert "hypothesis:planted" in cli("compare", "c", "f").out
     (row,) = query(
         "FROM cue_differences WHERE corpus = 'f' AND cue = 'hypothesis:planted' "
@@ -98,7 +90,6 @@ def test_filtering_removes_a_planted_cue_and_the_comparison_shows_it(
     ("flags", "reason"),
     [
         (["--subset", "hard"], "without --quick"),
-        (["--subset", "filtered"], "without --quick"),
         (["--subset", "hardest"], "--subset takes"),
         (["--subset", "overlap > 2"], "No pair"),
         (["--subset", "counterexamples", "--cue", "x"], "'negation'"),
@@ -110,10 +101,3 @@ def test_a_mistaken_export_writes_nothing(cli, measured, corpus_file, demo_rows,
     measured(corpus_file(demo_rows), quick=True)
     assert reason in cli("export", "c", "--output", "out.jsonl", *flags, code=2).err
     assert not Path("out.jsonl").exists()
-
-
-def test_a_filter_that_guts_a_label_says_so(cli, measured, corpus_file, random_rows):
-    rows = random_rows(1500, labels=("a", "b", "c"), weights=(5, 5, 1))
-    measured(corpus_file([(p, h + " never" * (label == "c"), label) for p, h, label in rows]))
-    said = cli("export", "c", "--subset", "filtered", "--output", "f.jsonl").err
-    assert f"of {sum(label == 'c' for _, _, label in rows)} c pairs are left" in said

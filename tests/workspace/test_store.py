@@ -1,5 +1,4 @@
 import json
-import shutil
 from pathlib import Path
 
 import pytest
@@ -7,38 +6,15 @@ import pytest
 import corpus_stats
 from corpus_stats.workspace import database
 
-FIXTURE = Path(__file__).parent / "format-1"
-
-
-@pytest.fixture
-def old():
-    """A workspace of format 1: the demo, run in full, with its gold labels joined as `oracle`."""
-    shutil.copytree(FIXTURE, ".corpus-stats")
-    return Path(".corpus-stats")
-
-
-def test_a_workspace_of_format_1_opens_whole(old, cli, query, every_view, demo_rows):
-    views = every_view(corpus_stats.connect())
-    assert [row[4:7] for row in sorted(views["pairs"])] == demo_rows
-    assert len(views["predictions"]) == 5 * 216
-    assert query(
-        "SELECT n_cue, n_both FROM cue_stats "
-        "WHERE (subset, cue, label) = ('all', 'negation', 'contradiction')"
-    ) == [{"n_cue": 20, "n_both": 9}]
-    cli("export", "demo", "--subset", "hard", "--output", "hard.jsonl")
-    cli("remove", "demo", "--model", "majority")
-    cli("run")
-    assert query("SELECT n_correct FROM model_scores WHERE model = 'oracle'") == [
-        {"n_correct": 216}
-    ]
-
 
 @pytest.mark.parametrize(
     "command", [["list"], ["sql", "FROM pairs"], ["run", "--name", "x"], ["remove", "--old"]]
 )
-def test_a_newer_workspace_is_refused(old, cli, command):
+def test_a_newer_workspace_is_refused(measured, cli, command):
+    measured("demo", name="demo", quick=True)
+    old = Path(".corpus-stats")
     manifest = old / "corpora/demo.json"
-    manifest.write_text(json.dumps({"format": 2}))
+    manifest.write_text(json.dumps({"format": 3}))
     assert "Upgrade corpus-stats" in cli(*command, code=2).err
     assert list(old.glob("cache/*/*.parquet"))
 

@@ -67,7 +67,7 @@ def test_noise_gives_no_finding_and_shards_change_nothing(measured, corpus_file)
     folds = rows("SELECT fold FROM pair_groups WHERE pair % 4 = 0 ORDER BY pair")
     assert folds[150:] == folds[:30]
     assert rows("SELECT count(DISTINCT group_id), count(DISTINCT fold) FROM pair_groups") == [
-        (180, 3)
+        (150, 3)
     ]
     counts = "SELECT cue, n_applicable, n_productive FROM option_cues WHERE origin = 'built-in'"
     whole = rows(counts)
@@ -149,9 +149,9 @@ def test_verdicts_in_reverse_order_name_options_as_their_column_says():
     [
         ("1\n1\n1\n", "--answer-form from-0 or --answer-form from-1"),
         ("A\nB\nno idea\n", "line 3: the answer 'no idea' names no option"),
-        ("A\nB\n", "has 2 rows, but 'test' has 3 items"),
-        ("id,prediction\nq0,A\nq1,B\n", "covers 2 of the 3 answered items"),
-        ("id,prediction\nq0,A\nq1,B\nq7,A\n", "has no item 'q7'"),
+        ("A\nB\n", "has 2 predictions, but the split 'test' has 3 items"),
+        ("id,prediction\nq0,A\nq1,B\n", "covers 2 of the 3 labelled items"),
+        ("id,prediction\nq0,A\nq1,B\nq7,A\n", "the id 'q7' is not in the split"),
         ('{"scores": [1, 2]}\n' * 3, "2 scores, but the item has 3 options"),
     ],
 )
