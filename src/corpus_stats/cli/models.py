@@ -38,6 +38,7 @@ def _opened(corpus: str, options: dict[str, Any]) -> "api.Audit":
     --split NAME     The split, if more than one would fit.
     --allow-partial  Accept predictions for only some of the examples.
     --as-given       Join rows that look misaligned with the corpus all the same.
+    --held-out       The model was not fitted on this split, so it may judge the split's labels.
     --unparsed wrong|skip  Count answers that name no label as wrong, or leave them out.
     {ANSWER_FORM}{_ANSWERS}{PAGE}""")
 def join(corpus: str, files: list[Path], open: bool = False, **options: Any) -> None:

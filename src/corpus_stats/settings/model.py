@@ -49,6 +49,8 @@ class ModelSettings(Dialect):
     allow_partial: bool = False
     #: Join rows that look misaligned with the corpus all the same.
     as_given: bool = False
+    #: The model was not fitted on this split, and so may judge its labels.
+    held_out: bool = False
     #: The answer is this pattern's first group, at its last match.
     extract: Annotated[NotBlank, AfterValidator(_pattern)] | None = None
     #: FROM=TO rules, or a mapping, from answers to the corpus's labels. `*` is the rest.

@@ -79,6 +79,7 @@ class AnswerOptions(FileOptions, total=False):
 
 class JoinOptions(AnswerOptions, total=False):
     as_given: bool
+    held_out: bool
     unparsed: Literal["wrong", "skip"] | None
     answer_form: AnswerForm | None
     family: str | None

@@ -60,7 +60,7 @@ def attach(
         {split: tables.files("pairs", split) for split in splits},
         tables.file("label_map", splits[0]),
         audit.labels,
-        settings.model_copy(update={"file": None, "family": None}),
+        settings.model_copy(update={"file": None, "family": None, "held_out": False}),
     )
     # Not through `audit.run`: what it says belongs to the model, and goes when that does.
     output = audit.runner.one(f"Joining {settings.name}", job)
