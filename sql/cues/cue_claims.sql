@@ -11,19 +11,16 @@ WITH claims AS (
             ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING
         ) AS bits,
         s.z AS score,
-        -- A label that most pairs have cannot grow much, so its size is judged by all the others.
-        CASE WHEN s.base_rate <= 0.5 THEN s.lift ELSE ratio(1 - s.p_label_given_cue, 1 - s.base_rate) END
-            AS size,
         CASE c.direction WHEN 'to' THEN 1 ELSE -1 END AS sign,
-        -- A claim that was chosen by looking at this split must be significant at 0.1% or less, not 5%.
-        CASE
-            WHEN p.is_training AND (d.stated_label IS NULL OR c.origin = 'discovered')
-                THEN z_chosen(s.n_labels)
-            ELSE z_95()
-        END AS z
+        -- A claim that was chosen by looking at this split was tested for every label.
+        z_among(t.n_tests * CASE
+            WHEN p.is_training AND (d.stated_label IS NULL OR c.origin = 'discovered') THEN s.n_labels
+            ELSE 1
+        END) AS z
     FROM cues AS c
     JOIN stored.cues AS d USING (corpus, split, cue)
     JOIN stored.splits AS p USING (corpus, split)
+    JOIN internal.cue_tests AS t USING (corpus, split)
     JOIN stored.subsets AS u USING (corpus, split)
     LEFT JOIN internal.cue_rates AS s USING (corpus, split, subset, cue)
     -- A cue that never fires in the training split has no claim, but keeps one row.
@@ -46,7 +43,7 @@ SELECT
         WHEN n = 0 THEN 'no labels'
         WHEN target_label IS NULL OR n_cue < few_pairs() THEN 'too few pairs'
         WHEN score IS NULL OR abs(score) <= z THEN 'no clear effect'
-        WHEN size < 1.1 AND size > 1 / 1.1 THEN 'negligible'
+        WHEN NOT matters(p_label_given_cue, base_rate) THEN 'negligible'
         WHEN sign * score > 0 THEN 'valid'
         ELSE 'reversed'
     END AS verdict,

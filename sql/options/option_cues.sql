@@ -13,10 +13,7 @@ counted AS (
         CASE WHEN d.unavailable_because IS NULL THEN coalesce(c.n, 0) END AS n_applicable,
         CASE WHEN d.unavailable_because IS NULL THEN coalesce(c.k, 0)::BIGINT END AS n_productive,
         c.k / c.n AS productivity,
-        c.n / c.design_effect AS n_effective,
-        -- A chance over a half cannot grow much, so its size is judged by the wrong options.
-        CASE WHEN c.chance <= 0.5 THEN productivity / c.chance
-            ELSE ratio(1 - productivity, 1 - c.chance) END AS size
+        c.n / c.design_effect AS n_effective
     FROM stored.option_counts AS c
     FULL JOIN stored.cues AS d USING (corpus, split, cue)
     JOIN sizes USING (corpus, split)
@@ -30,7 +27,7 @@ SELECT
         WHEN n_items = 0 THEN 'no labels'
         WHEN n_applicable < few_pairs() THEN 'too few items'
         WHEN p_adjusted > alpha() THEN 'no clear effect'
-        WHEN size < 1.1 AND size > 1 / 1.1 THEN 'negligible'
+        WHEN NOT matters(productivity, chance) THEN 'negligible'
         ELSE 'valid'
     END AS verdict,
     CASE sign(round(productivity - chance, 9)) WHEN 1 THEN 'to' WHEN -1 THEN 'against' END AS direction,

@@ -1,8 +1,7 @@
 -- The formulas that several views share. Each gives NULL where it is undefined.
 
--- Normal quantiles for two-sided intervals; then ALPHA, FEW_PAIRS and UNPARSED of schema.py.
+-- The normal quantile for two-sided intervals; then ALPHA, FEW_PAIRS and UNPARSED of schema.py.
 CREATE MACRO z_95() AS 1.959963984540054e0;
-CREATE MACRO z_99_9() AS 3.2905267314919255e0;
 CREATE MACRO alpha() AS 0.01e0;
 CREATE MACRO few_pairs() AS 10;
 CREATE MACRO unparsed() AS '(unparsed)';
@@ -69,8 +68,18 @@ CREATE MACRO log_odds_variance(k, n) AS 1 / (k + 0.5e0) + 1 / (n - k + 0.5e0);
 CREATE MACRO cell_bits(k, in_row, in_column, n) AS
     CASE WHEN k > 0 THEN k / n * log2(k / in_row * n / in_column) WHEN k = 0 THEN 0 END;
 
--- The z that a claim needs if its label was picked as the best of so many: 0.1%, for up to three.
-CREATE MACRO z_chosen(n_labels) AS sqrt(z_99_9() ^ 2 + 2 * ln(greatest(n_labels, 3) / 3));
+-- The z at which one of so many two-sided tests is significant at alpha(), by Bonferroni. The formula
+-- is 26.2.23 of Abramowitz and Stegun, which is within 0.0005.
+CREATE MACRO tail_quantile(t) AS
+    t - (2.515517 + 0.802853 * t + 0.010328 * t ^ 2) / (1 + 1.432788 * t + 0.189269 * t ^ 2 + 0.001308 * t ^ 3);
+CREATE MACRO z_among(n_tests) AS tail_quantile(sqrt(-2 * ln(alpha() / 2 / greatest(n_tests, 1))));
+
+-- Whether a share departs from its base rate by enough to matter. A label that most examples have
+-- cannot grow much, so its size is judged by all the others.
+CREATE MACRO matters(p, base) AS
+    CASE WHEN base <= 0.5 THEN ratio(p, base) ELSE ratio(1 - p, 1 - base) END NOT BETWEEN 1 / 1.0999999 AND 1.0999999;
+
+CREATE MACRO named_for_training(split) AS split_part(split, '_', 1) = 'train';
 
 -- Pearson's r. The order makes the sums, and so the last digit, the same on any number of threads.
 CREATE MACRO pearson_r(x, y, position) AS

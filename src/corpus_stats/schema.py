@@ -38,6 +38,11 @@ PROBABILITY_PREFIX: Final = "p_"
 UNPARSED: Final = "(unparsed)"
 
 
+def named_for_training(split: str) -> bool:
+    """Whether it is train, or the likes of train_r1. SQL has a macro of this name."""
+    return split.partition("_")[0] == TRAIN
+
+
 class Sides(NamedTuple):
     """What a corpus calls the two texts of a pair. One with no premise has None for it."""
 

@@ -175,10 +175,13 @@ class _Texts:
             written = self._written[self._ids[self._rows[text]]].tolist()
             self._token_spans[text] = offsets.token_spans(self.plain[text], written)
         start, end = self._token_spans[text][at[i]]
-        end -= self.plain[text][end - 1] == "." and not words[i].endswith(".")
-        if i and at[i - 1] == at[i]:
-            return end - len(words[i]), end
-        return start, end - (len(words[i + 1]) if at[i + 1 : i + 2] == [at[i]] else 0)
+        if at[max(i - 1, 0) : i + 2].count(at[i]) == 1:
+            return start, end - (self.plain[text][end - 1] == "." and not words[i].endswith("."))
+        # One of a token's several words, which may have marks between them.
+        token, stop = self.plain[text][start:end].lower(), 0
+        for word in words[at.index(at[i]) : i + 1]:
+            stop = max(token.find(word, stop), stop) + len(word)
+        return min(start + stop, end) - len(words[i]), min(start + stop, end)
 
     def _form(self, form: Form, words_only: bool) -> tuple[np.ndarray, np.ndarray]:
         """Every text's words in one form, end to end, and the place of each one's token."""

@@ -8,7 +8,7 @@ from corpus_stats.cues.negation import BROAD_NEGATIONS
 from corpus_stats.cues.shard import Shard, having
 from corpus_stats.schema import Side
 from corpus_stats.text import wordnet
-from corpus_stats.text.vocabulary import sentence_ends
+from corpus_stats.text.vocabulary import in_form, sentence_ends
 
 _SPELT = {
     word: str(value)
@@ -65,7 +65,7 @@ def _new_name(shard: Shard) -> pl.DataFrame:
     opens = ends.gather(tokens["id"]).shift(1) | (tokens["pair"] != tokens["pair"].shift(1))
     names = tokens.filter(~(opens.fill_null(True) & common.gather(tokens["id"])))
     names = having(names, capital)
-    names = names.with_columns(id=vocabulary["word"].gather(names["id"]))
+    names = having(in_form(names, vocabulary, "word"), vocabulary["is_word"])
     new = names.filter(~shard.in_premise(names, shard.once("premise", "word")))
     return new.select("pair", evidence=shard.texts(new["id"], "word"))
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from corpus_stats.errors import CorpusStatsError, option
+from corpus_stats.messages import log
 from corpus_stats.report import index
 from corpus_stats.settings.base import Named, checked
 from corpus_stats.workspace import store
@@ -34,3 +35,16 @@ def page_of(names: Sequence[str], name: str | None, corpora: Sequence[str], repo
         )
     index.require_ours(reports / f"{name}.html", "comparison")
     return reports / f"{name}.html"
+
+
+def redraw_comparisons(corpora: Sequence[str], workspace: Path, reports: Path) -> None:
+    """Bring the pages that compare any of these corpora up to date with them."""
+    for path, page in index.pages(reports).items():
+        ours = set(page.corpora) <= set(store.names(workspace))
+        if page.kind == "comparison" and ours and set(page.corpora) & set(corpora):
+            try:
+                compare_corpora(page.corpora, workspace, reports, path.stem)
+            except CorpusStatsError as error:
+                path.unlink()
+                index.refresh_index(reports)
+                log.warning("%s was out of date, and has been removed. %s", path.name, error)

@@ -1,5 +1,6 @@
 """A subset or a repair of a corpus, written as a corpus."""
 
+import re
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -16,11 +17,13 @@ from corpus_stats.formats.writing import suffix_of, write_table
 from corpus_stats.messages import log
 from corpus_stats.pipeline import repair, subsets, unleaking
 from corpus_stats.pipeline.outputs import guarded
+from corpus_stats.pipeline.roles import sources_of_leaks, split_to_repair
 from corpus_stats.report.page import slug, write_page
 from corpus_stats.schema import ALL, in_label_order
 from corpus_stats.settings.export import Export
 from corpus_stats.stages.examples import of_each_pair
 from corpus_stats.workspace import store
+from corpus_stats.workspace.cache import content_key
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
 from corpus_stats.workspace.tables import Tables, read, with_labels
 from corpus_stats.workspace.views import Views, opened
@@ -43,7 +46,7 @@ def export(corpus: str, request: Export, workspace: Path, reports: Path) -> Expo
     splits = _splits(request, manifest)
     nested = not output or suffix_of(output) in (".json", ".jsonl", ".parquet")
     is_sheet = request.subset == "suspect"
-    with guarded(output, workspace, [request.relabel], is_sheet) if output else nullcontext():
+    with guarded(output, workspace, [request.relabel]) if output else nullcontext():
         with opened(workspace, {manifest.name: manifest}) as views:
             if is_sheet:
                 return _sheet(views, request, splits)
@@ -64,14 +67,17 @@ def export(corpus: str, request: Export, workspace: Path, reports: Path) -> Expo
 
 
 def _splits(request: Export, manifest: Manifest) -> list[SplitInfo]:
-    # Repairing a test split would change the yardstick, so it has to be asked for.
-    name = request.split or (manifest.training_split if request.fits else None)
+    name, names = request.split, [split.name for split in manifest.splits]
+    if request.fits and not (name := name or split_to_repair(manifest)):
+        raise CorpusStatsError(
+            f"{manifest.name!r} has no one training split, and repairing a test split would change "
+            f"the yardstick. Name the split to repair, of {listing(names)}, with {option('split')}."
+        )
     splits = [split for split in manifest.splits if name in (None, split.name)]
     if not splits:
-        known = listing(split.name for split in manifest.splits)
-        raise CorpusStatsError(f"{manifest.name!r} has no split {name!r}. It has {known}.")
+        raise CorpusStatsError(f"{manifest.name!r} has no split {name!r}. It has {listing(names)}.")
     if request.subset == "unleaked" and not name:
-        return [split for split in splits if split.name != manifest.training_split]
+        return [split for split in splits if split.name not in sources_of_leaks(manifest)]
     return splits
 
 
@@ -96,7 +102,7 @@ def _chosen(
         )
     picked, invert = None, False
     if subset == "unleaked":
-        picked, invert = unleaking.leaking(views, splits, request.kind), True
+        picked, invert = unleaking.leaking(views, splits, request), True
     elif subset not in (ALL, "balanced"):
         picked, invert = subsets.by_query(views, request)
     rows = pl.concat(
@@ -170,7 +176,7 @@ def _laid_out(
 def _sheet(views: Views, request: Export, splits: Sequence[SplitInfo]) -> Exported:
     table = subsets.suspect(views, splits, request.keep)
     if request.output:
-        write_table(table, request.output)
+        write_table(sheet.as_text(table, request.output), request.output)
     names = ", ".join(table["split"].unique(maintain_order=True))
     lead = f"{_wrote(request, f'{len(table):,} rows of {names}')} Their labels are the least likely"
     advice = "Put the right label under verdict, and then give the sheet to `export --relabel`."
@@ -205,7 +211,13 @@ def _proof(
 ) -> Path | None:
     how = "relabelled" if request.relabel else "weighted" if request.weights else request.subset
     name = readable(request.output.name) if request.output else how
-    path = reports / f"{manifest.name}-{slug(name)[:40]}-proof.html"
+    short, whole = slug(name)[:40], request.output and request.output.absolute()
+    # The name alone does for a file in this folder, if no other file's could come to the same.
+    if whole and (
+        whole.parent != Path.cwd() or not re.fullmatch(r"[a-z0-9_-]{1,32}\.\w{1,7}", name)
+    ):
+        short += f"-{content_key(readable(whole))[:6]}"
+    path = reports / f"{manifest.name}-{short}-proof.html"
     try:
         write_page(proof.page(manifest.name, name, " ".join(said), done.sections), path)
     except CorpusStatsError as error:  # The rows are written, and are what was asked for.

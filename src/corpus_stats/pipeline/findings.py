@@ -9,8 +9,9 @@ from corpus_stats import kinds
 from corpus_stats.analyses.comparison import findings as moved
 from corpus_stats.pipeline import next_steps
 from corpus_stats.pipeline.order import analyses_of
-from corpus_stats.report.finding import Finding
+from corpus_stats.report.finding import SHORTCUTS, Finding
 from corpus_stats.stages.builder import AuditBuilder
+from corpus_stats.stages.fields import is_weighted
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.code import hash_of_code
 from corpus_stats.workspace.manifest import Manifest
@@ -19,11 +20,27 @@ from corpus_stats.workspace.views import Views, opened
 
 #: What a comparison calls the result from before the input last changed.
 EARLIER = "the earlier result"
+_UNWEIGHTED = (
+    "This ignores the column of weights: the proof that was written with them has the weighted "
+    "figures."
+)
 _STORED_AS = {"split": "about", "model": "of_model"}
 
 
 def findings_of(views: Views) -> list[Finding]:
-    return [found for one in analyses_of(kinds.of(views)) for found in one.findings(views)]
+    found = [finding for one in analyses_of(kinds.of(views)) for finding in one.findings(views)]
+    tables = Tables(views.workspace, views.manifest.files)
+    weighted = {split.name for split in views.manifest.splits if is_weighted(tables, split)}
+    return [
+        replace(
+            finding,
+            badge=f"{finding.badge}, unweighted",
+            sentence=f"{finding.sentence} {_UNWEIGHTED}",
+        )
+        if finding.kind in SHORTCUTS and (finding.split or views.split) in weighted
+        else finding
+        for finding in found
+    ]
 
 
 @stage(version=1)

@@ -18,10 +18,11 @@ from corpus_stats.messages import log, muted
 from corpus_stats.pipeline import findings, order
 from corpus_stats.stages import examples, group_cells
 from corpus_stats.stages.builder import AuditBuilder
+from corpus_stats.text.vocabulary import vocabulary_frame
 from corpus_stats.workspace import store
 from corpus_stats.workspace.cache import content_key, stage
 from corpus_stats.workspace.files import File, sha256, write_text
-from corpus_stats.workspace.manifest import FORMAT, Entry, Manifest
+from corpus_stats.workspace.manifest import FORMAT, Manifest
 from corpus_stats.workspace.runner import Runner
 from corpus_stats.workspace.tables import read, write
 
@@ -108,6 +109,7 @@ def _remade(workspace: Path, manifest: Manifest, earlier: Manifest | None) -> Ma
     folds = [audit.tables.files("groups", split.name) for split in audit.splits]
     audit.tables.drop(*_REMADE)
     with muted():
+        _reshape(audit, "vocabulary")
         if manifest.versions["corpus-stats"].startswith("0.1."):
             _from_0_1(audit)
         examples.add(audit)
@@ -137,10 +139,10 @@ def _fold_of(groups: list[File]) -> list[int]:
 
 @stage(version=1)
 def reshape(out: Path, table: str, file: File) -> None:
-    """One file of version 0.1, with the columns that its table has now."""
+    """One file, with the columns that its table has now."""
     frame = read(file).collect()
     if table == "vocabulary":
-        frame = frame.with_columns(clitic=pl.lit(None, pl.UInt32))
+        frame = vocabulary_frame(frame["text"])
     elif table == "ngram_tests":
         frame = frame.with_columns(n_squared="n_cue", design_effect=1.0)
     else:
@@ -151,19 +153,25 @@ def reshape(out: Path, table: str, file: File) -> None:
     write(frame, out, table)
 
 
+def _reshape(audit: AuditBuilder, table: str) -> None:
+    entries, workspace = audit.tables.entries, audit.tables.workspace
+    for n, entry in enumerate(entries):
+        if entry.table == table:
+            (output,) = audit.run("Reshaping", [reshape(table, store.file_of(workspace, entry))])
+            new = store.entry(workspace, output[table], table, entry.split)
+            entries[n] = new.model_copy(update={"shard": entry.shard})
+
+
 def _from_0_1(audit: AuditBuilder) -> None:
     """It did not number shards, and listed each group's cue hits shard by shard."""
-    tables, entries = audit.tables, list[Entry]()
-    shards = Counter(entry.split for entry in tables.entries if entry.table == "pairs")
+    entries = audit.tables.entries
+    shards = Counter(entry.split for entry in entries if entry.table == "pairs")
     seen: Counter[tuple[str, str, str | None]] = Counter()
-    for entry in tables.entries:
-        if entry.table in ("vocabulary", "ngrams", "ngram_tests"):
-            job = reshape(entry.table, store.file_of(tables.workspace, entry))
-            file = audit.run(f"Reshaping {entry.table}", [job])[0][entry.table]
-            entry = store.entry(tables.workspace, file, entry.table, entry.split)
+    for n, entry in enumerate(entries):
         key = entry.table, entry.split, entry.model
-        entries.append(entry.model_copy(update={"shard": seen[key] % shards[entry.split]}))
+        entries[n] = entry.model_copy(update={"shard": seen[key] % shards[entry.split]})
         seen[key] += 1
-    tables.entries = entries
+    for table in ("ngrams", "ngram_tests"):
+        _reshape(audit, table)
     if not audit.settings.quick:
         audit.warn(_OF_0_1)

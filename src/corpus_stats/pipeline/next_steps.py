@@ -3,7 +3,10 @@
 import shlex
 
 from corpus_stats import kinds
-from corpus_stats.report.finding import Finding
+from corpus_stats.pipeline.roles import sources_of_leaks, split_to_repair
+from corpus_stats.report.finding import SHORTCUTS, Finding
+from corpus_stats.stages.fields import is_weighted
+from corpus_stats.workspace.tables import Tables
 from corpus_stats.workspace.views import Views
 
 _MOST_STEPS = 3
@@ -17,6 +20,12 @@ def findings(views: Views, found: list[Finding]) -> list[Finding]:
     probed = any(finding.kind == "probe" for finding in found)
     kind = kinds.of(views)
     rows = "rows" if kind.one_pair else f"{kind.example}s"
+    weighted = is_weighted(Tables(views.workspace, manifest.files), views.info)
+    leaks = [
+        f" --split {shlex.quote(str(f.split))}" for f in found if f.kind == "leakage" and f.strong
+    ]
+    leaky = "" if sources_of_leaks(manifest) else "".join(leaks[:1])
+    repaired = "" if split_to_repair(manifest) else f" --split {shlex.quote(views.split)}"
     # Whether it applies, a word for it, why, and the command.
     steps = (
         (
@@ -41,13 +50,13 @@ def findings(views: Views, found: list[Finding]) -> list[Finding]:
             "leakage" in strong,
             "unleak",
             f"Evaluate without the {kind.example}s that leak from training",
-            f"export {name} --subset unleaked --output unleaked.jsonl",
+            f"export {name} --subset unleaked{leaky} --output unleaked.jsonl",
         ),
         (
-            fitted and strong & {"cue", "information"},
+            fitted and strong & {*SHORTCUTS} and not weighted,
             "repair",
             "Weaken the shortcuts" + (" while keeping each label's share" if kind.one_pair else ""),
-            f"export {name} --subset balanced --output balanced.jsonl",
+            f"export {name} --subset balanced{repaired} --output balanced.jsonl",
         ),
         (
             fitted,

@@ -14,17 +14,14 @@ _OWN_FOLDERS = ("cache", "corpora", "history")
 
 
 @contextmanager
-def guarded(
-    target: Location, workspace: Path, inputs: Iterable[Location] = (), form: bool = False
-) -> Iterator[None]:
+def guarded(target: Location, workspace: Path, inputs: Iterable[Location] = ()) -> Iterator[None]:
     """Let the block write any `target`, unless that would replace a file of the user's.
 
     That is one of this command's `inputs` (files or folders; other names are ignored), or a file
-    that the workspace has read and that does not hold what corpus-stats last wrote there. A
-    `form` is there to be filled in, so it does not replace any output that has been edited.
+    that the workspace has read or written, and that corpus-stats did not leave as it is.
     """
     output = Path(target or os.devnull)
-    if _is_plain(output) and (what := _among(output, inputs) or _read_as(output, workspace, form)):
+    if _is_plain(output) and (what := _among(output, inputs) or _read_as(output, workspace)):
         raise CorpusStatsError(
             f"{output} is {what}, so it is left alone. Give another {option('output')}, or move it "
             "away."
@@ -59,13 +56,13 @@ def _files(path: Path) -> list[Path]:
     return [source.path for source in sources if isinstance(source, Source)]
 
 
-def _read_as(output: Path, workspace: Path, form: bool) -> str | None:
+def _read_as(output: Path, workspace: Path) -> str | None:
     if any(output.resolve().is_relative_to((workspace / own).resolve()) for own in _OWN_FOLDERS):
         return "one of the workspace's own files"
     content = sha256(output)
     if content == (written := notes.recall(workspace, output, "written")):
         return None
-    if form and written:
+    if written:
         return "a file that has been edited since corpus-stats wrote it"
     # The second is there for a file that has been edited since it was read.
     hashes = content, (last_read := notes.recall(workspace, output, "read"))

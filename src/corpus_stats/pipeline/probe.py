@@ -40,7 +40,7 @@ def probe_model(
 
 def write_edited(corpus: str, settings: Editing, output: Path, runner: Runner) -> int:
     """Write the examples for a model that runs elsewhere. Gives how many there are."""
-    with guarded(output, runner.workspace, form=True), reopened(corpus, runner) as audit:
+    with guarded(output, runner.workspace), reopened(corpus, runner) as audit:
         write_table(frame := _prober(audit).edited(audit, settings), output)
     return len(frame)
 

@@ -8,7 +8,7 @@ from typing import Any
 from corpus_stats.errors import CorpusStatsError, spelled
 from corpus_stats.formats.frames import frames_of
 from corpus_stats.pipeline import audit
-from corpus_stats.pipeline.compare import compare_corpora, page_of
+from corpus_stats.pipeline.compare import compare_corpora, page_of, redraw_comparisons
 from corpus_stats.pipeline.opening import workspace_at
 from corpus_stats.pipeline.publish import Outcome
 from corpus_stats.settings.base import checked, source_names
@@ -111,5 +111,7 @@ class StudyRun:
             pending = [audit.report(own, self.reports) for own in self._audits]
             self.outcomes += [result.commit() for result in pending]
             self._audits = []
+            if changed := [own.manifest.name for own in self.outcomes if not own.unchanged]:
+                redraw_comparisons(changed, self.runner.workspace, self.reports)
             if corpora := self.study.compare:
                 self.comparison = compare_corpora(corpora, self.runner.workspace, self.reports)[0]

@@ -9,9 +9,8 @@ import polars as pl
 
 from corpus_stats import kinds
 from corpus_stats.analyses.repairs.proof import COUNTEREXAMPLES, HARD
-from corpus_stats.analyses.review.stage import caution, least_likely
+from corpus_stats.analyses.review.stage import least_likely
 from corpus_stats.errors import CorpusStatsError, listing, option
-from corpus_stats.messages import log
 from corpus_stats.settings.export import Export
 from corpus_stats.workspace import database
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
@@ -42,6 +41,8 @@ _OF_OPTIONS = """
     coalesce(flatten(list(cues) FILTER (label = 'correct') OVER (PARTITION BY split, example)), [])
         AS gold_cues,
     list(hypothesis ORDER BY pair) OVER (PARTITION BY split, example) AS options"""
+_OUTERMOST = """
+    SELECT json_serialize_sql('SELECT ' || ?) ->> '$.statements[0].node.select_list[0].type'"""
 _SHEET = """
     $split AS split, row_number() OVER (ORDER BY score DESC, pair) AS rank, {}, label,
     array_to_string(votes, ', ') AS votes, suggested, round(score, 3) AS rounded, judged_by,
@@ -108,10 +109,8 @@ def _by_condition(views: Views, condition: str) -> tuple[pl.DataFrame, bool]:
 def _negated(condition: str) -> str | None:
     """What follows NOT, if that negates the whole of the condition."""
     found = re.fullmatch(r"(?is)\s*NOT\b(.+)", condition)
-    same = found and str(duckdb.SQLExpression(condition)) == str(
-        duckdb.SQLExpression(f"NOT ({found[1]}\n)")
-    )
-    return found[1].strip() if found and same else None
+    outermost = duckdb.connect().execute(_OUTERMOST, [condition]).fetchall()
+    return found[1].strip() if found and outermost == [("OPERATOR_NOT",)] else None
 
 
 def suspect(views: Views, splits: Sequence[SplitInfo], keep: float | None) -> pl.DataFrame:
@@ -125,9 +124,7 @@ def suspect(views: Views, splits: Sequence[SplitInfo], keep: float | None) -> pl
         labelled = own.frame("SELECT labelled FROM ledger WHERE $here").item()
         most = _SHEET_ROWS if keep is None else math.ceil(round(keep * labelled, 6))
         parts.append(own.frame(least_likely(kind, columns, most)).rename({"rounded": "score"}))
-        if warning := caution(split.name, parts[-1]["judged_by"].unique().sort().to_list()):
-            log.warning("%s", warning)
     if (sheet := pl.concat(parts)).is_empty():
         error = needs_a_full_run(views.manifest, option("subset", "suspect"))
-        raise CorpusStatsError(f"{error} A joined model with probabilities will also do.")
+        raise CorpusStatsError(f"{error} A held-out model with probabilities will also do.")
     return sheet.drop(name for name in ("pair_id", "votes") if not sheet[name].count())

@@ -6,6 +6,8 @@ TEACHES = "What does this corpus teach?"
 LEARNED = "Which models learned it?"
 MOVED = "What moved since the last result?"
 NEXT = "What should I do next?"
+#: The kinds of finding that are about a shortcut in the corpus's texts.
+SHORTCUTS = ("cue", "words", "options", "information", "part")
 _QUESTIONS = {"model": LEARNED, "family": LEARNED, "probe": LEARNED, "moved": MOVED, "next": NEXT}
 
 
@@ -25,7 +27,7 @@ class Finding:
     model: str | None = None
     gold: str | None = None
     predicted: str | None = None
-    #: Of the metadata column that is its subject.
+    #: Of the metadata column that is its subject, or the split that its examples leak from.
     value: str | None = None
 
     @property

@@ -114,7 +114,7 @@ def _pairs_behind(finding: Finding) -> dict[str, str]:
     if finding.kind == "metadata":
         picks = {"field": finding.subject, "value": named.get("value")}
     elif finding.kind == "leakage":
-        picks = {"leak": "any"}
+        picks = {"leak": "any", "other": finding.value}
     elif finding.kind in ("next", "probe") or not (finding.cue or finding.model):
         return {}
     return {key: value for key, value in {"split": finding.split, **picks}.items() if value}

@@ -1,7 +1,10 @@
 """Sentences built from numbers."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from corpus_stats.workspace.views import Views
 
 Row = Mapping[str, Any]
 
@@ -13,6 +16,11 @@ def bits(amount: float) -> str:
 def of_split(split: str) -> str:
     """What stands before "pairs". A corpus of one nameless file has nothing."""
     return "" if split == "data" else f"{split} "
+
+
+def in_split(views: "Views") -> str:
+    """As `of_split`, where the corpus has other splits to tell it from."""
+    return f"{views.split} " if views.manifest.splits[1:] else ""
 
 
 def count(n: int, noun: str) -> str:

@@ -7,7 +7,7 @@ from typing import Self
 from corpus_stats import kinds
 from corpus_stats.cues.cue import Cue
 from corpus_stats.messages import log
-from corpus_stats.schema import TRAIN
+from corpus_stats.schema import TRAIN, named_for_training
 from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.workspace.cache import Job, Output
 from corpus_stats.workspace.manifest import Input, Manifest, ModelInfo, SplitInfo
@@ -86,8 +86,16 @@ class AuditBuilder:
     def training(self) -> str | None:
         """The split on which cues are discovered, claims are chosen and baselines are fitted."""
         labelled = (split for split in self.splits if split.labelled)
-        largest = max(labelled, key=lambda s: (s.name == TRAIN, s.labelled), default=None)
+        largest = max(
+            labelled,
+            key=lambda s: (s.name == TRAIN, named_for_training(s.name), s.labelled),
+            default=None,
+        )
         return largest.name if largest else None
+
+    def splits_tested_with(self, split: str) -> int:
+        """The training split's tests have ALPHA to themselves, and the other splits' share it."""
+        return 1 if split == self.training else len(self.labelled) - 1
 
     def add_cues(self, cues: Iterable[Cue]) -> None:
         """Add a group of cues, but for any whose name the user has taken."""

@@ -7,6 +7,9 @@ import polars as pl
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.formats import columns
 from corpus_stats.workspace.manifest import SplitInfo
+from corpus_stats.workspace.tables import Tables, read
+
+WEIGHT = "weight"
 
 
 def fields_of(split: SplitInfo) -> list[str]:
@@ -37,3 +40,13 @@ def values(metadata: pl.Series, fields: Sequence[str]) -> list[pl.Series]:
         query = "SELECT json_extract_string(metadata, $pointers) FROM rows"
         lists = connection.sql(query, params={"pointers": pointers}).pl().to_series()
     return [lists.list.get(i).alias(field) for i, field in enumerate(fields)]
+
+
+def is_weighted(tables: Tables, split: SplitInfo) -> bool:
+    """Whether it has weights such as `export --weights` writes, whose mean is 1."""
+    if WEIGHT not in fields_of(split):
+        return False
+    cells = pl.col("metadata").str.json_path_match(f"$.{WEIGHT}").cast(pl.Float64, strict=False)
+    weights = read(tables.files("pairs", split.name)).select(cells).collect().to_series()
+    used = weights.filter(weights > 0).to_numpy()
+    return not weights.has_nulls() and len({*used}) > 1 and bool(abs(used.mean() - 1) < 0.1)

@@ -28,7 +28,7 @@ _NEARLY_ALL = 0.9
 _SOME = 0.05
 
 
-@stage(version=2)
+@stage(version=3)
 def tokenise(out: Path, pairs: File, language: str, comparable: bool, tokeniser: str) -> Facts:
     """Token ids, overlap rates and lengths. `tokeniser` names a library version, for the key."""
     frame = read(pairs).select("pair", *SIDES).collect()

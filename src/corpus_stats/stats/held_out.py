@@ -21,9 +21,9 @@ Matrix: TypeAlias = "np.ndarray | csr_array"
 #: `map`, or a pool's.
 Each = Callable[[Callable[[int], linear.Linear], Iterable[int]], Iterable[linear.Linear]]
 #: Blocks of rows, each with what a model believes of them.
-Believed = Iterable[tuple[np.ndarray, information.Beliefs]]
+Blocks = Iterable[tuple[np.ndarray, information.LogProbabilities]]
 _ENOUGH_TO_CALIBRATE = 20_000
-_TRUSTS = (0, *np.geomspace(0.05, 4, 40))
+_INVERSE_TEMPERATURES = (0, *np.geomspace(0.05, 4, 40))
 
 
 @dataclass(frozen=True)
@@ -101,28 +101,31 @@ def by_folds(
     """Every row, even one of no weight, is judged by a model of the other folds."""
     models = [*each(lambda f: fit(matrix, rows, weights * (folds != f), **budget), range(FOLDS))]
 
-    def believed(at: np.ndarray) -> Believed:
+    def blocks(at: np.ndarray) -> Blocks:
         for fold, model in enumerate(models):
             for block in information.in_blocks(at[folds[at] == fold], rows.n_labels):
-                yield block, information.beliefs(model, matrix[block])
+                yield block, information.log_probabilities_of(model, matrix[block])
 
-    everything = believed(np.arange(len(folds)))
+    everything = blocks(np.arange(len(folds)))
     if rows.correct is not None:
         odds, own = _odds(everything, rows), weights[rows.firsts]
-        # Options are not independent, so the trust is chosen on whole items.
-        tried = (_among_options(odds, rows, trust) for trust in _TRUSTS)
+        # Options are not independent, so the temperature is chosen on whole items.
+        tried = (
+            _among_options(odds, rows, inverse_temperature)
+            for inverse_temperature in _INVERSE_TEMPERATURES
+        )
         return max(tried, key=lambda found: float(own @ found.bits))
-    held_out = [(found, rows.labels[at]) for at, found in believed(_drawn(weights, rows.n_labels))]
-    return _judged(everything, rows, information.best_trust(held_out))
+    held_out = [(found, rows.labels[at]) for at, found in blocks(_drawn(weights, rows.n_labels))]
+    return _judged(everything, rows, information.best_inverse_temperature(held_out))
 
 
 def answered(model: linear.Linear, matrix: Matrix, rows: Labelled) -> np.ndarray:
     """Whether a model is right about each unit of another split."""
-    blocks = information.in_blocks(np.arange(len(rows.labels)), rows.n_labels)
-    believed = ((at, information.beliefs(model, matrix[at])) for at in blocks)
+    runs = information.in_blocks(np.arange(len(rows.labels)), rows.n_labels)
+    blocks = ((at, information.log_probabilities_of(model, matrix[at])) for at in runs)
     if rows.correct is None:
-        return _judged(believed, rows, 0).right
-    return _among_options(_odds(believed, rows), rows, 0).right
+        return _judged(blocks, rows, 0).right
+    return _among_options(_odds(blocks, rows), rows, 0).right
 
 
 def _drawn(weights: np.ndarray, n_labels: int) -> np.ndarray:
@@ -134,23 +137,23 @@ def _drawn(weights: np.ndarray, n_labels: int) -> np.ndarray:
     return np.asarray(np.searchsorted(ends, places, side="right").clip(max=len(weights) - 1))
 
 
-def _judged(believed: Believed, rows: Labelled, trust: float) -> Judgement:
+def _judged(blocks: Blocks, rows: Labelled, inverse_temperature: float) -> Judgement:
     bits, right = np.zeros(len(rows.labels)), np.zeros(len(rows.labels))
-    for at, found in believed:
-        bits[at] = found.bits(rows.labels[at], trust)
-        right[at] = (found.prior + found.departure).argmax(axis=1) == rows.labels[at]
+    for at, found in blocks:
+        bits[at] = found.bits(rows.labels[at], inverse_temperature)
+        right[at] = (found.prior + found.log_ratio).argmax(axis=1) == rows.labels[at]
     return Judgement(bits, right)
 
 
-def _odds(believed: Believed, rows: Labelled) -> np.ndarray:
+def _odds(blocks: Blocks, rows: Labelled) -> np.ndarray:
     """How far a model departs from the log odds that any option is right."""
     odds, sign = np.zeros(len(rows.labels)), np.where(np.arange(2) == rows.correct, 1, -1)
-    for at, found in believed:
-        odds[at] = found.departure @ sign
+    for at, found in blocks:
+        odds[at] = found.log_ratio @ sign
     return odds
 
 
-def _among_options(odds: np.ndarray, rows: Labelled, trust: float) -> Judgement:
+def _among_options(odds: np.ndarray, rows: Labelled, inverse_temperature: float) -> Judgement:
     """An item's options compete. Where the best ones tie, they share the credit."""
     unit, correct = rows.unit, rows.labels == rows.correct
     behind = odds - np.maximum.reduceat(odds, rows.firsts)[unit]
@@ -158,5 +161,7 @@ def _among_options(odds: np.ndarray, rows: Labelled, trust: float) -> Judgement:
     def share_of_right(mass: np.ndarray) -> np.ndarray:
         return np.asarray(np.bincount(unit, mass * correct) / np.bincount(unit, mass))
 
-    believed, chance = (share_of_right(np.exp(t * behind)).clip(1e-12) for t in (trust, 0))
-    return Judgement(np.log(believed / chance) / math.log(2), share_of_right(behind > -1e-9))
+    fitted, chance = (
+        share_of_right(np.exp(t * behind)).clip(1e-12) for t in (inverse_temperature, 0)
+    )
+    return Judgement(np.log(fitted / chance) / math.log(2), share_of_right(behind > -1e-9))

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 #: The most that a calibration may sharpen a model.
-_MOST_TRUST = 4.0
+_MOST_INVERSE_TEMPERATURE = 4.0
 #: Rows times labels that are scored at once, which bounds memory.
 MOST_SCORES = 2_000_000
 #: A label that the model never saw has a far lower score than this, and is left at its share.
@@ -25,37 +25,43 @@ _UNSEEN = -5e3
 
 
 @dataclass(frozen=True)
-class Beliefs:
+class LogProbabilities:
     """A row for each pair: the labels' log shares, and how far a model departs from them."""
 
     prior: np.ndarray
-    departure: np.ndarray
+    log_ratio: np.ndarray
 
-    def calibrated(self, trust: float) -> np.ndarray:
-        """Log probabilities. A trust of 0 gives the shares, and 1 the model's own."""
-        return log_softmax(self.prior + trust * self.departure)
+    def calibrated(self, inverse_temperature: float) -> np.ndarray:
+        """At 0 they are the labels' shares, and at 1 the model's own."""
+        return log_softmax(self.prior + inverse_temperature * self.log_ratio)
 
-    def bits(self, labels: np.ndarray, trust: float) -> np.ndarray:
-        if not trust:
+    def bits(self, labels: np.ndarray, inverse_temperature: float) -> np.ndarray:
+        if not inverse_temperature:
             return np.zeros(len(labels))
-        gained = self.calibrated(trust) - self.prior
+        gained = self.calibrated(inverse_temperature) - self.prior
         return np.asarray(gained[np.arange(len(labels)), labels] / math.log(2))
 
 
-def beliefs(model: Linear, features: "np.ndarray | csr_array") -> Beliefs:
+def log_probabilities_of(model: Linear, features: "np.ndarray | csr_array") -> LogProbabilities:
     found, prior = model.log_probabilities(features), np.log(model.shares)
-    return Beliefs(np.broadcast_to(prior, found.shape), np.where(found < _UNSEEN, 0, found - prior))
+    return LogProbabilities(
+        np.broadcast_to(prior, found.shape), np.where(found < _UNSEEN, 0, found - prior)
+    )
 
 
-def best_trust(held_out: list[tuple[Beliefs, np.ndarray]]) -> float:
+def best_inverse_temperature(held_out: list[tuple[LogProbabilities, np.ndarray]]) -> float:
     """The one inverse temperature under which held-out labels are likeliest."""
     from scipy.optimize import minimize_scalar
 
-    def loss(trust: float) -> float:
-        return -sum(float(found.bits(labels, trust).sum()) for found, labels in held_out)
+    def loss(inverse_temperature: float) -> float:
+        return -sum(
+            float(found.bits(labels, inverse_temperature).sum()) for found, labels in held_out
+        )
 
     options = {"xatol": 1e-3}
-    best = minimize_scalar(loss, bounds=(0, _MOST_TRUST), method="bounded", options=options)
+    best = minimize_scalar(
+        loss, bounds=(0, _MOST_INVERSE_TEMPERATURE), method="bounded", options=options
+    )
     return round(float(best.x), 3) if best.fun < loss(0) else 0.0
 
 

@@ -5,11 +5,16 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-#: "token" is as written, and "lower" in lower case: the paper's measures use these. "word" also
-#: mends what the Treebank rules do to the last word of any sentence but the final one, which keeps
-#: its full stop and so its clitic: "left." becomes "left", and "can't." becomes "ca" and "n't".
+#: "token" is as written, and "lower" in lower case: the paper's measures use these. "word" mends
+#: what the Treebank rules leave joined. The last word of an inner sentence keeps its full stop and
+#: so its clitic: "left." becomes "left", and "can't." becomes "ca" and "n't". Words with a mark
+#: between them come apart: "horror/comedy" becomes "horror", "/" and "comedy".
 Form = Literal["token", "lower", "word"]
 _CLITIC = r"^(.*[^'])(n't|'s|'m|'d|'ll|'re|'ve|')\.$"
+_IS_CLITIC = r"^'(s|m|d|ll|re|ve|t|n|em)$"
+#: A number, an abbreviation such as u.s, a word, or a run of marks.
+_PIECE = r"\d+(?:[.,:]\d+)+\w*|(?:\p{L}\.)+\p{L}\b|\w+(?:'\w+)*|\W+"
+_WORDY = r"[\p{L}\p{N}]"
 _ABBREVIATION = (
     r"^(\p{L}|(\p{L}{1,2}\.)+\p{L}|mrs?|ms|dr|prof|st|mt|jr|sr|vs|inc|ltd|co|corp|gen|gov|sen|rep"
     r"|rev|lt|col|sgt|capt|fig|vol|approx|jan|feb|aug|sept?|oct|nov|dec)\.$"
@@ -19,42 +24,54 @@ _ABBREVIATION = (
 def vocabulary_frame(tokens: pl.Series) -> pl.DataFrame:
     """A row for each token id: its text in each form, and an id for each of those texts.
 
-    `clitic` is the id of the second word of a token that holds two. Such words get rows of their
-    own after the tokens'.
+    `pieces` are the ids of the words and marks of a token that holds several. Those that are no
+    tokens get rows of their own after the tokens'.
     """
     lower = tokens.str.to_lowercase()
-    stopped = lower.str.ends_with(".").arg_true()
-    stems, clitics = lower.gather(stopped).str.extract_groups(_CLITIC).struct.unnest()
-    added = clitics.drop_nulls().unique(maintain_order=True)
-    added = added.filter(~added.is_in(tokens.implode())) if len(added) else added
-    frame = pl.DataFrame(
-        {"text": pl.concat([tokens, added]), "lower_text": pl.concat([lower, added])}
-    ).with_row_index("token")
-    bare = lower.gather(stopped).str.replace(r"(\w)\.$", "${1}")
-    word_text = frame["lower_text"].clone().scatter(stopped, stems.fill_null(bare))
-    frame = frame.with_columns(word_text=word_text).with_columns(
+    marked = lower.str.contains(r"\W").arg_true()
+    own = lower.gather(marked)
+    stems, clitics = own.str.extract_groups(_CLITIC).struct.unnest()
+    words = stems.fill_null(own.str.replace(r"(\w)\.$", "${1}"))
+    word = pl.col("word")
+    pieces = (
+        pl.DataFrame({"token": marked, "word": words, "clitic": clitics})
+        .filter(word.str.contains(_WORDY), ~word.str.contains(_IS_CLITIC))
+        .select(
+            "token", text=pl.concat_list(word.str.extract_all(_PIECE), "clitic").list.drop_nulls()
+        )
+        .filter(pl.col("text").list.len() > 1)
+        .explode("text")
+    )
+    word_text = lower.clone().scatter(marked, words)
+    added = pieces["text"].unique(maintain_order=True)
+    added = added.filter(~added.is_in(word_text.implode()))
+    columns = {"text": tokens, "lower_text": lower, "word_text": word_text}
+    frame = pl.DataFrame({name: pl.concat([cells, added]) for name, cells in columns.items()})
+    frame = frame.with_row_index("token").with_columns(
         lower=pl.col("token").first().over("lower_text"),
         word=pl.col("token").first().over("word_text"),
-        is_word=pl.col("text").str.contains(r"[\p{L}\p{N}]"),
+        is_word=pl.col("text").str.contains(_WORDY),
     )
-    ids = dict(frame.filter(pl.col("text").is_in(clitics.implode())).select("text", "word").rows())
-    clitic = pl.repeat(None, len(frame), dtype=pl.UInt32, eager=True)
-    found = pl.Series([ids.get(text) for text in clitics], dtype=pl.UInt32)
-    return frame.with_columns(clitic=clitic.scatter(stopped, found))
+    ids = frame.filter(token=word).select("word", text="word_text")
+    pieces = pieces.join(ids, on="text", maintain_order="left")
+    lists = pieces.group_by("token", maintain_order=True).agg(pieces="word")
+    return frame.join(lists, on="token", how="left", maintain_order="left")
 
 
 def in_form(tokens: pl.DataFrame, vocabulary: pl.DataFrame, form: Form) -> pl.DataFrame:
-    """Rows of token `id` with that form's ids. A token of two words has its row repeated."""
+    """Rows of token `id` with that form's ids. A token of several words has its row repeated."""
     if form == "token":
         return tokens
     ids = tokens["id"]
     formed = tokens.with_columns(id=vocabulary[form].gather(ids))
-    if form == "lower" or not vocabulary["clitic"].count():
+    if form == "lower" or not vocabulary["pieces"].count():
         return formed
-    double = vocabulary["clitic"].is_not_null().gather(ids).arg_true().to_numpy().astype(np.intp)
-    rows = np.insert(np.arange(len(ids), dtype=np.uint32), double, double)
-    words = np.insert(formed["id"].to_numpy(), double + 1, vocabulary["clitic"][ids[double]])
-    return tokens.drop("id")[rows].with_columns(id=words).select(tokens.columns)
+    sizes = vocabulary["pieces"].list.len().fill_null(1).cast(pl.Int32).to_numpy()[ids.to_numpy()]
+    words = np.repeat(formed["id"].to_numpy(), sizes)
+    pieces = vocabulary["pieces"].gather(ids.filter(sizes > 1)).explode().drop_nulls()
+    words[np.repeat(sizes > 1, sizes)] = pieces.to_numpy()
+    others = (pl.Series(c.name, np.repeat(c.to_numpy(), sizes)) for c in tokens.drop("id"))
+    return pl.DataFrame([*others, pl.Series("id", words)]).select(tokens.columns)
 
 
 def sentence_ends(vocabulary: pl.DataFrame) -> pl.Series:

@@ -2,10 +2,12 @@
 
 import hashlib
 import os
+import platform
 import shutil
 import stat
 import tempfile
 import uuid
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -15,6 +17,7 @@ from typing import Self
 from corpus_stats.errors import CorpusStatsError
 
 _OPEN_FILES = ("/dev", "/dev/fd", "/proc/self/fd")
+_DRAFT = f".corpus-stats-{zlib.crc32(platform.node().encode()):08x}-"
 
 
 @contextmanager
@@ -128,11 +131,22 @@ def _poured(path: Path) -> Iterator[Path]:
             shutil.copyfileobj(source, stream)
 
 
+def _sweep(folder: Path) -> None:
+    """Delete the drafts that this machine's processes were writing when they were killed."""
+    for draft in folder.glob(f"{_DRAFT}*") if os.name == "posix" else ():
+        with suppress(OSError, ValueError, OverflowError):
+            try:
+                os.kill(int(draft.name.removeprefix(_DRAFT).partition("-")[0]), 0)
+            except ProcessLookupError:
+                draft.unlink()
+
+
 @contextmanager
 def _renamed(path: Path) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{uuid.uuid4().hex[:12]}.tmp{path.suffix}")
+    draft = target.with_name(f"{_DRAFT}{os.getpid()}-{uuid.uuid4().hex[:8]}.tmp{path.suffix}")
     target.parent.mkdir(parents=True, exist_ok=True)
+    _sweep(target.parent)
     try:
         old = target.stat()
     except FileNotFoundError:

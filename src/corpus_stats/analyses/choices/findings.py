@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from statistics import mean, stdev
 
+from corpus_stats.analyses.models.findings import with_drops
 from corpus_stats.analyses.options.findings import distinct, the_option
 from corpus_stats.report.finding import Finding
 from corpus_stats.report.wording import Row, count, joined, right
@@ -35,7 +36,7 @@ def findings(views: Views) -> list[Finding]:
             found.append(
                 _family(here, subject, rows) if is_family else _model(here, subject, rows[0])
             )
-    return found
+    return with_drops(views, found)
 
 
 def _drawn_by(pulls: Sequence[Row]) -> list[Row]:

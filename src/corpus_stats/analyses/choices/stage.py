@@ -8,6 +8,7 @@ from corpus_stats.analyses.options.stage import applicable
 from corpus_stats.cues.options import POSITION
 from corpus_stats.kinds.choice import scoring
 from corpus_stats.kinds.choice.items import options_of
+from corpus_stats.schema import UNPARSED
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stats.options import against_chance, pull
 from corpus_stats.workspace.cache import stage
@@ -23,6 +24,8 @@ _PULLS = {
 
 def _pulls(shares: pl.DataFrame, items: pl.DataFrame, cues: pl.DataFrame) -> pl.DataFrame:
     """A model that saw both orders is judged by their mean, in which position has no part."""
+    # An answer that names no option shows no taste for any, and no dislike either.
+    shares = shares.filter((pl.col("said") != UNPARSED).all().over("item"))
     picked = shares.group_by("pair").agg(picked=pl.mean("share"))
     rows = cues.join(picked, on="pair").join(items.select("item", credit="right"), on="item")
     found = []
@@ -41,7 +44,7 @@ def _pulls(shares: pl.DataFrame, items: pl.DataFrame, cues: pl.DataFrame) -> pl.
     return pl.DataFrame(found, _PULLS, orient="row").with_columns(p_adjusted=adjusted).sort("cue")
 
 
-@stage(version=2)
+@stage(version=3)
 def weigh_choices(
     out: Path, predictions: list[File], answers: list[File], examples: list[File], hits: list[File]
 ) -> None:

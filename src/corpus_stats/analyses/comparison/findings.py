@@ -2,14 +2,19 @@
 
 from dataclasses import replace
 
+import polars as pl
+
 from corpus_stats import kinds
+from corpus_stats.analyses.options.findings import the_option
 from corpus_stats.report import wording
 from corpus_stats.report.finding import Finding
 from corpus_stats.schema import ALPHA
 from corpus_stats.stats.reliance import critical
 from corpus_stats.workspace.views import Views
 
-_MOST_FINDINGS = 6
+_MOST_FINDINGS = 8
+#: A change of fewer bits than this is no news.
+_FEW_BITS = 0.01
 #: Each cue of either corpus, for every label.
 MOVED = """
     FROM cue_differences
@@ -40,7 +45,7 @@ _CLEAR = f"""
     SELECT *, abs(own) / error AS z FROM weighted
     WHERE least(n_cue, other_n_cue) >= few_pairs() AND z > $z AND abs(own) > ln(1.1)
         AND abs(ln(odds_change)) / error > z_95() AND own * ln(odds_change) > 0
-    ORDER BY z DESC, cue, label"""
+    ORDER BY round(abs(ln(odds_change)) / error, 6) DESC, cue, label"""
 _SHARES = """
     SELECT label, a.base_rate AS share, b.base_rate AS other_share,
         greatest(a.effect, b.effect) AS larger,
@@ -51,6 +56,31 @@ _SHARES = """
     FROM (FROM internal.label_rates WHERE $here) AS a
     JOIN (FROM internal.label_rates WHERE corpus = $base AND split = $base_split) AS b USING (label)
     ORDER BY abs(share - other_share) DESC, label"""
+_BITS = """
+    SELECT source, a.bits, b.bits AS other_bits,
+        sqrt((a.bits - a.bits_low) ^ 2 + (b.bits - b.bits_low) ^ 2) / z_95() AS error
+    FROM (FROM usable_information WHERE $here) AS a
+    JOIN (FROM usable_information WHERE corpus = $base AND split = $base_split) AS b USING (source)
+    WHERE source <> 'pair' AND abs(a.bits - b.bits) >= greatest($least, $z * error)
+    ORDER BY source"""
+#: Cues and words that single out the right option, or a wrong one, in either corpus.
+_OPTIONS = """
+    WITH own AS NOT MATERIALIZED (
+        SELECT *, productivity - chance AS excess, n_applicable >= few_pairs() AS enough,
+            ((productivity_high - productivity_low) / 2 / z_95()) ^ 2 AS variance
+        FROM option_cues WHERE verdict <> 'unavailable'
+    )
+    SELECT cue, coalesce(a.origin, b.origin) AS origin, a, b
+    FROM (FROM own WHERE $here) AS a
+    FULL JOIN (FROM own WHERE corpus = $base AND split = $base_split) AS b USING (cue)
+    WHERE 'valid' IN (a.verdict, b.verdict) AND CASE
+        WHEN a.enough AND b.enough
+            THEN abs(a.excess - b.excess) > $z * sqrt(a.variance + b.variance)
+        ELSE abs(coalesce(a.coverage, 0) - coalesce(b.coverage, 0))
+            > $z * sqrt(greatest(a.coverage, b.coverage) * (1 / $n + 1 / $other_n))
+    END
+    ORDER BY round(greatest(
+        abs(a.excess) * sqrt(a.n_applicable), abs(b.excess) * sqrt(b.n_applicable)), 9) DESC, cue"""
 _REDEFINED = """
     SELECT cue FROM cues AS own JOIN cues AS base USING (cue)
     WHERE own.corpus = $corpus AND own.split = $split AND base.corpus = $base
@@ -63,23 +93,87 @@ def values(base: Views) -> dict[str, object]:
 
 
 def findings(views: Views, base: Views) -> list[Finding]:
-    n_tests = len(views.frame(MOVED, **values(base)))
-    z = critical(ALPHA / max(n_tests, 1))
-    items = _one_sided(views, base, "new", z) + _one_sided(base, views, "gone", z)
-    items += _odds(views, base, z)
-    if not n_tests and not items:
-        items = [Finding("nothing to compare", "cues", "The two have no cue and label in common.")]
-    elif not items:
-        sentence = "No cue's odds ratio, for any label, differs by more than chance would explain."
-        items = [Finding("no clear difference", "all cues", sentence)]
+    """What differs between the two main splits, and between any other two of one name."""
+    names = [{s.name for s in own.manifest.splits if s.labelled} for own in (views, base)]
+    shared = sorted(names[0] & names[1] - ({views.split} & {base.split}))
+    found = []
+    for own, other in [(views, base), *((views.on(name), base.on(name)) for name in shared)]:
+        where = "" if own is views else f" on {own.split}"
+        differences = _differences(own, other, ALPHA / (len(shared) + 1))
+        found += [replace(f, subject=f.subject + where, split=own.split) for f in differences]
+    if not found and views.frame(MOVED, **values(base)).is_empty():
+        found = [Finding("nothing to compare", "cues", "The two have no cue and label in common.")]
+    elif not found:
+        sentence = "No cue, label share or count of bits differs by more than chance would explain."
+        found = [Finding("no clear difference", "all cues", sentence)]
     sentence = "The two define it differently, so its rates are not compared."
     redefined = views.frame(_REDEFINED, **values(base))["cue"]
-    items += [Finding("not comparable", cue, sentence, cue=cue) for cue in redefined]
-    return [replace(item, kind="moved", split=views.split) for item in _shares(views, base) + items]
+    found += [Finding("not comparable", cue, sentence, cue=cue) for cue in redefined]
+    return [replace(item, kind="moved", split=item.split or views.split) for item in found]
 
 
-def _shares(views: Views, base: Views) -> list[Finding]:
-    rows = views.rows(_SHARES, **values(base), z=critical(ALPHA / max(len(views.labels), 1)))
+def _differences(views: Views, base: Views, level: float) -> list[Finding]:
+    z = critical(level / max(len(views.frame(MOVED, **values(base))), 1))
+    if all(kinds.Trait.OPTIONS in kinds.of(own).traits for own in (views, base)):
+        return _options(views, base, z) + _bits(views, base, level)
+    one_sided = _one_sided(views, base, "new", z) + _one_sided(base, views, "gone", z)
+    return (
+        _shares(views, base, level) + one_sided + _odds(views, base, z) + _bits(views, base, level)
+    )
+
+
+def _bits(views: Views, base: Views, level: float) -> list[Finding]:
+    sources = kinds.of(views).sources
+    rows = views.rows(_BITS, **values(base), z=critical(level / len(sources)), least=_FEW_BITS)
+    return [
+        Finding(
+            "stronger" if row["bits"] > row["other_bits"] else "weaker",
+            f"bits in the {sources[row['source']]}",
+            f"They go from {row['other_bits']:z.3f} in {base.corpus} to {row['bits']:z.3f} in "
+            f"{views.corpus}.",
+            strong=True,
+        )
+        for row in rows
+    ]
+
+
+def _options(views: Views, base: Views, z: float) -> list[Finding]:
+    def said(row: wording.Row | None, corpus: str) -> str:
+        if not row or not row["n_applicable"]:
+            return f"no item of {corpus}"
+        return (
+            f"{row['n_productive']:,} of {wording.count(row['n_applicable'], 'item')} of {corpus} "
+            f"({row['productivity']:.1%}, where chance is {row['chance']:.1%})"
+        )
+
+    found = []
+    sizes = {"n": views.info.examples, "other_n": base.info.examples}
+    for row in views.rows(_OPTIONS, **values(base), **sizes, z=z)[:_MOST_FINDINGS]:
+        now, then = (
+            abs(own["excess"]) if own and own["enough"] else None for own in (row["a"], row["b"])
+        )
+        badge = (
+            "gone"
+            if now is None
+            else "new"
+            if then is None
+            else "stronger"
+            if now > then
+            else "weaker"
+        )
+        option = the_option(row["cue"], row["origin"])
+        sentence = (
+            f"{option[0].upper()}{option[1:]} is right in {said(row['a'], views.corpus)}, against "
+            f"{said(row['b'], base.corpus)}."
+        )
+        found.append(Finding(badge, row["cue"], sentence, strong=True))
+    return found
+
+
+def _shares(views: Views, base: Views, level: float) -> list[Finding]:
+    rows = views.rows(
+        _SHARES, **values(base), z=critical(level / max(len(views.labels), len(base.labels), 1))
+    )
     if not any(row["clear"] for row in rows):
         return []
     moves = [f"{r['label']} from {r['other_share']:.1%} to {r['share']:.1%}" for r in rows[:3]]
@@ -88,23 +182,23 @@ def _shares(views: Views, base: Views) -> list[Finding]:
 
 
 def _odds(views: Views, base: Views, z: float) -> list[Finding]:
-    """For each cue, the label that it favours if that moved, and else the one that moved most."""
+    """Each label that a cue favours in either corpus, or else the one that it moved most for."""
     kind = kinds.of(views)
-    by_cue: dict[str, list[wording.Row]] = {}
-    for row in views.rows(_CLEAR, **values(base), z=z, n=views.info.labelled):
-        by_cue.setdefault(row["cue"], []).append(row)
+    # A change must be clear from both sides, so that the order of the two cannot matter.
+    back = base.frame(_CLEAR, **values(views), z=z, n=base.info.labelled).select("cue", "label")
+    clear = views.frame(_CLEAR, **values(base), z=z, n=views.info.labelled)
+    favoured = pl.max_horizontal("odds_ratio", "other_odds_ratio") > 1.1
+    first = pl.col("cue").is_first_distinct() & ~favoured.any().over("cue")
+    clear = clear.join(back, on=["cue", "label"], maintain_order="left")
+    rows = clear.with_columns(favoured=favoured).filter(favoured | first).to_dicts()
 
-    def pull(row: wording.Row) -> float:
-        return float(max(row["odds_ratio"], row["other_odds_ratio"], 1))
+    def grew(row: wording.Row) -> bool:
+        """Those come first, since they are what a change made worse."""
+        return bool((row["odds_change"] > 1) == row["favoured"])
 
-    # Cues that grew come first: they are what a change made worse.
-    rows = [max(rows, key=pull) for rows in by_cue.values()]
-    grew = [row for row in rows if (row["odds_ratio"] > 1) == (row["odds_change"] > 1)]
-    shrank = [row for row in rows if row not in grew]
-    shown = grew[: max(_MOST_FINDINGS // 2, _MOST_FINDINGS - len(shrank))]
     return [
         Finding(
-            "stronger" if row in grew else "weaker",
+            "stronger" if grew(row) else "weaker",
             kind.subject(row["cue"]),
             f"With {kind.phrase(row['cue'])}, {row['p_label_given_cue']:.1%} of "
             f"{row['n_cue']:,} {kind.row}s are {row['label']} (base rate {row['base_rate']:.1%}), "
@@ -115,7 +209,7 @@ def _odds(views: Views, base: Views, z: float) -> list[Finding]:
             cue=row["cue"],
             gold=row["label"],
         )
-        for row in (shown + shrank)[:_MOST_FINDINGS]
+        for row in sorted(rows[:_MOST_FINDINGS], key=grew, reverse=True)
     ]
 
 

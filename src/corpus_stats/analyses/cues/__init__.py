@@ -7,7 +7,9 @@ from corpus_stats.kinds import Trait
 #: Only lifts that chance does not explain: a cue on a dozen pairs can have any lift.
 _LIFT = """
     SELECT split, cue || ' for ' || label AS subject,
-        CASE WHEN n_cue >= few_pairs() AND z > z_chosen(n_labels) THEN lift ELSE 0 END AS value
-    FROM internal.cue_rates WHERE subset = 'all' AND n_cue IS NOT NULL AND n > 0"""
+        CASE WHEN n_cue >= few_pairs() AND z > z_among(n_tests * n_labels) THEN lift ELSE 0 END
+            AS value
+    FROM internal.cue_rates JOIN internal.cue_tests USING (corpus, split)
+    WHERE subset = 'all' AND n_cue IS NOT NULL AND n > 0"""
 
 ANALYSIS = Analysis(__name__, Trait.CLASSES, findings=findings.findings, gates={"max_lift": _LIFT})

@@ -9,7 +9,7 @@ from corpus_stats.report import cue_charts
 from corpus_stats.report.blocks import Block, Figure, Grid, Section, Text
 from corpus_stats.report.grids import grid
 from corpus_stats.report.style import label_colour
-from corpus_stats.schema import FEW_PAIRS
+from corpus_stats.schema import ALPHA, FEW_PAIRS
 from corpus_stats.workspace.views import Views
 
 _CLAIMS = f"""
@@ -93,8 +93,9 @@ def methods(views: Views) -> list[str]:
         sentences.append(
             f"Rows that share a {shared} form a group. Proportions carry Wilson 95% intervals on "
             "the effective sample size from a jackknife over groups. A cue is valid if a test "
-            "whose variance allows for groups is significant at 5%, or at 0.1% where its label was "
-            f"chosen on the same {kind.row}s, and its lift is beyond a factor of 1.1."
+            "whose variance allows for groups is significant at "
+            f"{ALPHA} (Bonferroni, over the cues, and over the labels where its label was "
+            f"chosen on the same {kind.row}s), and its lift is beyond a factor of 1.1."
         )
     return sentences
 

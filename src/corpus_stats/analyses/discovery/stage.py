@@ -57,7 +57,7 @@ def _tallied(found: Ngrams, of_row: np.ndarray) -> tuple[np.ndarray, np.ndarray,
     return codes >> bits, codes & (1 << bits) - 1, counts
 
 
-@stage(version=3)
+@stage(version=4)
 def count_ngrams(
     out: Path,
     files: ShardFiles,
@@ -153,7 +153,7 @@ def add_ngrams(
     return {"seen": [len(table), *(by_fold < n_cue[:, None]).sum(axis=0).tolist()]}
 
 
-@stage(version=3)
+@stage(version=4)
 def judge_ngrams(
     out: Path,
     added: dict[str, list[File]],
@@ -161,10 +161,12 @@ def judge_ngrams(
     seen: list[int],
     labels: list[str],
     correlations: list[float],
+    n_splits: int,
 ) -> Facts:
     """Test each distinct set of counts once. With the common n-grams' cells, choose the cues.
 
-    `seen` is how many n-grams there are: in all, and then without each fold.
+    `seen` is how many n-grams there are: in all, and then without each fold. The
+    tests of `n_splits` splits are corrected together.
     """
     by_fold = np.array(totals).reshape(FOLDS, len(labels))
     correlation = pl.lit(pl.Series(correlations)).gather(pl.col("label"))
@@ -189,7 +191,9 @@ def judge_ngrams(
     )
     cells = pl.concat([listed, absent.with_columns(n_both=pl.lit(0, pl.Int64))])
     cells = cells.with_columns(design_effect=effect).sort("label", *sizes, "n_both")
-    tests = ngram_tests.tested(with_rates(cells, by_fold.sum(axis=0)), seen[0] * len(labels))
+    tests = ngram_tests.tested(
+        with_rates(cells, by_fold.sum(axis=0)), seen[0] * len(labels) * n_splits
+    )
     write(tests.drop("base_rate"), out, "ngram_tests")
 
     if "common" not in added:
@@ -246,7 +250,9 @@ def add(audit: AuditBuilder) -> None:
             del files["common"]
         totals = np.sum([output.facts["totals"] for output in counted], axis=0).tolist()
         seen = np.sum([output.facts["seen"] for output in added], axis=0).tolist()
-        job = judge_ngrams(files, totals, seen, labels, correlations)
+        job = judge_ngrams(
+            files, totals, seen, labels, correlations, audit.splits_tested_with(split)
+        )
         (judged,) = audit.store(f"Testing n-grams in {split}", split, [job])
         cue_of = partial(discovery.ngram_cue, sides=audit.kind.sides)
         if cues := [[cue_of(*ngram) for ngram in found] for found in judged.facts["chosen"]]:

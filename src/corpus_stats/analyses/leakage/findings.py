@@ -1,50 +1,61 @@
-"""How much of an evaluation split the training split has already."""
+"""How much of each evaluation split another split has too."""
 
 from corpus_stats import kinds
 from corpus_stats.report.finding import Finding
 from corpus_stats.report.wording import count, joined
 from corpus_stats.workspace.views import Views
 
-_MOST_SPLITS = 2
+#: Every split that leaks much has a finding, and this many of those that leak a little.
+_MOST_SLIGHT = 2
 _KINDS = {
     "same_pair": "in {}",
     "swapped": "in {} with the sides swapped",
     "near_duplicate": "nearly in {}",
 }
+#: By kind of leak.
+Counts = dict[str, int]
 
 
 def findings(views: Views) -> list[Finding]:
-    counts: dict[str, dict[str, int]] = {}
-    for row in views.rows("FROM internal.leaks_from_training WHERE corpus = $corpus"):
-        counts.setdefault(row["split"], {"all": row["n"]})[row["kind"]] = row["k"]
+    counts: dict[str, dict[str | None, Counts]] = {}
+    for row in views.rows("FROM internal.leak_shares WHERE corpus = $corpus"):
+        counts.setdefault(row["split"], {}).setdefault(row["other_split"], {})[row["kind"]] = row[
+            "k"
+        ]
+    sizes = {split.name: split.examples for split in views.manifest.splits}
 
     def worst(split: str) -> tuple[bool, float, float, str]:
-        own = counts[split]
-        return (
-            split != "test",
-            -own.get("pair", 0) / own["all"],
-            -own.get("sentence", 0) / own["all"],
-            split,
-        )
+        whole, part = (-n / sizes[split] for n in _sizes(counts[split][None]))
+        return split != "test", whole, part, split
 
-    training = str(views.manifest.training_split)
-    return [
-        _finding(s, counts[s], training, kinds.of(views))
-        for s in sorted(counts, key=worst)[:_MOST_SPLITS]
-    ]
+    kind = kinds.of(views)
+    found = [_finding(kind, s, sizes[s], counts[s]) for s in sorted(counts, key=worst)]
+    # The largest split has whatever the others have of it, which need not be said twice.
+    smaller = [finding for finding in found if finding.split != views.manifest.training_split]
+    strong = [f for f in smaller if f.strong] or [f for f in found if f.strong]
+    return strong + [finding for finding in smaller if not finding.strong][:_MOST_SLIGHT]
 
 
-def _finding(split: str, counts: dict[str, int], training: str, of: kinds.Kind) -> Finding:
-    n, whole, shared = counts["all"], counts.get("pair", 0), counts.get("sentence", 0)
+def _sizes(counts: Counts) -> tuple[int, int]:
+    return counts.get("whole", 0), counts.get("part", 0)
+
+
+def _finding(of: kinds.Kind, split: str, n: int, by_other: dict[str | None, Counts]) -> Finding:
+    other = max(sorted(filter(None, by_other)), key=lambda name: _sizes(by_other[name]))
+    counts, (whole, shared) = by_other[other], _sizes(by_other[None])
     parts = [
-        f"{counts[kind]:,} {'is' if counts[kind] == 1 else 'are'} {where.format(training)}"
+        f"{counts[kind]:,} {'is' if counts[kind] == 1 else 'are'} {where.format(other)}"
         for kind, where in _KINDS.items()
         if kind in counts
     ]
-    if shared:
-        verb = "shares" if shared == 1 else "share"
-        parts.append(f"{shared:,} ({shared / n:.1%}) {verb} a {of.shared_part} with {training}")
-    strong = whole >= 0.01 * n or shared >= 0.25 * n
+    if k := counts.get("part", 0):
+        verb = "shares" if k == 1 else "share"
+        parts.append(f"{k:,} ({k / n:.1%}) {verb} a {of.shared_part} with {other}")
     sentence = f"Of its {count(n, of.example)}, {joined(parts)}."
+    if whole > counts.get("whole", 0):
+        sentence += f" In all, {whole:,} ({whole / n:.1%}) are in some other split, or nearly so."
+    elif k < 0.25 * n <= shared:
+        sentence += f" In all, {shared:,} ({shared / n:.1%}) share one with some other split."
+    strong = whole >= 0.01 * n or shared >= 0.25 * n
     badge = "leaks" if strong else "leaks a little"
-    return Finding(badge, f"the split {split}", sentence, strong, "leakage", split)
+    return Finding(badge, f"the split {split}", sentence, strong, "leakage", split, value=other)

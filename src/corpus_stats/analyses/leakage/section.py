@@ -10,7 +10,7 @@ _LEAKS = """
         count(*) / any_value(kept) AS "Share of the split %"
     FROM leakage
     JOIN ledger USING (corpus, split)
-    WHERE corpus = $corpus AND split <> $split
+    WHERE corpus = $corpus AND NOT named_for_training(split)
     GROUP BY split, other_split, kind
     ORDER BY other_split <> $split, split, other_split, kind
     LIMIT {most_rows}"""

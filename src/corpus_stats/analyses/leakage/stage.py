@@ -22,8 +22,8 @@ _BANDS = 10
 _TRIED = 2
 #: Longer texts are compared by their words, since the ratio's time grows with length squared.
 _LONG = 2_000
-#: With more splits than this, comparing every two could give rows times splits of leaks.
-_MOST_SPLITS = 20
+#: A leak is traced to this many splits, training splits first, so that leaks stay linear in rows.
+_MOST_SOURCES = 20
 
 
 def _plain(text: pl.Expr) -> pl.Expr:
@@ -62,6 +62,7 @@ def _shared(own: pl.DataFrame, others: pl.DataFrame, most: int = 1) -> pl.DataFr
     first = others.group_by("key", other_split="split").agg(
         other_pair=pl.col("pair").bottom_k(most)
     )
+    first = first.filter(pl.col("other_split").rank("ordinal").over("key") <= _MOST_SOURCES)
     found = own.join(first, on="key").filter(pl.col("split") != pl.col("other_split"))
     return found.drop("key").explode("other_pair")
 
@@ -122,19 +123,15 @@ def _of_whole_examples(leaks: pl.DataFrame, examples: list[list[File]], split: i
     return leaks.unique([*place, "kind"], keep="last", maintain_order=True)
 
 
-@stage(version=2)
+@stage(version=3)
 def find_leaks(
     out: Path,
     names: list[str],
     signatures: list[list[File]],
     pairs: list[list[File]],
     examples: list[list[File]],
-    against: list[int],
 ) -> None:
-    """A file for each split, named by its position. `examples` are given where those span pairs.
-
-    Each split is looked for in those whose positions are in `against`.
-    """
+    """A file for each split, named by its position. `examples` are given where those span pairs."""
     rows = pl.concat(
         read(files).with_columns(split=pl.lit(i, pl.Int16)) for i, files in enumerate(signatures)
     )
@@ -146,24 +143,21 @@ def find_leaks(
     def both(first: str, second: str) -> pl.Expr:
         return pl.struct(one=first, other=second).hash()
 
-    def shared(own: pl.DataFrame, others: pl.DataFrame, most: int = 1) -> pl.DataFrame:
-        return _shared(own, others.filter(pl.col("split").is_in(against)), most)
-
     in_order = keyed(both(*SIDES))
-    found = {"same_pair": shared(in_order, in_order)}
+    found = {"same_pair": _shared(in_order, in_order)}
     ends = ["split", "pair", "other_split"]
-    swapped = shared(keyed(both(*SIDES[::-1])), in_order)
+    swapped = _shared(keyed(both(*SIDES[::-1])), in_order)
     found["swapped"] = swapped.join(found["same_pair"], on=[*ends, "other_pair"], how="anti")
     sentences = {side: keyed(pl.col(side), side) for side in SIDES}
     if len(sentences["premise"]):  # Without premises, a shared text is the same pair.
         found |= {
-            side: shared(own, pl.concat(sentences.values())) for side, own in sentences.items()
+            side: _shared(own, pl.concat(sentences.values())) for side, own in sentences.items()
         }
     del sentences, in_order
     near = found["same_pair"].clear()
     for band in range(_BANDS):
         own = keyed(pl.col(f"band_{band}"))
-        new = shared(own, own, _TRIED).join(found["same_pair"], on=ends, how="anti")
+        new = _shared(own, own, _TRIED).join(found["same_pair"], on=ends, how="anti")
         near = pl.concat([near, new]).unique()
     if len(near):
         found["near_duplicate"] = _alike(near, pairs).group_by(ends).agg(pl.min("other_pair"))
@@ -194,13 +188,7 @@ def add(audit: AuditBuilder) -> None:
     signatures = [[next(signed)["signatures"] for _ in split] for split in shards]
     pairs = [audit.tables.files("pairs", name) for name in names]
     examples = [audit.tables.files("examples", name) for name in names if not audit.kind.one_pair]
-    against = list(range(len(names)))
-    if len(names) > _MOST_SPLITS:
-        against = [names.index(audit.training or names[0])]
-        audit.note(
-            f"With so many splits, each is checked for leaks from {names[against[0]]!r} only."
-        )
-    job = find_leaks(names, signatures, pairs, examples, against)
+    job = find_leaks(names, signatures, pairs, examples)
     (leaks,) = audit.run("Looking for leaks", [job])
     for i, name in enumerate(names):
         audit.tables.add("leakage", name, [leaks[str(i)]])

@@ -61,7 +61,7 @@ def _restates(cells: pl.DataFrame, labels: list[str], spellings: dict[str, str |
     return bool(agreeing / n > chance + _RESTATES * (1 - chance))
 
 
-@stage(version=2)
+@stage(version=3)
 def judge_metadata(
     out: Path,
     pairs: list[File],
@@ -70,6 +70,7 @@ def judge_metadata(
     ranking: File,
     label_map: File,
     labels: list[str],
+    n_splits: int,
 ) -> Facts:
     rows, spellings = grouped_labels(group_files, ranking, labels), votes.spellings_of(label_map)
     correlations = pl.Series(
@@ -100,7 +101,7 @@ def judge_metadata(
             base_rate=rates[cells["label"]],
             label=pl.Series(labels)[cells["label"]],
         )
-        n_tests = cells.n_unique(["field", "value"]) * len(labels)
+        n_tests = cells.n_unique(["field", "value"]) * len(labels) * n_splits
         write(ngram_tests.tested(cells, n_tests).drop("squares", "design_effect"), out, "metadata")
     note = f"Not tested as cues, since they only restate the label: {listing(left_out)}."
     return {"notes": [note] * bool(left_out)}
@@ -110,11 +111,20 @@ def add(audit: AuditBuilder) -> None:
     tables = audit.tables
     for split in audit.splits:
         voting = votes.usual_columns(split) * bool(tables.files("votes", split.name))
-        names = [name for name in fields.fields_of(split) if name not in voting]
+        ours = [*voting, *([fields.WEIGHT] if fields.is_weighted(tables, split) else [])]
+        names = [name for name in fields.fields_of(split) if name not in ours]
         if split.labelled and names:
             pairs, group_files = (tables.files(name, split.name) for name in ("pairs", "groups"))
             ranking, label_map = (
                 tables.file(name, split.name) for name in ("ranking", "label_map")
             )
-            job = judge_metadata(pairs, names, group_files, ranking, label_map, audit.labels)
+            job = judge_metadata(
+                pairs,
+                names,
+                group_files,
+                ranking,
+                label_map,
+                audit.labels,
+                audit.splits_tested_with(split.name),
+            )
             audit.store(f"Testing the metadata of {split.name}", split.name, [job])

@@ -1,13 +1,16 @@
 """What gives the right option away in a corpus of items."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import polars as pl
 
+from corpus_stats.analyses.cues.findings import adding_nothing
+from corpus_stats.analyses.cues.nesting import nested
 from corpus_stats.cues.options import POSITION, WORD
 from corpus_stats.kinds.choice import Choice
 from corpus_stats.report.finding import Finding
-from corpus_stats.report.wording import Row, bits, count, of_split
+from corpus_stats.report.wording import Row, bits, count, in_split, of_split
 from corpus_stats.schema import ALPHA
 from corpus_stats.workspace.views import Views
 
@@ -16,12 +19,35 @@ _STRONGEST, _MOST_OF_THE_USERS = 6, 3
 STRENGTH = """verdict = 'valid' DESC, n_applicable >= few_pairs() DESC NULLS LAST,
     round(abs(productivity - chance) * sqrt(n_applicable), 9) DESC NULLS LAST,
     direction DESC, cue"""
+#: The options that each cue singles out.
+_HITS = """
+    SELECT cue, pair, (label = 'correct') = (direction = 'to') AS held,
+        if(direction = 'to', e.chance, 1 - e.chance) AS chance
+    FROM cue_hits
+    JOIN option_cues USING (corpus, split, cue)
+    JOIN overlap_ranking USING (corpus, split, pair)
+    JOIN stored.groups USING (corpus, split, pair)
+    JOIN (SELECT corpus, split, example, chance FROM stored.examples WHERE n_right > 0) AS e
+        USING (corpus, split, example)
+    WHERE $here AND cue IN $cues
+    QUALIFY count(*) OVER (PARTITION BY cue, example) = 1"""
+_ELSEWHERE = f"""
+    FROM (FROM option_cues WHERE corpus = $corpus AND split <> $split AND verdict = 'valid')
+    LEFT JOIN (SELECT cue, productivity - chance AS there FROM option_cues WHERE $here) USING (cue)
+    WHERE NOT $any OR coalesce(there, 0) / (productivity - chance) < 0.5
+    QUALIFY row_number() OVER (PARTITION BY split ORDER BY {STRENGTH}) = 1
+    ORDER BY split"""
+_IN_ANY_PART = "SELECT false"
+_TESTED = """
+    SELECT count(DISTINCT cue) FILTER (NOT starts_with(cue, $word)),
+        count(DISTINCT cue) FILTER (starts_with(cue, $word))
+    FROM option_cues WHERE corpus = $corpus AND n_applicable >= few_pairs()"""
 _OPTIONS_ALONE = """
-    SELECT m.*, u.bits, u.label_entropy FROM model_item_scores AS m
+    SELECT m.*, u.bits, u.label_entropy, is_training FROM model_item_scores AS m
     JOIN splits USING (corpus, split)
     JOIN usable_information AS u USING (corpus, split)
     WHERE corpus = $corpus AND model = 'hypothesis_only' AND source = 'hypothesis' AND n > 0
-    ORDER BY split = 'test' DESC, is_training, split LIMIT 1"""
+    ORDER BY split = 'test' DESC, is_training, split"""
 
 
 def the_option(cue: str, origin: str) -> str:
@@ -42,12 +68,28 @@ def findings(views: Views) -> list[Finding]:
     if not views.info.labelled:
         return []
     rows = ranked(views).to_dicts()
-    valid = distinct([row for row in rows if row["verdict"] == "valid"])[:_STRONGEST]
-    own = [row for row in rows if row["origin"] == "user" and row not in valid]
-    found = [_cue(row) for row in (*valid, *own[:_MOST_OF_THE_USERS])]
-    if not valid:
-        found.append(_nothing(views, rows))
-    return [*found, *map(_options_alone, views.rows(_OPTIONS_ALONE))]
+    valid = {row["cue"]: row for row in distinct([r for r in rows if r["verdict"] == "valid"])}
+    own = [row["cue"] for row in rows if row["origin"] == "user"][:_MOST_OF_THE_USERS]
+    claims = {cue: row["direction"] for cue, row in valid.items()}
+    under = nested(views.frame(_HITS, cues=list(valid)), claims, own) if valid else {}
+    shown = {*list(under)[:_STRONGEST], *own}
+    found = [_cue(views, row, under.get(row["cue"], [])) for row in rows if row["cue"] in shown]
+    found += _of_other_splits(views, bool(valid))
+    if not any(finding.strong for finding in found) and not views.frame(_IN_ANY_PART).item():
+        found.append(_nothing(views))
+    return [*found, *_options_alone(views)]
+
+
+def _of_other_splits(views: Views, main_has_any: bool) -> list[Finding]:
+    """Each split's strongest shortcut that the main split shows at under half the size."""
+    found = []
+    for row in views.rows(_ELSEWHERE, any=main_has_any) if views.manifest.splits[1:] else ():
+        finding, split = _cue(views.on(row["split"]), row, []), row["split"]
+        cue = None if row["origin"] == "word" else finding.cue
+        found.append(
+            replace(finding, subject=f"{finding.subject} on {split}", split=split, cue=cue)
+        )
+    return found
 
 
 def distinct(rows: Sequence[Row]) -> list[Row]:
@@ -59,7 +101,7 @@ def distinct(rows: Sequence[Row]) -> list[Row]:
     return list(first.values())
 
 
-def _cue(row: Row) -> Finding:
+def _cue(views: Views, row: Row, under: list[str]) -> Finding:
     cue, verdict, option = row["cue"], row["verdict"], the_option(row["cue"], row["origin"])
     if verdict == "unavailable":
         sentence = f"It cannot be measured here: {row['unavailable_because']}."
@@ -69,32 +111,38 @@ def _cue(row: Row) -> Finding:
         only = "only " * (verdict == "valid" and row["direction"] == "against")
         sentence = (
             f"{option[0].upper()}{option[1:]} is right in {only}{row['n_productive']:,} of "
-            f"{count(row['n_applicable'], 'item')} ({row['productivity']:.1%}), against "
-            f"{row['chance']:.1%} by chance. It applies to {row['coverage']:.1%} of the items."
+            f"{count(row['n_applicable'], in_split(views) + 'item')} ({row['productivity']:.1%}), "
+            f"against {row['chance']:.1%} by chance. It applies to {row['coverage']:.1%} of the "
+            "items."
         )
     badge = {"to": "gives answers away", "against": "marks wrong options"}.get(row["direction"])
     strong = verdict == "valid"
-    return Finding(str(badge) if strong else verdict, cue, sentence, strong, cue=cue)
+    return Finding(
+        str(badge) if strong else verdict, cue, sentence + adding_nothing(under), strong, cue=cue
+    )
 
 
-def _nothing(views: Views, rows: Sequence[Row]) -> Finding:
-    ((n_words,),) = views.frame(
-        """SELECT count(*) FROM option_cues
-        WHERE $here AND starts_with(cue, $word) AND n_applicable >= few_pairs()""",
-        word=WORD,
-    ).rows()
-    n = sum(row["verdict"] in ("no clear effect", "negligible") for row in rows)
+def _nothing(views: Views) -> Finding:
+    n, n_words = views.frame(_TESTED, word=WORD).row(0)
     if not n + n_words:
         sentence = "No cue singles out an option in enough items to be tested."
         return Finding("too few items", "the options", sentence, kind="options")
     sentence = (
         f"Of {count(n, 'cue')} and {count(n_words, 'word')} that could be tested, none picks out "
-        "the right option clearly more or less often than chance."
+        "the right option clearly more or less often than chance"
+        + (", in any split." if views.manifest.splits[1:] else ".")
     )
     return Finding("no shortcut found", "the options", sentence, kind="options")
 
 
-def _options_alone(row: Row) -> Finding:
+def _options_alone(views: Views) -> list[Finding]:
+    """How they do on a test split or, if they do well only there, on the training split."""
+    rows = views.rows(_OPTIONS_ALONE)
+    found = [_alone(row) for row in rows[:1] + [row for row in rows if row["is_training"]]]
+    return [finding for finding in found if finding.strong][:1] or found[:1]
+
+
+def _alone(row: Row) -> Finding:
     badge = "no clear effect"
     if row["p_value"] <= ALPHA and row["accuracy"] > row["chance"]:
         badge = "gives answers away" if row["accuracy"] >= 1.1 * row["chance"] else "negligible"

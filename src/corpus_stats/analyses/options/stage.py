@@ -27,25 +27,27 @@ def applicable(hits: list[File], options: pl.DataFrame) -> pl.DataFrame:
     return rows.filter(pl.len().over("cue", "item") == 1)
 
 
-def _tested(rows: pl.DataFrame) -> pl.DataFrame:
+def _tested(rows: pl.DataFrame, n_splits: int = 1) -> pl.DataFrame:
     """Bonferroni's correction counts the cues that apply to enough items to get a verdict."""
-    n_tests = (pl.col("n") >= FEW_PAIRS).sum().clip(1)
+    n_tests = (pl.col("n") >= FEW_PAIRS).sum().clip(1) * n_splits
     found = against_chance(rows, "cue").with_columns(pl.col("cue").cast(pl.String))
     return found.with_columns(p_adjusted=(pl.col("p_value") * n_tests).clip(0, 1)).sort("cue")
 
 
-@stage(version=1)
+@stage(version=2)
 def find_lone_words(out: Path, files: ShardFiles) -> None:
     write(option_cues.lone_words(Shard(paths(files), "")), out, "words")
 
 
 @stage(version=2)
-def judge_lone_words(out: Path, words: list[File], examples: list[File], choose: bool) -> Facts:
+def judge_lone_words(
+    out: Path, words: list[File], examples: list[File], choose: bool, n_splits: int
+) -> Facts:
     """Test every word. With `choose`, name the strongest: in all, and without each fold."""
     found = read(words).select("pair", cue=pl.col("word").cast(pl.Categorical)).collect()
     rows = options_of(read(examples).collect()).select(*_JUDGED_BY, "n_right")[found["pair"]]
     rows = rows.with_columns(found["cue"]).filter(ANSWERED)
-    tests = _tested(rows)
+    tests = _tested(rows, n_splits)
     write(tests.with_columns(cue=option_cues.WORD + pl.col("cue")), out, "option_counts")
 
     def strongest(tests: pl.DataFrame) -> list[tuple[str, bool]]:
@@ -59,10 +61,10 @@ def judge_lone_words(out: Path, words: list[File], examples: list[File], choose:
 
 
 @stage(version=2)
-def count_option_cues(out: Path, hits: list[File], examples: list[File]) -> None:
+def count_option_cues(out: Path, hits: list[File], examples: list[File], n_splits: int) -> None:
     rows = applicable(hits, options_of(read(examples).collect()))
     named = [cue for cue in rows["cue"].unique() if not cue.startswith(option_cues.WORD)]
-    write(_tested(rows.filter(pl.col("cue").is_in(named))), out, "option_counts")
+    write(_tested(rows.filter(pl.col("cue").is_in(named)), n_splits), out, "option_counts")
 
 
 def add_positions(audit: AuditBuilder) -> None:
@@ -77,7 +79,9 @@ def discover(audit: AuditBuilder) -> None:
     for split in audit.labelled:
         found = audit.run(f"Finding words in {split}", map(find_lone_words, tables.shards(split)))
         words, choose = [output["words"] for output in found], split == audit.training
-        job = judge_lone_words(words, tables.files("examples", split), choose)
+        job = judge_lone_words(
+            words, tables.files("examples", split), choose, audit.splits_tested_with(split)
+        )
         (judged,) = audit.store(f"Testing words in {split}", split, [job])
         if cues := [[option_cues.word_cue(*w) for w in own] for own in judged.facts["chosen"]]:
             audit.cues.append(cues[0])
@@ -87,5 +91,9 @@ def discover(audit: AuditBuilder) -> None:
 def add(audit: AuditBuilder) -> None:
     tables = audit.tables
     for split in audit.labelled:
-        job = count_option_cues(tables.files("cue_hits", split), tables.files("examples", split))
+        job = count_option_cues(
+            tables.files("cue_hits", split),
+            tables.files("examples", split),
+            audit.splits_tested_with(split),
+        )
         audit.store(f"Counting the options of {split}", split, [job])

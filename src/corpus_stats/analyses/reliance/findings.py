@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from corpus_stats import kinds
 from corpus_stats.analyses.cues.selection import PAPER_CUES
+from corpus_stats.analyses.models.findings import with_drops
 from corpus_stats.analyses.models.selection import model_splits
 from corpus_stats.report.finding import Finding
 from corpus_stats.report.wording import Row, count, joined, points, right
@@ -45,7 +46,7 @@ def findings(views: Views) -> list[Finding]:
         own = [_model(here, model) for model in models if not families[split, model]]
         own += [_family(here, row) for row in here.rows("FROM family_scores WHERE $here")]
         found += [replace(f, subject=f.subject + where, split=split) for f in own]
-    return found
+    return with_drops(views, found)
 
 
 def _model(views: Views, model: str) -> Finding:
@@ -200,7 +201,7 @@ def error_pattern(kind: kinds.Kind, cell: Row) -> str:
         text += (
             f" On {kind.row}s whose annotators all agreed, this {verdicts[cell['on_unanimous']]}. "
             f"Those {kind.row}s have "
-            f"{cell['k_unanimous']:,} of its {cell['k_all']:,} errors with the cue."
+            f"{cell['k_unanimous']:,} of its {cell['k_all']:,} errors in the cue's direction."
         )
     return text
 

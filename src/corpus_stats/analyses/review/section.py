@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import altair as alt
 
 from corpus_stats import kinds
-from corpus_stats.analyses.review.stage import caution, least_likely
-from corpus_stats.report.blocks import Block, Figure, Grid, Section, Text
+from corpus_stats.analyses.review.stage import least_likely
+from corpus_stats.report.blocks import Block, Figure, Grid, Section
 from corpus_stats.report.style import chart, percent_axis, tooltips, unchecked
 from corpus_stats.workspace.views import Views
 
@@ -49,10 +49,9 @@ def _top(views: Views) -> list[Block]:
         "The score is −ln p(label). A high one may mean a doubtful label, or only a hard row. "
         "`export --subset suspect` writes more of them as a sheet to fill in."
     )
-    warning = caution(views.split, rows["Judged by"].unique().sort().to_list())
     query = views.shown(sql(rows.columns))
     table = Grid("The least likely labels", rows, caption, query, missing="–")
-    return [Text(warning, "warning"), table] if warning else [table]
+    return [table]
 
 
 @unchecked

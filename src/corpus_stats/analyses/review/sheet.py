@@ -16,7 +16,9 @@ from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns
 from corpus_stats.formats.label_names import fold
 from corpus_stats.formats.table import Table, read_table
+from corpus_stats.formats.writing import suffix_of
 from corpus_stats.messages import log
+from corpus_stats.report.plain_tables import starts_formula
 from corpus_stats.schema import SIDES
 from corpus_stats.workspace.manifest import Manifest
 from corpus_stats.workspace.tables import Tables, with_labels
@@ -36,6 +38,16 @@ _REWRITTEN = re.compile(r"\d{1,4}([-/.:]\d{1,4}){1,2}|[=+-][\d\W]*")
 _FAILED = re.compile(r"#\S+[?!]|#N/A|Err:\d+")
 #: A spreadsheet cuts a cell off soon after this many characters.
 _LONGEST_CELL = 30_000
+
+
+def as_text(sheet: pl.DataFrame, path: Path) -> pl.DataFrame:
+    """In a CSV or TSV file, whatever a spreadsheet would run as a formula gets an apostrophe."""
+    if suffix_of(path) not in (".csv", ".tsv"):
+        return sheet
+    return sheet.with_columns(
+        pl.Series(c.name, [f"'{x}" if x and starts_formula(x) else x for x in c], pl.String)
+        for c in sheet.select(pl.col(pl.String))
+    )
 
 
 def _number(cell: str) -> float | None:
@@ -152,7 +164,10 @@ def verdicts(path: Path, manifest: Manifest, tables: Tables) -> pl.DataFrame:
     for warning in table.warnings:
         log.warning("%s", warning)
     sheet = pl.DataFrame(
-        {role: table.frame[name].str.strip_chars() for role, name in found.items()}
+        {
+            role: table.frame[name].str.strip_chars().str.replace(r"^'\s*([=+@-])", "$1")
+            for role, name in found.items()
+        }
     )
     corpus, decided = _Corpus(manifest, tables), dict[tuple[str, int], str]()
     for line, cells in enumerate(sheet.iter_rows(named=True)):

@@ -25,10 +25,10 @@ const toPairs = (filter) => address("pairs", filter);
 
 function linkFinding(item) {
   const { predicted: answer, ...named } = JSON.parse(item.dataset.pairs);
-  const { split, cue, gold, model, field, value, leak } = named;
+  const { split, cue, gold, model, field, value, leak, other } = named;
   const of = (names) => filterOf({ split, ...names }, item);
   const see = (filter, text) => filter && item.append(" ", make("a", { href: toPairs(filter), className: "see" }, text));
-  if (leak) return see(of({ leak, other: catalogue.training }), `See the ${catalogue.noun}s`);
+  if (leak) return see(of({ leak, other }), `See the ${catalogue.noun}s`);
   if (field) return see(of({ field, value }), `See the ${catalogue.noun}s`);
   const counts = [
     { cue, gold, model, answer }, { cue, gold, model }, { cue, model },
