@@ -62,7 +62,9 @@ FILE = """
     --separator CHAR       The field separator, such as ';' or tab.
     --quoting csv|none     Whether quotation marks enclose fields.
     --header yes|no|LINE   Whether there is a header, or its line number.
-    --sheet NAME           The sheet of an xlsx file to read."""
+    --sheet NAME           The sheet of an xlsx file to read.
+    --select SQL           A DuckDB query over the file's records, as the table source. Its result
+                           is read in their place."""
 ANSWER_FORM = "\n    --answer-form FORM  How answers name options: letter, from-0, from-1 or text."
 READING = f"""
     --premise-column COLUMN     The column of first sentences, or of questions. Give any COLUMN by

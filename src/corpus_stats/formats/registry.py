@@ -10,6 +10,7 @@ from corpus_stats.formats import (
     json_records,
     npy,
     parallel,
+    selecting,
     xlsx,
     xml_records,
 )
@@ -40,7 +41,12 @@ _OTHERS = {
 
 
 def batches(sources: Sequence[Source | Frame], context: Context) -> Batches:
-    """The rows of one file or frame, or of one set of parallel files. There is at least one."""
+    """The rows of one file or frame, or of one set of parallel files, after `--select`."""
+    return selecting.selected(as_saved(sources, context), context)
+
+
+def as_saved(sources: Sequence[Source | Frame], context: Context) -> Batches:
+    """The rows before any query. There is at least one."""
     empty, files = True, [source for source in sources if isinstance(source, Source)]
     for batch in parallel.read(files, context) if files[1:] else _read(sources[0], context):
         if len(batch.lines):

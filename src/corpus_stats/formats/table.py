@@ -7,8 +7,8 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, listing, readable
-from corpus_stats.formats import containers, registry
-from corpus_stats.formats.stream import Context, ReadInfo, from_typed
+from corpus_stats.formats import containers, registry, selecting
+from corpus_stats.formats.stream import Batches, Context, ReadInfo, from_typed
 from corpus_stats.settings.reading import Dialect
 
 
@@ -34,7 +34,11 @@ def read_table(path: Path, dialect: Dialect = Dialect(), expected: Sequence[str]
             f"{path} holds {listing(source.name for source in sources)}. Pass one file."
         )
     context = Context(str(sources[0]), dialect, expected=tuple(expected))
-    batches = list(registry.batches(sources, context))
+    return _table(registry.batches(sources, context), context, readable(path.name))
+
+
+def _table(rows: Batches, context: Context, title: str) -> Table:
+    batches = list(rows)
     return Table(
         context.name,
         pl.concat([batch.frame for batch in batches], how="diagonal").fill_null(""),
@@ -43,17 +47,17 @@ def read_table(path: Path, dialect: Dialect = Dialect(), expected: Sequence[str]
         named=context.named,
         how=context.how,
         class_names=context.class_names,
-        notes=[f"{readable(path.name)}: {note}" for note in context.notes],
-        warnings=[f"{readable(path.name)}: {warning}" for warning in context.warnings],
+        notes=[f"{title}: {note}" for note in context.notes],
+        warnings=[f"{title}: {warning}" for warning in context.warnings],
     )
 
 
-def as_table(frame: pl.DataFrame, name: str) -> Table:
+def as_table(frame: pl.DataFrame, name: str, dialect: Dialect = Dialect()) -> Table:  # noqa: B008
     """A frame in memory, as if it had been read from a file."""
     if frame.is_empty():
         raise CorpusStatsError(f"{name} is empty: it has no rows.")
-    batch = from_typed(frame)
-    return Table(name, batch.frame, batch.lines, unit="row")
+    context = Context(name, dialect, unit="row")
+    return _table(selecting.selected(iter([from_typed(frame)]), context), context, name)
 
 
 def numbers(cells: pl.Expr) -> pl.Expr:

@@ -94,7 +94,7 @@ def table_of(
     source: Path | pl.DataFrame, splits: Mapping[str, pl.LazyFrame], settings: ModelSettings
 ) -> Table:
     if isinstance(source, pl.DataFrame):
-        return as_table(source, f"The table of {settings.name!r}")
+        return as_table(source, f"The table of {settings.name!r}", settings)
     expected = [*filter(None, (settings.prediction_column, settings.id_column)), "doc_id"]
     return with_blank_lines(read_table(source, settings, expected), source, splits.values())
 

@@ -32,6 +32,7 @@ class FileOptions(TypedDict, total=False):
     quoting: Literal["csv", "none"] | None
     header: bool | int | str | None
     sheet: Column
+    select: str | None
 
 
 class ReadingOptions(FileOptions, total=False):

@@ -9,7 +9,7 @@ from pydantic import (
     model_validator,
 )
 
-from corpus_stats.settings.base import Column, LabelNames, Many, Settings, as_text
+from corpus_stats.settings.base import Column, LabelNames, Many, NotBlank, Settings, as_text
 
 AnswerForm = Literal["letter", "from-0", "from-1", "text"]
 
@@ -27,6 +27,8 @@ class Dialect(Settings):
     #: "yes", "no", or the number of the line that holds the header.
     header: Annotated[str, BeforeValidator(_yes_or_no)] | None = None
     sheet: Column | None = None
+    #: A DuckDB query over the table `source`, whose result is read in place of the records.
+    select: NotBlank | None = None
 
 
 class Reading(Dialect):

@@ -95,7 +95,7 @@ class _Shards:
         rows.write_parquet(self.paths[-1], compression="snappy", statistics=False)
 
 
-@stage(version=3)
+@stage(version=4)
 def read(folder: Path, parts: list[list[_Hashed]], reading: Reading, shard_rows: int) -> Facts:
     """Read the files of one split, or those with a split column."""
     sources = [[file.source for file in part] for part in parts]

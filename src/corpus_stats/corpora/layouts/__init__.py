@@ -23,7 +23,7 @@ from corpus_stats.corpora.layouts import (
     semeval,
     single_text,
 )
-from corpus_stats.formats import columns, registry
+from corpus_stats.formats import columns, registry, selecting
 from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import Batches, Context
 from corpus_stats.settings.reading import Frame, Reading
@@ -41,7 +41,8 @@ def batches(sources: Sequence[Source | Frame], context: Context) -> Batches:
     """The rows of a file, or of a set of files, after every layout that recognises them."""
     files = [source for source in sources if isinstance(source, Source)]
     kind = next((kind for kind in SETS if files[1:] and kind.is_set(files)), None)
-    stream: Batches = kind.read(files, context) if kind else registry.batches(sources, context)
+    stream: Batches = kind.read(files, context) if kind else registry.as_saved(sources, context)
+    stream = selecting.selected(stream, context)
     if (first := next(stream, None)) is None:
         return
     if isinstance(reading := context.dialect, Reading) and (text := reading.text_column):

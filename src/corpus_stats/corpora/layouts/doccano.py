@@ -58,7 +58,7 @@ def read(files: Sequence[Source], context: Context) -> Batches:
     context.how["layout"] = _EACH
     for file in files:
         context.name = str(file)
-        yield from registry.batches([file], context)
+        yield from registry.as_saved([file], context)
 
 
 def _columns(first: Batch, context: Context) -> dict[str, str]:

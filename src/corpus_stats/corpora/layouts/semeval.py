@@ -32,7 +32,7 @@ def read(files: Sequence[Source], context: Context) -> Batches:
     given = context.dialect
     plain = {"header": given.header or "no", "separator": given.separator or "tab"}
     context.dialect, context.how["layout"] = given.model_copy(update=plain), "SemEval STS"
-    rows = list(records(registry.batches(files[:1], context)))
+    rows = list(records(registry.as_saved(files[:1], context)))
     gold = [cell.strip() for cell in parallel.lines(files[1], context)]
     if len(rows[0][1]) not in (2, 4):
         raise context.error(rows[0][0], "it does not hold two texts with a tab between them.")
