@@ -67,13 +67,20 @@ FILE = """
                            is read in their place."""
 ANSWER_FORM = "\n    --answer-form FORM  How answers name options: letter, from-0, from-1 or text."
 READING = f"""
-    --premise-column COLUMN     The column of first sentences, or of questions. Give any COLUMN by
-                                its name, or by its position from 1.
+    --premise-column COLUMN     The column of first sentences. Give any COLUMN by its name, its
+                                position from 1, or a dotted path such as texts.0.
     --hypothesis-column COLUMN  The column of second sentences.
     --text-column COLUMN        The column of texts, where a row has only one.
+    --question-column COLUMN    The column of items' questions.
     --options-column COLUMN...  The column that lists an item's options. Repeat it if each option
                                 has a column.
-    --answer-column COLUMN      The column of items' right answers.{ANSWER_FORM}
+    --answer-column COLUMN...   The one column of items' right answers.
+    --answer-form FORM          How answers name options: letter, from-0, from-1, text or label;
+                                between two, also 1-is-first, negative-is-first or
+                                positive-is-first.
+    --labels FILE...            A file with a label or answer a line. Repeat it for each data file.
+    --minus-one label|unlabelled  What -1 means beside the labels 0 and 1.
+    --all-responses             Count every response of a nested Argilla export as submitted.
     --label-column COLUMN       The column of labels.
     --score-column COLUMN       The column of similarity scores.
     --split-column COLUMN       The column of split names.{FILE}

@@ -7,6 +7,8 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import polars as pl
+
 from corpus_stats.formats import columns, json_records
 from corpus_stats.formats.stream import Batch, Context
 from corpus_stats.schema import SIDES
@@ -61,6 +63,16 @@ def as_list(cell: Any) -> list[Any]:
     """A list's items, a single value as a list of one, or nothing for an empty cell."""
     value = unpacked(cell)
     return value if isinstance(value, list) else [] if value in (None, "") else [value]
+
+
+def are_codes(cells: pl.Series) -> bool:
+    """Whether these are ids such as ed7ypvh: no two alike, without spaces, and many with digits."""
+    return bool(
+        len(cells) > 2
+        and cells.str.contains(r"^[[:alnum:]_:#.-]+$").all()
+        and cells.is_unique().all()
+        and cells.str.contains("[0-9]").sum() * 2 > len(cells)
+    )
 
 
 def texts(names: list[str], context: Context) -> dict[str, str]:

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 
 import polars as pl
 
-from corpus_stats.corpora import labels
+from corpus_stats.corpora import first_example, label_files, labels
 from corpus_stats.corpora.layouts.options import FIXED
 from corpus_stats.corpora.locating import Found, Part
 from corpus_stats.corpora.records import Summary, Tally, read_records
@@ -39,6 +39,8 @@ class Corpus:
     labels: list[str]
     notes: list[str]
     warnings: list[str]
+    #: The lines that show the first example as it was read.
+    example: list[str]
 
 
 class Rows(Protocol):
@@ -158,7 +160,9 @@ def describe(
     notes[:0] = [f"Read {listing(names, 4)} as {how}." for how, names in by_reading.items()]
     for split in splits:
         if wants_labels and not split.labelled and not split.scored:
-            (notes if "label" in split.columns else warnings).append(_no_labels(split))
+            said = _no_labels(split, shares[split.name][0][0])
+            is_test_set = "label" in split.columns and any(s.labelled for s in splits)
+            (notes if is_test_set else warnings).append(said)
         if split.skipped:
             file, line, reason = split.skipped[0]
             warnings.append(
@@ -179,18 +183,21 @@ def describe(
         warnings += labelling.warnings
     for name, own in shares.items():
         warnings += [f"In the split {name!r}, {t.repeated_ids}" for *_, t in own if t.repeated_ids]
-    return Corpus(splits, places, labelling.mapping, names, notes, warnings)
+    example = first_example.lines(groups[0][0].name, summaries[0][0], labelling.mapping)
+    return Corpus(splits, places, labelling.mapping, names, notes, warnings, example)
 
 
-def _no_labels(split: SplitInfo) -> str:
-    said = f"The split {split.name!r} has no labels"
+def _no_labels(split: SplitInfo, part: Part) -> str:
+    said, flags = f"The split {split.name!r} has no labels", "--label-column or --score-column"
     if split.items:
-        return f"{said}: no item has an answer. If a column holds them, pass --answer-column."
-    if "label" in split.columns:
-        return f"{said}: all its {split.rows:,} rows are unlabelled."
+        said, flags = f"{said}: no item has an answer", "--answer-column"
+    elif "label" in split.columns:
+        said = f"{said}: all its {split.rows:,} rows are unlabelled"
     others = [name for name in split.column_order if name not in split.columns.values()]
-    fix = f" If one of {listing(others, 8)} holds them, pass --label-column or --score-column."
-    return f"{said}.{fix if others else ''}"
+    fixes = [f"If one of {listing(others, 8)} holds them, pass {flags}."] if others else []
+    if beside := label_files.beside(part.sources[0]):
+        fixes.insert(0, f"If {beside} beside it holds them, give that file to --labels.")
+    return " ".join([f"{said}.", *(fixes or ["If they are in a file of their own, give it to --labels."])])
 
 
 def _labelling(shares: dict[str, list[_Share]], reading: Reading) -> labels.Labelling:
@@ -208,7 +215,9 @@ def _labelling(shares: dict[str, list[_Share]], reading: Reading) -> labels.Labe
         raise CorpusStatsError(
             f"The files name their labels in different ways. Drop {option('label_names')}."
         )
-    return labels.resolve(counts, places, reading.label_names, next(iter(class_names), ()))
+    return labels.resolve(
+        counts, places, reading.label_names, next(iter(class_names), ()), reading.minus_one
+    )
 
 
 def _info(name: str, shares: list[_Share], mapping: dict[str, str | None]) -> SplitInfo:

@@ -39,6 +39,7 @@ def resolve(
     places: Mapping[str, str],
     names: Sequence[str] | None = None,
     class_names: Sequence[str] = (),
+    minus_one: str | None = None,
 ) -> Labelling:
     """Decide a corpus's labels from each split's counts and the place where each first stands."""
     typed = sum(map(Counter, splits), Counter[str]())
@@ -46,14 +47,15 @@ def resolve(
     for label, count in typed.items():
         counts[fold(label)] += count
     result = Labelling({}, [], [])
-    for mark in _unlabelled(counts, splits, names, result):
+    for mark in _unlabelled(counts, splits, names, minus_one, result):
         del counts[mark]
     # Each label takes its commonest spelling.
     by_use = sorted(typed, key=lambda label: (typed[label], label.strip()))
     spelling = {fold(label): unicodedata.normalize("NFC", label.strip()) for label in by_use}
     stored = {key: key if is_integer(key) else spelling[key] for key in counts}
     if names:
-        stored.update(_named(counts, names, class_names, places, result))
+        start = -1 if minus_one == "label" else 0
+        stored.update(_named(counts, names, class_names, places, start, result))
     elif counts and all(map(is_integer, counts)):
         result.notes.append(
             f"The labels are the numbers {', '.join(sorted(counts, key=int)[:10])}, and keep those "
@@ -73,6 +75,7 @@ def _unlabelled(
     counts: Counter[str],
     splits: Sequence[Mapping[str, int]],
     names: Sequence[str] | None,
+    minus_one: str | None,
     result: Labelling,
 ) -> list[str]:
     def fills_its_splits(mark: str) -> bool:
@@ -82,21 +85,37 @@ def _unlabelled(
     marks = [""] if "+" in counts else ["", "-"]
     if fills_its_splits("hidden"):  # MultiNLI's test files.
         marks.append("hidden")
-    if "-1" not in counts:
+    # Among numbers or inference labels, these can be no class.
+    rest = counts.keys() - {*marks, *_MISSING}
+    closed = rest and all(
+        is_integer(label) or inference_name(label, letters=False) for label in rest
+    )
+    for mark in (mark for mark in _MISSING if mark in counts):
+        if mark in ("nan", "#n/a") or (closed and mark != "none"):
+            marks.append(mark)
+            result.notes.append(
+                f"The label {mark} means unlabelled ({counts[mark]:,} of the rows)."
+            )
+    if "-1" not in counts or minus_one == "label":
         return marks
     others = counts.keys() - {*marks, "-1"}
     integers = {int(label) for label in others if is_integer(label)}
-    if integers and not fills_its_splits("-1"):
+    if integers and not minus_one and not fills_its_splits("-1"):
         if min(integers) < 0 or 0 not in integers:
             return marks
         # -1, 0, 1 is as often a scale of three as two classes with gaps.
-        common = counts["-1"] * 20 > counts.total()
-        if max(integers) < 2 and common and not (names and len(names) == 2):
-            if not names:
-                result.warnings.append(
-                    "-1 is kept as a label, since it is common beside 0 and 1. If it means "
-                    "unlabelled, name the other two with --label-names."
+        if max(integers) < 2 and not (names and len(names) == 2):
+            if counts["-1"] * 5 < counts.total():
+                raise CorpusStatsError(
+                    f"The label -1 is on {counts['-1']:,} of {counts.total():,} rows, beside 0 and "
+                    "1. It could be a third label, or mark rows that have none. Pass "
+                    f"{option('minus_one', 'label')} or {option('minus_one', 'unlabelled')}.",
+                    flags=["--minus-one"],
                 )
+            result.notes.append(
+                "-1 is a label, since it is about as common as 0 and 1. If it marks rows that have "
+                "none, pass --minus-one unlabelled."
+            )
             return marks
     result.notes.append(f"The label -1 means unlabelled ({counts['-1']:,} of the rows).")
     return [*marks, "-1"]
@@ -107,9 +126,10 @@ def _named(
     names: Sequence[str],
     class_names: Sequence[str],
     places: Mapping[str, str],
+    start: int,
     result: Labelling,
 ) -> dict[str, str]:
-    by_number = {str(number): name for number, name in enumerate(names)}
+    by_number = {str(number): name for number, name in enumerate(names, start)}
     if class_names:
         if len(names) < len(class_names):
             raise CorpusStatsError(
@@ -125,10 +145,10 @@ def _named(
     for label in counts:
         if is_integer(label) and label not in by_number:
             place = next(place for typed, place in places.items() if fold(typed) == label)
-            aqua = " For -1, 0, 1 as contradiction, neutral, entailment, name the column "
+            lower = f" With {option('minus_one', 'label')}, the first name is that of -1."
             raise CorpusStatsError(
                 f"{place}: the label {label} has no name. {option('label_names')} gives the names "
-                f"of 0 to {len(names) - 1}." + (aqua + "EntailmentScore instead.") * (label == "-1")
+                f"of {start} to {start + len(names) - 1}." + lower * (label == "-1")
             )
     if counts and not counts.keys() & by_number.keys():
         result.warnings.append("--label-names is not used: the labels are names, not numbers.")

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
+from corpus_stats.corpora import hub_card, label_files
 from corpus_stats.corpora.layouts import doccano, semeval
 from corpus_stats.corpora.named import located
 from corpus_stats.corpora.splits import is_split, split_named
-from corpus_stats.errors import CorpusStatsError, listing, readable
+from corpus_stats.errors import CorpusStatsError, listing, option, readable
 from corpus_stats.formats import parallel, registry
 from corpus_stats.formats.containers import data_files, parallel_set, stem
 from corpus_stats.formats.source import Source
@@ -27,6 +28,8 @@ class Part:
     sources: tuple[Source | Frame, ...]
     #: What its name says, if anything.
     split: str | None
+    #: The config under which a README gives it that split. Such files of one split are its shards.
+    config: str | None = None
 
     @property
     def name(self) -> str:
@@ -84,15 +87,29 @@ def _split_of(name: PurePosixPath) -> str | None:
     return next(filter(None, named), None)
 
 
-def locate(sources: Sequence[str | Path | Frame]) -> Found:
+def locate(sources: Sequence[str | Path | Frame], labels: Sequence[Path] = ()) -> Found:
+    """`labels` has a file of labels for each data file, in their order."""
     parts: list[Part] = []
     notes: list[str] = []
     warnings: list[str] = []
     frames = [[Part((source,), source.split)] for source in sources if isinstance(source, Frame)]
-    for path in (located(source) for source in sources if not isinstance(source, Frame)):
+    paths = [located(source) for source in sources if not isinstance(source, Frame)]
+    label_sources: list[Source] = []
+    for path in paths:
         data, others = data_files(path)
-        parts.extend(_part(name, source) for name, source in data)
-        if others:
+        own, unlisted = _as_described(path, [_part(name, source) for name, source in data], notes)
+        parts += own
+        # In a folder, a file of labels often has a suffix that no data file has.
+        for _, source in data:
+            for name in [
+                n for n in others if label_files.is_for(PurePosixPath(n).name, source.name)
+            ]:
+                if (
+                    file := _sibling(source, PurePosixPath(name).name)
+                ) and label_files.holds_labels(file):
+                    label_sources.append(file)
+                    others.remove(name)
+        if others := others + unlisted:
             notes.append(f"{readable(path.name)}: not read: {listing(others, 6)}.")
     parts = _with_gold(parts, notes)
     parts = list({part.sources: part for part in parts}.values())
@@ -101,9 +118,88 @@ def locate(sources: Sequence[str | Path | Frame]) -> Found:
         parts = [replace(p, split=_set_name(p.name)) if p in sets else p for p in parts]
     unnamed = [part for part in parts if not part.split and not part.sources[1:]]
     files = [file for part in unnamed for file in part.sources if isinstance(file, Source)]
-    if files[1:] and doccano.is_set(files):
+    # One export's members may have divided the work, but files that are passed apart must overlap.
+    if files[1:] and doccano.is_set(files) and (len(paths) == 1 or doccano.overlap(files)):
         parts = [*(part for part in parts if part not in unnamed), Part(tuple(files), None)]
+    if labels:
+        parts = _with_given_labels([*(group[0] for group in frames), *parts], labels)
+        frames, parts = [[part] for part in parts[: len(frames)]], parts[len(frames) :]
+    else:
+        parts = _with_labels(parts, label_sources)
     return Found(frames + _grouped(parts, warnings), notes, warnings)
+
+
+def _as_described(path: Path, parts: list[Part], notes: list[str]) -> tuple[list[Part], list[str]]:
+    """The parts as a Hugging Face README has them, and the names of those that it leaves out."""
+    if (card := hub_card.card_of(path)) is None:
+        return parts, []
+    found = []
+    for part in parts:
+        file = part.sources[0]
+        entry = card.entry(file.path) if isinstance(file, Source) and not part.sources[1:] else None
+        if entry and isinstance(file, Source):
+            file = replace(file, class_names=entry.class_names)
+            part = Part((file,), entry.split or part.split, entry.config if entry.split else None)
+        found.append((part, entry))
+    if path.absolute() != card.folder or not any(entry for _, entry in found):
+        return [part for part, _ in found], []
+    kept = [part for part, entry in found if entry and card.default in (None, entry.config)]
+    if not kept:
+        return [part for part, _ in found], []
+    configs = f"the config {card.default!r}" if card.default else "the configs"
+    notes.append(
+        f"{readable(path.name)}: the splits and labels are those of {configs} in README.md."
+    )
+    return kept, [part.name for part, _ in found if part not in kept]
+
+
+def _with_label_file(part: Part, file: Source) -> Part:
+    return replace(part, sources=(*part.sources, replace(file, holds_labels=True)))
+
+
+def _with_given_labels(parts: list[Part], labels: Sequence[Path]) -> list[Part]:
+    files = [file for path in labels for _, file in data_files(path)[0]]
+    places = {(file.path.resolve(), file.member) for file in files}
+    parts = [
+        part
+        for part in parts
+        if isinstance(own := part.sources[0], Frame)
+        or (own.path.resolve(), own.member) not in places
+    ]
+    if len(parts) != len(files):
+        raise CorpusStatsError(
+            f"{option('labels')} gives {listing(file.name for file in files)} for "
+            f"{listing(part.name for part in parts)}. Give one file of labels for each data file, "
+            "in the same order.",
+            flags=["--labels"],
+        )
+    # Names that pair the files off count for more than their order.
+    named = [[file for file in files if label_files.is_for(file.name, p.name)] for p in parts]
+    if all(len(own) == 1 for own in named) and len({own[0] for own in named}) == len(files):
+        files = [own[0] for own in named]
+    return [_with_label_file(part, file) for part, file in zip(parts, files, strict=True)]
+
+
+def _with_labels(parts: list[Part], others: list[Source]) -> list[Part]:
+    """Each data file with the file among the sources that is named as its labels."""
+    single = {
+        p.sources[0]: p for p in parts if isinstance(p.sources[0], Source) and not p.sources[1:]
+    }
+    files = [file for file in (*single, *others) if isinstance(file, Source)]
+    likely = [file for file in files if re.search("(?i)label|answer|gold", file.name)]
+    found = {}
+    for data in files if likely else ():
+        named = [file for file in likely if label_files.is_for(file.name, data.name)]
+        near = [file for file in named if _sibling(data, file.name) == file]
+        if len(own := [file for file in near or named if label_files.holds_labels(file)]) == 1:
+            found[data] = own[0]
+    return [
+        _with_label_file(part, found[first])
+        if isinstance(first, Source) and first in found
+        else part
+        for part in parts
+        if (first := part.sources[0]) not in found.values()
+    ]
 
 
 def _set_name(name: str) -> str | None:
@@ -146,7 +242,11 @@ def _grouped(parts: list[Part], warnings: list[str]) -> list[list[Part]]:
         name, folder = stem(part.name), str(part.sources[0]).removesuffix(part.name)
         shard = _SHARD.search(name.lower())
         key = (folder, name[: shard.start()], part.name.removeprefix(name)) if shard else part
-        groups.setdefault(key, []).append((int(shard[1]) if shard else 0, part))
+        number = int(shard[1]) if shard else 0
+        if part.config:
+            key = (part.config, part.split)
+            number = len(groups.get(key, ()))
+        groups.setdefault(key, []).append((number, part))
         promised[key] = int(shard[2] or 0) if shard else 0
     ordered: list[list[Part]] = []
     for key, group in groups.items():

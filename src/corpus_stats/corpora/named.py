@@ -11,14 +11,10 @@ from corpus_stats.workspace.files import sha256
 
 SNLI_URL = "https://nlp.stanford.edu/projects/snli/snli_1.0.zip"
 SNLI_SHA256 = "afb3d70a5af5d8de0d9d81e2637e0fb8c22d1235c2749d83125ca43dab0dbd3e"
-_MEANINGS = {"snli": "the official download", "demo": "the built-in example"}
 _LOCAL_COPY = "To use a local copy, give its path, such as snli_1.0.zip, and name the corpus snli."
 
 
 def located(source: str | Path) -> Path:
-    if source in _MEANINGS and Path(source).exists():
-        here = f"To read the one in this folder, give ./{source}."
-        log.info("`%s` means %s. %s", source, _MEANINGS[str(source)], here)
     if source == "demo":
         return Path(__file__).parents[1] / "data" / "demo"
     return _snli() if source == "snli" else Path(source).expanduser()

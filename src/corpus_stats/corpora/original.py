@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from string import ascii_lowercase
 from typing import Any
 
 import polars as pl
@@ -44,7 +45,10 @@ def as_read(pairs: pl.DataFrame, splits: Sequence[SplitInfo], nested: bool) -> O
         free = (f"weight_{n}" for n in range(1, frame.width + 1))
         renamed = {"weight": next(name for name in free if name not in frame.columns)}
         log.warning("The corpus's own column 'weight' is written as %r.", renamed["weight"])
-    frame = frame.rename(renamed).with_columns(**added)
+    # Positions are no names, so wherever names are written they give way to the usual ones.
+    if bare and (added or nested):
+        renamed |= _usual_names(splits[0])
+    frame = frame.rename(renamed, strict=False).with_columns(**added)
     if not (items and nested):
         return Original(frame, header=not bare or bool(added))
     records = [
@@ -53,6 +57,20 @@ def as_read(pairs: pl.DataFrame, splits: Sequence[SplitInfo], nested: bool) -> O
         for i, record in enumerate(item_records.records(pairs, nested))
     ]
     return Original(frame, records)
+
+
+def _usual_names(split: SplitInfo) -> dict[str, str]:
+    """For the columns of items that had no header, names by which they are found again."""
+    options = split.columns["hypothesis"].split(" | ")
+    if not options[1:]:
+        names = ["options"]
+    elif split.fixed_order:
+        names = ["correct_answer", *(f"distractor{n}" for n in range(1, len(options)))]
+    else:
+        names = [f"option_{end}" for end in (range(1, 100) if options[26:] else ascii_lowercase)]
+    usual = {"premise": "question", "label": "answer", "pair_id": "id", "split": "split"}
+    found = {split.columns[role]: name for role, name in usual.items() if role in split.columns}
+    return found | dict(zip(options, names, strict=False))
 
 
 def _of_pairs(pairs: pl.DataFrame, splits: Sequence[SplitInfo]) -> pl.DataFrame:

@@ -6,19 +6,22 @@ from typing import Any
 
 import polars as pl
 
-from corpus_stats.corpora import labels, layouts, roles, splits
+from corpus_stats.corpora import labels, layouts, rivals, roles, several_classes, splits
 from corpus_stats.corpora.cells import unpacked
+from corpus_stats.corpora.layouts.single_text import LABELS
 from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns, header, label_names, limits
 from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import Batch, Context, column, json_objects, shown
 from corpus_stats.formats.table import numbers
 from corpus_stats.schema import SIDES, KindName
-from corpus_stats.settings.reading import Frame, Reading
+from corpus_stats.settings.reading import Frame, Reading, ReadingWithPaths
 
 _NO_SCORE = ["", "-", "nan", "n/a", "na", "null", "none", "#n/a"]
-#: An option's position from 0 and, beside an item's first option, its whole record as JSON.
-_OF_ITEMS = {"option": pl.Int32, "record": pl.String}
+#: An option's position from 0 and, beside an item's first option, its whole record as JSON and the
+#: number of padded options that were left out of it.
+_OF_ITEMS = {"option": pl.Int32, "record": pl.String, "padding": pl.Int32}
+_SHOWN_CHARACTERS = 160
 Check = tuple[pl.Expr, str, pl.Expr | None, str]
 
 
@@ -50,6 +53,10 @@ class Summary:
     skipped: list[tuple[int, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    #: Each form that items' answers could have, and how it divides them if there are several.
+    answer_forms: dict[str, str] = field(default_factory=dict)
+    #: The first example's rows: premise, hypothesis, label as typed, and score.
+    first: list[list[Any]] = field(default_factory=list)
 
     @property
     def kind(self) -> KindName:
@@ -70,7 +77,8 @@ def read_records(
     if isinstance(sources[0], Frame) and sources[0].split and not reading.split_column:
         reading = reading.model_copy(update={"split": sources[0].split})
     given = roles.given(reading)
-    named = (*given.values(), *reading.options_column, reading.answer_column, reading.text_column)
+    named = (*given.values(), *reading.options_column, reading.text_column)
+    named += reading.paths if isinstance(reading, ReadingWithPaths) else ()
     context = Context(
         str(sources[0]), reading, reading.skip_bad_rows, tuple(filter(None, named)), {**given}
     )
@@ -82,7 +90,9 @@ def read_records(
         elif new:
             summary.roles = roles.later(new, summary.roles, context)
         summary.columns.extend(new)
+        _require_no_rival(batch, summary.roles, given, context)
         pairs = _pairs(batch, summary.roles, context, gaps)
+        summary.first = summary.first or _first_example(pairs)
         parts = {("",): pairs}
         if "split" in summary.roles:
             parts = pairs.partition_by("split", as_dict=True)
@@ -100,7 +110,43 @@ def read_records(
         context.warnings.append(f"{what} on {count:,} of the rows, first on {context.unit} {line}.")
     summary.how, summary.unit, summary.skipped = context.how, context.unit, sorted(context.skipped)
     summary.notes, summary.warnings = context.notes, context.warnings
+    summary.answer_forms = context.answer_forms
     summary.class_names = context.class_names.get(summary.roles.get("label", ""), [])
+
+
+def _require_no_rival(
+    batch: Batch, chosen: dict[str, str], given: dict[str, str], context: Context
+) -> None:
+    names, label = batch.frame.columns, chosen.get("label", "")
+    if "option" in chosen:
+        return
+    if (
+        "premise" in chosen
+        and not given.keys() & {*SIDES}
+        and {chosen[s] for s in SIDES} <= {*names}
+    ):
+        rivals.require_one_pair(batch, (chosen["premise"], chosen["hypothesis"]), context)
+    if label not in names or "votes" in context.how:
+        return
+    several_classes.refuse_joined(batch, label, None, context)
+    is_attached = isinstance(context.dialect, Reading) and context.dialect.labels
+    if "label" not in given and not is_attached:
+        usual = columns.ROLES["label"] if "premise" in chosen else LABELS
+        others = [name for name in columns.every(names, usual) if name not in chosen.values()]
+        rivals.require_one_label(batch, label, others, context)
+
+
+def _first_example(pairs: pl.DataFrame) -> list[list[Any]]:
+    top = pairs.head(limits.OPTIONS)
+    top = top.filter((pl.col("option") == 0).cum_sum() == 1) if "option" in top else top.head(1)
+    rows = top.select(*SIDES, "raw_label", "score").iter_rows()
+    return [[_short(premise), _short(hypothesis), *rest] for premise, hypothesis, *rest in rows]
+
+
+def _short(text: str) -> str:
+    """A long text keeps its end too, where the question about a passage stands."""
+    half = _SHOWN_CHARACTERS // 2
+    return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:half]} … {text[-half:]}"
 
 
 def _pairs(
@@ -164,9 +210,10 @@ def _nested(batch: Batch, texts: list[str]) -> pl.Expr:
 
 def _label(cells: pl.Series, name: str, context: Context) -> tuple[pl.Expr, list[Check]]:
     """The label, by name where the file itself says what its numbers mean."""
-    label = pl.col("label").fill_null("")
+    label, spelt = pl.col("label").fill_null(""), dict[str, str]()
     if name in context.class_names:
         names = {"-1": "", **{str(n): text for n, text in enumerate(context.class_names[name])}}
+        spelt = {label_names.fold(text): text for text in context.class_names[name]}
     elif columns.fold(name) == columns.AQUA_LABEL:
         names = {**labels.AQUA, **{text: text for text in labels.AQUA.values()}}
     else:
@@ -176,7 +223,7 @@ def _label(cells: pl.Series, name: str, context: Context) -> tuple[pl.Expr, list
     context.how["labels"] = ", ".join(
         f"{number} is {text or 'unlabelled'}" for number, text in names.items() if number != text
     )
-    names |= {"": "", "-": ""}
+    names = spelt | names | {"": "", "-": ""}
     found = {cell: names.get(label_names.fold(cell)) for cell in cells.fill_null("").unique()}
     reason = f"the label {{}} is none of the file's own ({context.how['labels']})"
     check = pl.col("raw_label").is_null(), reason, pl.col("label"), "Correct it"

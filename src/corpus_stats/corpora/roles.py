@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from corpus_stats.corpora import rivals, starting_query
+from corpus_stats.corpora.cells import are_codes
 from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns, label_names
 from corpus_stats.formats.stream import Context
@@ -18,9 +20,9 @@ def given(reading: Reading) -> dict[str, str]:
     """The columns that flags name, by role."""
     flags = {
         "pair_id": reading.id_column,
-        "premise": reading.premise_column,
+        "premise": reading.premise_column or reading.question_column,
         "hypothesis": reading.hypothesis_column,
-        "label": reading.label_column,
+        "label": reading.answer_column or reading.label_column,
         "score": reading.score_column,
         "split": None if reading.split else reading.split_column,
     }
@@ -35,7 +37,12 @@ def choose(frame: pl.DataFrame, reading: Reading, context: Context) -> dict[str,
     """The column for each role that the file has, judged by its first rows."""
     names, sample = frame.columns, frame.head(_SAMPLE_ROWS)
     roles = {
-        role: columns.chosen(names, name, flag(role), context.name)
+        role: columns.chosen(
+            names,
+            name,
+            "--text-column" if name == reading.text_column else flag(role),
+            context.name,
+        )
         for role, name in context.roles.items()
         if name is not None
     }
@@ -43,7 +50,7 @@ def choose(frame: pl.DataFrame, reading: Reading, context: Context) -> dict[str,
         raise CorpusStatsError(
             f"{option('premise_column')} and {option('hypothesis_column')} name the same column."
         )
-    guessed = _by_name(names, roles, reading) if context.named else _by_content(sample, roles)
+    guessed = _by_name(frame, roles, reading) if context.named else _by_content(sample, roles)
     guessed = {role: name for role, name in guessed.items() if role not in context.roles}
     if not set(SIDES) <= {*context.roles, *guessed}:
         found = f"Its columns are {listing(names)}"
@@ -56,8 +63,10 @@ def choose(frame: pl.DataFrame, reading: Reading, context: Context) -> dict[str,
             "position from 1"
             + (f", or check {option('separator')}." if len(names) == 1 else ".")
             + f" For one text a row, pass {option('text_column')}, and for items, "
-            f"{option('options_column')}.",
-            flags=map(flag, SIDES),
+            f"{option('options_column')}. {starting_query.advice(frame)}"
+            + f" Labels in a file of their own go to {option('labels')}."
+            * (len(names) == 1),
+            flags=[*map(flag, SIDES), "--select"],
         )
     label = guessed.get("label")
     if label and _has_fractions(sample[label]):  # As in Hugging Face's copy of STS-B.
@@ -101,12 +110,14 @@ def _is_twin(other: str, name: str) -> bool:
     return renamed or first == second
 
 
-def _by_name(names: Sequence[str], taken: dict[str, str], reading: Reading) -> dict[str, str]:
+def _by_name(frame: pl.DataFrame, taken: dict[str, str], reading: Reading) -> dict[str, str]:
+    names = frame.columns
     free = [name for name in names if name not in taken.values()]
     found: dict[str, str | None] = {}
     missing = [side for side in SIDES if side not in taken]
     if len(missing) == 2:
-        found.update(zip(SIDES, columns.text_columns(free) or (), strict=False))
+        texts = columns.text_columns(columns.filled(frame, free)) or columns.text_columns(free)
+        found.update(zip(SIDES, texts or (), strict=False))
     elif missing:  # The other text, even where the flag swaps the two.
         usual = [name for name in columns.text_columns(names) or () if name in free]
         side = [pair[SIDES.index(missing[0])] for pair in columns.TEXTS]
@@ -117,7 +128,11 @@ def _by_name(names: Sequence[str], taken: dict[str, str], reading: Reading) -> d
             rest = [name for name in free if name not in found.values()]
             if role in ("pair_id", "split"):  # `annotator.id` is not the pair's.
                 rest = [name for name in rest if name.rpartition(".")[0] in beside]
-            found[role] = columns.find(rest, usual_names)
+            if role == "label":
+                found[role] = rivals.label_column(frame, rest, usual_names)
+            else:
+                filled = columns.filled(frame, columns.every(rest, usual_names))
+                found[role] = next(iter(filled), None) or columns.find(rest, usual_names)
     return {role: name for role, name in found.items() if name}
 
 
@@ -151,6 +166,7 @@ def _by_content(sample: pl.DataFrame, taken: dict[str, str]) -> dict[str, str]:
         texts = [cells for cells in others if _is_wordy(cells)]
         if len(texts) > 2:
             texts = [c for c in texts if c.str.contains(r"\S\s+\S|\p{Han}").sum() * 2 > len(c)]
+        texts = [cells for cells in texts if not are_codes(cells)]
         if len(texts) != 2:
             return {}
         found.update(premise=texts[0].name, hypothesis=texts[1].name)

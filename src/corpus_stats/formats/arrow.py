@@ -46,7 +46,7 @@ def _parts(source: Source, context: Context) -> Iterator[pl.DataFrame]:
         else:
             parts = pa.ipc.open_stream(stream)
             schema = parts.schema
-        context.class_names = frames.class_names(schema.metadata or {})
+        context.class_names |= frames.class_names(schema.metadata or {})
         for part in parts:
             part.validate(full=True)
             yield from pl.DataFrame(part).iter_slices(frames.PIECE_ROWS)

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+import polars as pl
+
 from corpus_stats.errors import CorpusStatsError, listing, option
 
 # Names are folded, and the first that a file has is taken.
@@ -88,10 +90,26 @@ def find(columns: Sequence[str], names: Iterable[str]) -> str | None:
     return None
 
 
+def every(columns: Sequence[str], names: Iterable[str]) -> list[str]:
+    """All the columns with these names, in the names' order. Nested ones only if no other is."""
+    names = list(names)
+    for parts in (columns, [column.rpartition(".")[2] for column in columns]):
+        folded = list(zip(map(fold, parts), columns, strict=True))
+        if found := [column for name in names for own, column in folded if own == name]:
+            return list(dict.fromkeys(found))
+    return []
+
+
+def filled(frame: pl.DataFrame, columns: Iterable[str]) -> list[str]:
+    """Those of the columns that hold anything."""
+    return [name for name in columns if (frame[name] != "").any()]
+
+
 def text_columns(columns: Sequence[str]) -> tuple[str, str] | None:
-    for first, second in TEXTS:
-        if (premise := find(columns, [first])) and (hypothesis := find(columns, [second])):
-            return premise, hypothesis
+    for own in ([column for column in columns if "." not in column], columns):
+        for first, second in TEXTS:
+            if (premise := find(own, [first])) and (hypothesis := find(own, [second])):
+                return premise, hypothesis
     return None
 
 

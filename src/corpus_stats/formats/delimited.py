@@ -77,16 +77,23 @@ def _sample_rows(sample: str, style: Style) -> list[Row]:
 
 
 def _separator(sample: str, context: Context) -> str:
-    def fit(style: Style) -> tuple[bool, float]:
+    def fit(style: Style) -> tuple[bool, bool, float]:
         rows = _sample_rows(sample, style)
         if style.separator == " " and not all(header.is_number(c) for _, r in rows for c in r):
-            return False, 0.0
+            return False, False, 0.0
         widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
+        usual = max(widths.values(), default=0)
         # Rows of unequal length still count in part: some layouts are ragged.
-        share = (max(widths.values(), default=0) + widths.total()) / max(2 * len(rows), 1)
-        return header.named_row(rows, context) is not None, share if share >= 0.5 else 0.0
+        share = (usual + widths.total()) / max(2 * len(rows), 1)
+        later = [cell for _, cells in rows for cell in cells[1:]]
+        is_prose = usual < 0.75 * len(rows) and sum(c[:1] == " " for c in later) > 0.8 * len(later)
+        # A mark that stands inside quoted fields, as in "a | b",c, cuts them in two.
+        cut = sum(any(c[:1] == '"' and c.count('"') % 2 for c in cells) for _, cells in rows)
+        fits = share >= 0.5 and (style.separator == "\t" or not is_prose)
+        is_whole = style.separator == "\t" or style.quoted or cut * 2 <= len(rows)
+        return header.named_row(rows, context) is not None, fits and is_whole, share * fits
 
-    def best_fit(separator: str) -> tuple[bool, float]:
+    def best_fit(separator: str) -> tuple[bool, bool, float]:
         return max(fit(Style(separator, True)), fit(Style(separator, False)))
 
     return max(_SEPARATORS.values(), key=best_fit)

@@ -27,7 +27,8 @@ def frames_of(source: Any) -> tuple[Frame, ...]:
 def _frame(table: Any, split: str | None) -> Frame:
     features = getattr(table, "features", None) if hasattr(table, "with_format") else None
     if isinstance(features, Mapping):
-        names = {key: kind.names for key, kind in features.items() if hasattr(kind, "names")}
+        kinds = {key: getattr(kind, "feature", kind) for key, kind in features.items()}
+        names = {key: kind.names for key, kind in kinds.items() if hasattr(kind, "names")}
     else:
         schema = getattr(table, "schema", None) if hasattr(table, "column_names") else None
         names = class_names(getattr(schema, "metadata", None) or {})
@@ -68,17 +69,21 @@ def class_names(metadata: Mapping[bytes, bytes]) -> dict[str, list[str]]:
     """The label names that Hugging Face keeps in an Arrow schema's metadata."""
     try:
         features = json.loads(metadata[b"huggingface"])["info"]["features"]
+        # A list of labels is a feature inside a feature, or else inside a list.
+        inner = {
+            k: v[0] if isinstance(v, list) else v.get("feature", v) for k, v in features.items()
+        }
         return {
             name: [str(label) for label in feature["names"]]
-            for name, feature in features.items()
+            for name, feature in inner.items()
             if isinstance(feature, dict) and feature.get("names")
         }
-    except (KeyError, ValueError, TypeError, AttributeError):
+    except (LookupError, ValueError, TypeError, AttributeError):
         return {}
 
 
 def read(frame: Frame, context: Context) -> Batches:
-    context.how["format"], context.class_names = "a table in memory", frame.class_names
+    context.how["format"], context.class_names = "a table in memory", {**frame.class_names}
     return batches(frame.rows.iter_slices(PIECE_ROWS), context)
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.formats import columns, label_names, limits
 from corpus_stats.formats.stream import Context, shown
+from corpus_stats.settings.reading import Reading
 
 SAMPLE_ROWS = 200
 _MOST_TITLE_ROWS = 30
@@ -137,6 +138,12 @@ def _looks_like_names(cells: list[str], below: Sequence[Row], context: Context) 
     unlike = [not _could_be_names(row) or (words and " " in "".join(row)) for _, row in below]
     guess = sum(unlike) >= 0.9 * len(below)
     if not any(label_names.inference_name(cell) for cell in cells):
+        if not guess and len(cells) > 1 and isinstance(context.dialect, Reading):
+            raise CorpusStatsError(
+                f"{context.name}: {shown(', '.join(cells))} could be its header or a row of data. "
+                f"Pass {option('header', 'yes')} or {option('header', 'no')}.",
+                flags=["--header"],
+            )
         taken, other = ("its header", "no") if guess else ("a row of data", "yes")
         context.warnings.append(
             f"{shown(', '.join(cells))} is taken as {taken}. If it is not, pass --header {other}."

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.formats import (
     arrow,
+    blocks,
     delimited,
     frames,
     json_records,
+    labelled_lines,
     npy,
     parallel,
     selecting,
@@ -19,7 +21,7 @@ from corpus_stats.formats.stream import Batches, Context
 from corpus_stats.settings.reading import Frame
 
 #: A format has `recognises` and `read`. What none recognises is delimited text.
-FORMATS = (npy, arrow, xlsx, json_records, xml_records)
+FORMATS = (npy, arrow, xlsx, json_records, xml_records, labelled_lines, blocks)
 #: Files that are taken from a folder or an archive.
 SUFFIXES = (
     *(".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".tab", ".txt"),
@@ -62,6 +64,7 @@ def as_saved(sources: Sequence[Source | Frame], context: Context) -> Batches:
 def _read(source: Source | Frame, context: Context) -> Batches:
     if isinstance(source, Frame):
         return frames.read(source, context)
+    context.class_names |= {name: list(names) for name, names in source.class_names}
     head = source.head()
     for signature, what in _OTHERS.items():
         if head.startswith(signature) and not xlsx.recognises(source, context):

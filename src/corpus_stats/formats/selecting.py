@@ -23,10 +23,10 @@ def selected(batches: Batches, context: Context) -> Batches:
 
 def advice(query: str) -> str:
     """The option that runs this query, as the reader would type it."""
-    plain = not re.search(r'["$`\\!]', query)
-    return spelled(
-        f'--select "{query}"' if plain else f"--select {shlex.quote(query)}", f"select={query!r}"
-    )
+    typed = shlex.quote(query)
+    if not re.search(r"[$`\\!]", query) and ("'" in query or '"' not in query):
+        typed = '"' + query.replace('"', '\\"') + '"'
+    return spelled(f"--select {typed}", f"select={query!r}")
 
 
 def in_sql(name: str, names: Sequence[str] = ()) -> str:

@@ -8,7 +8,7 @@ import zlib
 from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
@@ -24,6 +24,10 @@ _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZi
 class Source:
     path: Path
     member: str | None = None
+    #: Whether it has a label a line, for the records of the file before it.
+    holds_labels: bool = field(default=False, compare=False)
+    #: The names of its columns' integer classes, where another file states them.
+    class_names: tuple[tuple[str, tuple[str, ...]], ...] = field(default=(), compare=False)
 
     def __str__(self) -> str:
         return readable(f"{self.path}/{self.member}" if self.member else self.path)

@@ -50,6 +50,8 @@ class Context(ReadInfo):
     #: The column of each role that a flag or a layout has settled. None: there is no such column.
     roles: dict[str, str | None] = field(default_factory=dict)
     skipped: list[tuple[int, str]] = field(default_factory=list)
+    #: Each form that items' answers could have, and how it divides them if there are several.
+    answer_forms: dict[str, str] = field(default_factory=dict)
 
     def error(self, line: int, message: str, *flags: str) -> CorpusStatsError:
         return CorpusStatsError(f"{self.name}, {self.unit} {line}: {message}", flags=flags)
@@ -142,6 +144,9 @@ def from_typed(frame: pl.DataFrame, first_line: int = 1) -> Batch:
     def add(name: str, values: pl.Series) -> None:
         # A method of a Series would take a name such as ^a.*$ for a pattern.
         values, kind = values.alias("cell"), values.dtype
+        if isinstance(kind, pl.BaseExtension):
+            add(name, values.ext.storage())
+            return
         if isinstance(kind, pl.Struct):
             for inner in values.struct.unnest():
                 add(f"{name}.{inner.name}", inner)

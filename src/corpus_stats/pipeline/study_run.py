@@ -29,7 +29,7 @@ def planned(source: Any, options: Mapping[str, Any]) -> "StudyRun":
     """The study in a file, or that of one corpus. No source means the demo."""
     given = {key: v for key, v in options.items() if v is not None}
     folders = given.pop("workspace", None), given.pop("reports", None)
-    names = source_names("demo" if source is None else source)
+    names = ["demo"] if source is None else source_names(source)
     if is_study_file(source):
         if len(names) > 1:
             raise CorpusStatsError("A study file must be the only source.")

@@ -61,10 +61,14 @@ def _not_blank(text: str) -> str:
 
 
 def source_names(source: object) -> list[str]:
-    """One or several paths or names, and none for a table. A Path called snli is still a file."""
+    """One or several paths or names, and none for a table. A Path called snli is still a file.
+
+    So is a name such as snli where the working folder has a file or folder of that name.
+    """
     items: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
     if not all(isinstance(item, str | Path) for item in items):
         return []
+    items = [Path(i) if i in NAMED_SOURCES and Path(i).exists() else i for i in items]
     return [item if isinstance(item, str) else str(item.expanduser().absolute()) for item in items]
 
 

@@ -30,7 +30,10 @@ from corpus_stats.settings.reading import Frame, Reading
 
 
 def _source(source: object, info: ValidationInfo) -> object:
-    if source in NAMED_SOURCES or isinstance(source, Frame):
+    if isinstance(source, Frame):
+        return source
+    # A study file's names are looked for beside it. `source_names` has done so for a command's.
+    if source in NAMED_SOURCES and not (info.context and resolved(Path(source), info).exists()):
         return source
     if not isinstance(source, str | Path):
         raise ValueError("Input should be a valid string")

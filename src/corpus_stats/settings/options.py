@@ -6,7 +6,7 @@ from typing import Any, Literal, TypedDict
 
 from corpus_stats.settings.export import Against, Layout, Leak
 from corpus_stats.settings.folders import Location
-from corpus_stats.settings.reading import AnswerForm
+from corpus_stats.settings.reading import AnswerForm, KeyForm, MinusOne
 
 #: A path or a name, or several.
 Sources = str | Path | Sequence[str | Path]
@@ -40,8 +40,12 @@ class ReadingOptions(FileOptions, total=False):
     hypothesis_column: Column
     text_column: Column
     options_column: Column | Sequence[str | int]
+    question_column: Column
     answer_column: Column
-    answer_form: AnswerForm | None
+    answer_form: KeyForm | None
+    labels: Sources | None
+    minus_one: MinusOne | None
+    all_responses: bool
     label_column: Column
     score_column: Column
     split_column: Column

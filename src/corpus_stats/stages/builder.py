@@ -14,7 +14,7 @@ from corpus_stats.workspace.manifest import Input, Manifest, ModelInfo, SplitInf
 from corpus_stats.workspace.runner import Runner
 from corpus_stats.workspace.tables import Result, Tables
 
-_UNRECORDED = {"name", "sources", "cues", "model", "probe", "gate", "shard_rows"}
+_UNRECORDED = {"name", "sources", "labels", "cues", "model", "probe", "gate", "shard_rows"}
 #: The settings that the stages of a reopened audit read.
 _TOLD_AGAIN = ("quick", "group_column")
 

@@ -10,16 +10,17 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.corpora import corpus, locating
+from corpus_stats.corpora import agreement, corpus, locating
 from corpus_stats.corpora.records import Summary
 from corpus_stats.corpora.splits import is_test
 from corpus_stats.formats.source import Source
+from corpus_stats.messages import log
 from corpus_stats.schema import SIDES
 from corpus_stats.settings.base import NAMED_SOURCES
 from corpus_stats.settings.corpus import CorpusSettings
-from corpus_stats.settings.reading import Frame, Reading
+from corpus_stats.settings.reading import Frame, Reading, ReadingWithPaths
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.workspace.cache import Facts, stage
+from corpus_stats.workspace.cache import Facts, Output, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.manifest import Input, SplitInfo
 from corpus_stats.workspace.runner import Runner
@@ -40,6 +41,8 @@ class Ingested:
     inputs: list[Input]
     notes: list[str]
     warnings: list[str]
+    #: The lines that show the first example as it was read.
+    example: list[str]
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,9 @@ class _Hashed:
 
     def cache_key(self) -> object:
         file = self.source
-        return (self.content, file.member, file.suffix) if isinstance(file, Source) else file
+        if not isinstance(file, Source):
+            return file
+        return self.content, file.member, file.suffix, file.holds_labels, file.class_names
 
 
 class _Shards:
@@ -110,21 +115,31 @@ def read(folder: Path, parts: list[list[_Hashed]], reading: Reading, shard_rows:
 
 def ingest(settings: CorpusSettings, runner: Runner) -> Ingested:
     """Read every source, or find that the same bytes were read the same way before."""
-    found, file_at = locating.locate(settings.sources), cache(File.at)
+    found, file_at = locating.locate(settings.sources, settings.labels), cache(File.at)
+    parts = corpus.groups_of(found, settings)
     groups = [
         [
             [_Hashed(s, file_at(s.path) if isinstance(s, Source) else s) for s in p.sources]
             for p in g
         ]
-        for g in corpus.groups_of(found, settings)
+        for g in parts
     ]
     # Labels are named after reading, so that naming them anew reads nothing again.
     fields = {name: getattr(settings, name) for name in Reading.model_fields}
-    reading = Reading.model_validate(
-        fields | {"label_names": None, "split": settings.split and "any"}
-    )
-    outputs = runner.run("Reading", [read(group, reading, settings.shard_rows) for group in groups])
-    summaries = [list(map(Summary.restored, output.facts["summaries"])) for output in outputs]
+    fields |= {"label_names": None, "minus_one": None, "split": settings.split and "any"}
+    # A file of labels is among its part's sources, and so is known by its content.
+    fields["labels"] = [Path("/")] if settings.labels else []
+    paths = [
+        name for name in (settings.group_column, settings.votes_column) if name and "." in name
+    ]
+    reading = ReadingWithPaths.model_validate(fields | {"paths": paths})
+
+    def read_groups(readings: dict[int, Reading]) -> list[tuple[list[Summary], Output]]:
+        jobs = [read(groups[n], own, settings.shard_rows) for n, own in readings.items()]
+        done = runner.run("Reading", jobs)
+        return [(list(map(Summary.restored, own.facts["summaries"])), own) for own in done]
+
+    summaries, outputs = zip(*agreement.read_alike(parts, reading, read_groups), strict=True)
     whole = corpus.describe(found, summaries, settings)
     shards = {
         split: [outputs[group][name] for name in outputs[group].facts["shards"][value]]
@@ -136,7 +151,14 @@ def ingest(settings: CorpusSettings, runner: Runner) -> Ingested:
         for file in part
     ]
     return Ingested(
-        whole.splits, shards, whole.label_map, whole.labels, inputs, whole.notes, whole.warnings
+        whole.splits,
+        shards,
+        whole.label_map,
+        whole.labels,
+        inputs,
+        whole.notes,
+        whole.warnings,
+        whole.example,
     )
 
 
@@ -166,6 +188,8 @@ def add(audit: AuditBuilder) -> None:
     audit.inputs, audit.splits = corpus.inputs, corpus.splits
     audit.labels, audit.label_map = corpus.labels, corpus.label_map
     audit.note(*corpus.notes)
+    for line in corpus.example:
+        log.info("%s", line)
     audit.warn(*corpus.warnings)
     if audit.splits[1:] and (training := audit.training) and is_test(training):
         audit.warn(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from corpus_stats.corpora.cells import unpacked
-from corpus_stats.corpora.items import dialogues
+from corpus_stats.corpora.items import dialogues, lettering
 
 _TEXT = ("text", "content", "option", "choice", "answer", "value", "response")
 _KEY = ("label", "key", "letter", "id")
@@ -23,6 +23,8 @@ class Item:
     #: Which options are right, where the layout says so itself. Otherwise `answer` does.
     marks: list[bool] | None
     answer: str
+    #: What stood after the options only to fill their list, such as N/A.
+    padding: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -36,31 +38,81 @@ class Shape:
     beside: str | None = None
     #: Whether the first of `options` holds the right one, and the others the wrong ones.
     first_is_right: bool = False
+    #: A column of 0 and 1 for each option, in place of `answer`, and then any for a tie.
+    winners: tuple[str, ...] = ()
+    #: Whether the options are written out in one text: their own cell, or else the question.
+    written_out: bool = False
+    #: Whether each option starts with its letter.
+    lettered: bool = False
+    #: Whether every text is a list, with an entry for each turn of a conversation.
+    turns: bool = False
+    #: The text that fills up lists of options, in lower case.
+    padding: str | None = None
+    #: Whether that text is also a real option, so that only its repeats are padding.
+    padding_is_option: bool = False
 
     @property
     def columns(self) -> list[str]:
-        named = (*self.question, *self.options, self.answer, self.beside)
+        named = (*self.question, *self.options, self.answer, self.beside, *self.winners)
         return list(dict.fromkeys(name for name in named if name))
 
     def read(self, row: Mapping[str, str | None]) -> Item:
         """Raises ValueError, with the reason, for a record that is not of this shape."""
-        asked = (dialogues.text_of(_chat_or_text(row.get(name))) for name in self.question)
-        question, marks = "\n\n".join(filter(None, asked)), None
+        if self.turns:
+            row = {**row, **{n: _joined(row.get(n)) for n in (*self.question, *self.options)}}
+        asked = [dialogues.text_of(_chat_or_text(row.get(name))) for name in self.question]
+        answer, marks = (row.get(self.answer or "") or "").strip(), None
+        options: list[Any]
         if self.first_is_right:
             right, *wrong = (_several(row, name) for name in self.options)
             options = [*right, *(o for cell in wrong for o in cell if o or len(wrong) == 1)]
             keys, marks = [], [n < len(right) for n in range(len(options))]
         elif len(self.options) > 1:
             options = [_chat_or_text(row.get(name)) for name in self.options]
-            while len(options) > 2 and not options[-1]:
+            while len(self.options) > 2 and options[1:] and not options[-1]:
                 options.pop()
-            keys = list(self.options[: len(options)])
+            keys, marks = list(self.options[: len(options)]), self._won(row, len(options))
+        elif self.written_out and not isinstance(self._cell(row), list):
+            found = lettering.parted(self._cell(row) if self.options else asked[-1])
+            if found is None or (self.options and found.question):
+                where = (self.options or self.question)[-1]
+                raise ValueError(f"{where!r} does not hold lettered options, unlike the others")
+            options, keys = found.options, found.keys
+            asked[-1:] = asked[-1:] if self.options else [found.question]
         else:
             options, keys, marks = self._listed(row)
-        if len(options) < 2:
-            raise ValueError("it has fewer than two options")
-        question, texts = dialogues.parted(question, options)
-        return Item(question, texts, keys, marks, (row.get(self.answer or "") or "").strip())
+        if not options:
+            raise ValueError("it has no options")
+        question, texts = dialogues.parted("\n\n".join(filter(None, asked)), options)
+        return self._cleaned(Item(question, texts, keys, marks, answer))
+
+    def _cell(self, row: Mapping[str, str | None]) -> Any:
+        return unpacked(row.get(self.options[0]) or "") if self.options else None
+
+    def _won(self, row: Mapping[str, str | None], count: int) -> list[bool] | None:
+        cells = [(row.get(name) or "").strip().lower() for name in self.winners]
+        return [cell in _TRUE for cell in cells[:count]] if any(cells) else None
+
+    def _cleaned(self, item: Item) -> Item:
+        """Without its padding, and without the letters in front of its options."""
+        if self.padding is None and not self.lettered:
+            return item
+        texts, keys, answer = item.options, item.keys, item.answer
+        bare = texts[: self._unpadded(texts)]
+        if self.lettered and (found := lettering.without_letters(bare)):
+            typed = [text.strip() for text in bare]
+            answer = found.keys[typed.index(answer)] if answer in typed else answer
+            texts, keys = [*found.options, *texts[len(bare) :]], keys or found.keys
+        last_right = max((n for n, mark in enumerate(item.marks or ()) if mark), default=0)
+        n = max(self._unpadded(texts), last_right + 1)
+        marks = item.marks and item.marks[:n]
+        return Item(item.question, texts[:n], keys[:n], marks, answer, tuple(texts[n:]))
+
+    def _unpadded(self, texts: list[str]) -> int:
+        n = len(texts)
+        while n > 1 and texts[n - 1].strip().lower() == self.padding:
+            n -= 1
+        return min(n + self.padding_is_option, len(texts))
 
     def _listed(
         self, row: Mapping[str, str | None]
@@ -76,7 +128,10 @@ class Shape:
         elif dialogues.is_chat(cell):
             beside = [_first(option, (*_MARK * (not self.answer), *_KEY)) for option in cell]
             cell = [_first(option, _TEXT) for option in cell]
-        if not isinstance(cell, list) or None in cell:
+        if isinstance(cell, list) and any(cell):
+            filled = max(n for n, option in enumerate(cell) if option is not None) + 1
+            cell = [*cell[:filled], *[self.padding or ""] * (len(cell) - filled)]
+        if not isinstance(cell, list) or None in cell or any(map(_is_list_of_texts, cell)):
             raise ValueError(f"{self.options[0]!r} is not a list of options")
         if not isinstance(beside, list) or None in beside:
             return cell, [], None
@@ -85,6 +140,15 @@ class Shape:
         if not self.answer and are_marks(beside):
             return cell, [], [str(mark).lower() in _TRUE for mark in beside]
         return cell, list(map(str, beside)), None
+
+
+def _is_list_of_texts(option: Any) -> bool:
+    return isinstance(option, list) and len(option) > 1 and all(type(t) is str for t in option)
+
+
+def _joined(cell: str | None) -> str | None:
+    turns = unpacked(cell)
+    return dialogues.text_of(turns) if isinstance(turns, list) else cell
 
 
 def are_marks(values: Sequence[Any]) -> bool:

@@ -1,12 +1,15 @@
 """Argilla's records, flattened or nested. Responses are votes, and a suggestion is never one."""
 
 import re
+from functools import partial
 from typing import Any
 
-from corpus_stats.corpora.cells import Record, as_list, sample
+from corpus_stats.corpora.cells import Record, as_list, records, sample
 from corpus_stats.corpora.layouts import votes
+from corpus_stats.errors import option
 from corpus_stats.formats.columns import fold
 from corpus_stats.formats.stream import Batch, Batches, Context
+from corpus_stats.settings.reading import Reading
 
 NAME = "Argilla"
 _OWN = re.compile(
@@ -26,7 +29,28 @@ def recognises(first: Batch, context: Context) -> bool:
 
 
 def rows(batches: Batches, context: Context) -> Batches:
+    if not (isinstance(context.dialect, Reading) and context.dialect.all_responses):
+        batches = map(partial(_without_drafts, context), batches)
     return votes.labelled(batches, context, _answers)
+
+
+def _without_drafts(context: Context, batch: Batch) -> Batch:
+    """Stop where responses have no status, and their record is pending: some may be drafts."""
+    nested = [name for name in batch.frame.columns if name.startswith("responses.")]
+    for line, record in records([batch]) if nested else ():
+        given = [
+            one for name in nested for one in as_list(record.get(name)) if isinstance(one, dict)
+        ]
+        if record.get("status") == "pending" and any("status" not in one for one in given):
+            raise context.error(
+                line,
+                "this record is pending and has responses, but Argilla's nested export does not "
+                "say which responses are drafts or discarded. Export the flattened records, with "
+                f"to_list(flatten=True) or to_datasets(), or pass {option('all_responses', True)} "
+                "to count every response.",
+                "--all-responses",
+            )
+    return batch
 
 
 def _are_responses(cell: Any) -> bool:

@@ -1,11 +1,12 @@
 """Labels in a list, as doccano and others write them, and doccano's file for each annotator."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
-from corpus_stats.corpora import cells
+from corpus_stats.corpora import cells, rivals, several_classes
 from corpus_stats.corpora.layouts import votes
 from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.formats import columns, registry
@@ -14,6 +15,7 @@ from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import Batch, Batches, Context
 
 NAME = "labels in lists"
+_SIGNATURE = rb'"Comments": ?\[|\A(\xef\xbb\xbf)?id,.*,Comments\b'
 _EACH = "doccano, with a file for each annotator"
 
 
@@ -37,6 +39,8 @@ def rows(batches: Batches, context: Context) -> Batches:
             f"Add a column with each row's class, and name it with {option('label_column')}.",
             flags=["--label-column"],
         )
+    if "label" in names:
+        several_classes.refuse_listed(first, names["label"], context)
 
     def answers(record: cells.Record) -> tuple[dict[str, list[Any]], int]:
         given = {name: cells.as_list(record.get(name)) for name in names.values()}
@@ -47,16 +51,26 @@ def rows(batches: Batches, context: Context) -> Batches:
 
 
 def is_set(files: Sequence[Source]) -> bool:
-    """Whether these are exports of the same examples."""
-    heads = [file.head() for file in files]
-    ids = [set(re.findall(rb'(?m)^\W*id"?: ?(\d+)|^(\d+),', head)) for head in heads]
-    own = all(re.search(rb'"Comments": ?\[|\Aid,.*,Comments\b', head) for head in heads)
-    return own and all(ids[0] & others for others in ids[1:])
+    """Whether these are doccano's. A member who has confirmed nothing has an empty file."""
+    heads = [file.head() for file in files if not _is_empty(file)]
+    return bool(heads) and all(re.search(_SIGNATURE, head) for head in heads)
+
+
+def overlap(files: Sequence[Source]) -> bool:
+    """Whether each file has an example of another."""
+    pattern = rb'(?m)^\W*id"?: ?(\d+)|^(\d+),'
+    ids = [set(re.findall(pattern, file.head())) for file in files if not _is_empty(file)]
+    counts = Counter(id_ for own in ids for id_ in own)
+    return not ids[1:] or all(any(counts[id_] > 1 for id_ in own) for own in ids)
+
+
+def _is_empty(file: Source) -> bool:
+    return bool(re.fullmatch(rb'(\xef\xbb\xbf)?\s*(\[\s*\]|""|id,.*,Comments)?\s*', file.head()))
 
 
 def read(files: Sequence[Source], context: Context) -> Batches:
     context.how["layout"] = _EACH
-    for file in files:
+    for file in (file for file in files if not _is_empty(file)):
         context.name = str(file)
         yield from registry.as_saved([file], context)
 
@@ -68,7 +82,7 @@ def _columns(first: Batch, context: Context) -> dict[str, str]:
     found = {role: columns.meant(names, name) for role, name in given.items() if name}
     if "label" not in context.roles:
         free = [name for name in names if name not in (*found.values(), *context.roles.values())]
-        found["label"] = columns.find(free, columns.ROLES["label"])
+        found["label"] = rivals.label_column(first.frame, free, columns.ROLES["label"])
     return {role: name for role, name in found.items() if name}
 
 

@@ -3,13 +3,18 @@
 from itertools import chain
 from typing import Any
 
+import polars as pl
+
 from corpus_stats.corpora import cells
 from corpus_stats.corpora.cells import Record, as_list
-from corpus_stats.corpora.layouts import votes
-from corpus_stats.formats.stream import Batch, Batches, Context
+from corpus_stats.corpora.layouts import single_text, votes
+from corpus_stats.errors import CorpusStatsError, listing, option
+from corpus_stats.formats import columns
+from corpus_stats.formats.stream import Batch, Batches, Context, column
 
 NAME = "Label Studio"
 _FLAT = {"id", "annotation_id", "annotator"}
+_MOST_CLASSES = 50
 _BOOKKEEPING = {*_FLAT, "created_at", "updated_at", "lead_time", "was_cancelled", "agreement"}
 
 
@@ -27,7 +32,10 @@ def rows(batches: Batches, context: Context) -> Batches:
     if not set(names) >= _FLAT:
         return votes.labelled(batches, context, _of_task)
     # These exports do not say which columns are the task's data and which are answers.
-    others = {*_BOOKKEEPING, *cells.texts(names, context).values()}
+    texts = [*cells.texts(names, context).values()] or [columns.find(names, single_text.TEXTS)]
+    others = {*_BOOKKEEPING, *texts}
+    if not context.roles.keys() & {"label", "score"}:
+        _settle_question(first, [name for name in names if name not in others], context)
 
     def of_row(record: Record) -> tuple[dict[str, list[Any]], int]:
         cancelled = _is_cancelled(record)
@@ -38,6 +46,28 @@ def rows(batches: Batches, context: Context) -> Batches:
         return answers, cancelled
 
     return votes.labelled(batches, context, of_row, key="id")
+
+
+def _settle_question(first: Batch, names: list[str], context: Context) -> None:
+    """An imported column is the same in all of a task's rows, so one that is not holds answers."""
+    frame = first.frame
+    if "was_cancelled" in frame.columns:
+        frame = frame.filter(pl.col("was_cancelled").fill_null("").str.to_lowercase() != "true")
+    tasks = frame["id"].n_unique()
+    usual = columns.find(names, columns.ROLES["label"])
+    answered = [n for n in names if frame.select("id", column(n)).n_unique() > tasks]
+    if usual is None or usual in answered:
+        return
+    classes = [n for n in names if n != usual and 1 < frame[n].n_unique() <= _MOST_CLASSES]
+    classes = [n for n in classes if n in answered or frame[n].n_unique() < tasks]
+    if rivals := [n for n in classes if not frame[n].equals(frame[usual], check_names=False)]:
+        raise CorpusStatsError(
+            f"{context.name}: this export does not say which of {listing([usual, *rivals])} the "
+            "annotators gave, and which came with the tasks. Pass "
+            f"{' or '.join(option('label_column', name) for name in (*rivals, usual))}, or export "
+            "the project as JSON.",
+            flags=["--label-column"],
+        )
 
 
 def _is_cancelled(annotation: Record) -> bool:

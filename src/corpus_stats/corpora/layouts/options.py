@@ -1,14 +1,15 @@
 """Multiple-choice and preference items: each becomes a run of rows, one an option."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
 import numpy as np
 import polars as pl
 
-from corpus_stats.corpora.items import answers, finding
+from corpus_stats.corpora import cells, starting_query
+from corpus_stats.corpora.items import finding
+from corpus_stats.corpora.items.keying import Keying
 from corpus_stats.corpora.items.shapes import Item, Shape
 from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns, limits
@@ -19,11 +20,7 @@ from corpus_stats.settings.reading import Reading
 NAME = "items with options"
 #: What `context.how` says of a layout in which an option's place means nothing.
 FIXED = "the right option is always first"
-_UNANSWERED = ("", "-", "-1", "-1.0", "nan", "null", "n/a", "?", "hidden")
 _IDS = ("questionid", "qid", "itemid", "promptid", "ind")
-_SAMPLE = 1_000
-#: A batch, with those of its rows that could be read.
-_Read = tuple[Batch, dict[int, Item]]
 
 
 @dataclass
@@ -44,9 +41,11 @@ def _shape(first: Batch, context: Context) -> Shape | None:
     reading, names = context.dialect, first.frame.columns
     if not isinstance(reading, Reading) or reading.text_column:
         return None
-    asked_for = reading.options_column or reading.answer_column
+    asked_for = reading.options_column or reading.answer_column or reading.question_column
     paired = columns.text_columns(names) and not columns.find(names, ["ending0"])  # As SWAG is not.
-    if not asked_for and ("hypothesis" in context.roles or paired):
+    if not asked_for and (
+        "hypothesis" in context.roles or paired or _offers_classes(first, context)
+    ):
         return None
 
     def chosen(given: str | None, flag: str) -> str | None:
@@ -58,39 +57,76 @@ def _shape(first: Batch, context: Context) -> Shape | None:
         for name in finding.under(names, columns.fold(given)) * (given not in names)
         or [columns.chosen(names, given, "--options-column", context.name)]
     ]
-    question = chosen(context.roles.get("premise"), "--premise-column")
-    answer = chosen(reading.answer_column, "--answer-column")
+    flag = "--question-column" if reading.question_column else "--premise-column"
+    question = chosen(context.roles.get("premise"), flag)
+    answer = chosen(
+        context.roles.get("label") if reading.answer_column else None, "--answer-column"
+    )
     answer = answer or chosen(context.roles.get("label"), "--label-column")
     shape = finding.shape_of(first.frame, context.named, question, options, answer)
-    if shape is None and asked_for:
+    if shape is None and (asked_for or _has_unread_options(first)):
         raise CorpusStatsError(
             f"{context.name}: cannot tell which of {listing(names)} hold the options. Give "
-            f"{option('options_column')} a column of lists, or repeat it for each option's column.",
-            flags=["--options-column"],
+            f"{option('options_column')} a column of lists, or repeat it for each option's column. "
+            f"{starting_query.advice(first.frame, of_items=True)} For one text a row, pass "
+            f"{option('text_column')}.",
+            flags=["--options-column", "--select"],
         )
+    if shape and not options:
+        _require_one_list(first, context)
     return shape
+
+
+def _offers_classes(first: Batch, context: Context) -> bool:
+    """An annotation tool that offers the same options for every text has asked for its class."""
+    if "votes" not in context.how or "options" not in first.frame.columns:
+        return False
+    offered = {str(sorted(map(str, cells.as_list(c)))) for c in cells.sample(first, "options")}
+    return len(offered) == 1
+
+
+def _has_unread_options(first: Batch) -> bool:
+    """Read as single texts, such items would be tested for no cue between options."""
+    names = columns.filled(first.frame, first.frame.columns)
+    listed = columns.find(names, ["options", "choices"])
+    return bool(listed and first.frame[listed].n_unique() * 2 > len(first.frame) > 1)
+
+
+def _require_one_list(first: Batch, context: Context) -> None:
+    name, *others = finding.option_lists(first.frame) or [""]
+    for other in others:
+        if cells.sample(first, name) != cells.sample(first, other):
+            raise CorpusStatsError(
+                f"{context.name}: {listing([name, other])} could each hold the options, and they "
+                f"differ. Pass {option('options_column', name)} or "
+                f"{option('options_column', other)}.",
+                flags=["--options-column"],
+            )
 
 
 def rows(batches: Batches, context: Context) -> Batches:
     first = next(batches)
     shape = _shape(first, context)
     assert shape is not None
+    keying = Keying(shape, first, context)
+    shape = keying.shape
     roles = _roles(shape, first, context)
-    read = (_items(batch, shape, context) for batch in chain([first], batches))
-    form, held = _form(read, shape, context)
     odd, marked, leading = _Oddities(), 0, 0
-    for batch, items in chain(held, read):
-        labels: list[str] = []
+    for batch in chain([first], batches):
+        items = keying.marked(batch, _items(batch, shape, context))
+        lines, labels = batch.lines.to_list(), list[str]()
         for row, item in items.items():
-            marks = _marks(item, form)
-            _check(item, marks, odd, batch, row)
+            _check(item, odd, lines[row])
+            marks = item.marks
             labels += (
                 [(INCORRECT, CORRECT)[m] for m in marks] if marks else [""] * len(item.options)
             )
-            marked += item.marks is not None
-            leading += item.marks is not None and item.marks == sorted(item.marks, reverse=True)
+            if marks and not (shape.answer or shape.winners):
+                marked += 1
+                leading += marks == sorted(marks, reverse=True)
         if items:
             yield _spread(batch, items, labels, shape, roles)
+    keying.finish()
     if marked and leading == marked:
         context.how["order"] = FIXED
     for what, count in odd.counts.items():
@@ -104,10 +140,11 @@ def _roles(shape: Shape, first: Batch, context: Context) -> dict[str, str]:
     """Each new column is named after those that it comes from."""
     roles = {
         "premise": " + ".join(shape.question) or "(what the options share)",
-        "hypothesis": " | ".join(shape.options),
-        "label": shape.answer or "(with the options)",
+        "hypothesis": " | ".join(shape.options) or "(in the question)",
+        "label": shape.answer or " | ".join(shape.winners) or "(with the options)",
         "option": "(option)",
         "record": "(record)",
+        "padding": "(padding)",
     }
     context.roles |= {**roles, "score": None}
     context.class_names.clear()
@@ -119,11 +156,12 @@ def _roles(shape: Shape, first: Batch, context: Context) -> dict[str, str]:
     return roles
 
 
-def _items(batch: Batch, shape: Shape, context: Context) -> _Read:
+def _items(batch: Batch, shape: Shape, context: Context) -> dict[int, Item]:
+    """Those of a batch's rows that can be read, by their place in it."""
     names = [name for name in shape.columns if name in batch.frame.columns]
-    cells = zip(batch.lines, *(batch.frame[name].to_list() for name in names), strict=True)
+    found = zip(batch.lines, *(batch.frame[name].to_list() for name in names), strict=True)
     items = {}
-    for row, (line, *values) in enumerate(cells):
+    for row, (line, *values) in enumerate(found):
         try:
             item = shape.read(dict(zip(names, values, strict=True)))
             if context.named and values == names:
@@ -139,59 +177,18 @@ def _items(batch: Batch, shape: Shape, context: Context) -> _Read:
             items[row] = item
         except ValueError as error:
             context.reject(line, str(error))
-    return batch, items
+    return items
 
 
-def _is_answered(item: Item) -> bool:
-    return item.answer.lower() not in _UNANSWERED
-
-
-def _form(read: Iterator[_Read], shape: Shape, context: Context) -> tuple[str, list[_Read]]:
-    """How the answers name options, and the batches that had to be read to tell."""
-    given = context.dialect.answer_form if isinstance(context.dialect, Reading) else None
-    held: list[_Read] = []
-    asked: list[answers.Asked] = []
-    forms = [given] if given else list[str]()
-    for batch, items in read if shape.answer and not given else ():
-        held.append((batch, items))
-        new = [(i.answer, i.options, i.keys) for i in items.values() if _is_answered(i)]
-        # One answer of each spelling and size is enough, and may be all that settles it.
-        asked += [*{(answer, len(o)): (answer, o, k) for answer, o, k in new}.values()][:_SAMPLE]
-        asked += new[:: len(new) // _SAMPLE + 1]
-        forms = answers.likeliest_forms(asked[-10 * _SAMPLE :])
-        if len(forms) == 1 and len(asked) >= _SAMPLE // 2:
-            break
-    if forms[1:]:
-        raise CorpusStatsError(
-            f"{context.name}: the answers in {shape.answer!r}, such as {shown(asked[0][0])}, "
-            + answers.asking(forms),
-            flags=["--answer-form"],
-        )
-    if asked and not forms:
-        raise CorpusStatsError(
-            f"{context.name}: the answers in {shape.answer!r}, such as {shown(asked[0][0])}, name "
-            f"none of the options. Give {option('answer_column')} a column of letters, positions "
-            "or texts.",
-            flags=["--answer-column"],
-        )
-    if forms:
-        context.how["answers"] = answers.IN_WORDS[forms[0]]
-    return forms[0] if forms else "text", held
-
-
-def _marks(item: Item, form: str) -> list[bool] | None:
-    """Which options are right. None where the item has no answer, as in a test set."""
-    if item.marks is not None or not item.answer:
-        return item.marks
-    right = answers.positions(form, item.answer, item.options, item.keys)
-    return [n in right for n in range(len(item.options))] if right or _is_answered(item) else None
-
-
-def _check(item: Item, marks: list[bool] | None, odd: _Oddities, batch: Batch, row: int) -> None:
-    if marks and sum(marks) != 1:
-        odd.add("several right options" if any(marks) else "no right option", batch.lines[row])
+def _check(item: Item, odd: _Oddities, line: int) -> None:
+    if item.marks and sum(item.marks) != 1:
+        odd.add("several right options" if any(item.marks) else "no right option", line)
     if len(set(map(str.strip, item.options))) < len(item.options):
-        odd.add("a repeated option", batch.lines[row])
+        odd.add("a repeated option", line)
+    if len(item.options) == 1:
+        odd.add("only one option", line)
+    if item.padding:
+        odd.add(f"padding such as {shown(item.padding[0])}, which is left out", line)
 
 
 def _spread(
@@ -202,14 +199,16 @@ def _spread(
     source = np.array(list(items))[own]
     position = np.arange(len(own)) - (np.cumsum(sizes) - sizes)[own]
     record = batch.frame.select(json_objects(batch, batch.frame.columns)).to_series()
+    later, padding = pl.Series(position > 0), pl.Series([len(i.padding) for i in items.values()])
     made = {
         "premise": pl.Series([item.question for item in items.values()]).gather(own),
         "hypothesis": pl.Series([text for item in items.values() for text in item.options]),
         "label": pl.Series(labels),
         "option": pl.Series(position).cast(pl.String),
-        "record": record.gather(pl.Series(source).set(pl.Series(position > 0), None)),
+        "record": record.gather(pl.Series(source).set(later, None)),
+        "padding": padding.cast(pl.String).gather(pl.Series(own).set(later, None)),
     }
     kept = {c.name: c.gather(source) for c in batch.frame if c.name not in shape.columns}
-    frame = pl.DataFrame(kept | {roles[role]: cells for role, cells in made.items()})
+    frame = pl.DataFrame(kept | {roles[role]: own for role, own in made.items()})
     literal = {name: marks.gather(source) for name, marks in batch.literal.items() if name in kept}
     return Batch(frame, batch.lines.gather(source), literal)

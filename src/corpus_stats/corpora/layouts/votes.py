@@ -59,6 +59,8 @@ def labelled(
     if question := _label_question(questions, context):
         name = "label" if "label" not in names or question == "label" else _MAJORITY
         context.roles["label"] = name
+        if question in context.class_names:
+            context.class_names[name] = context.class_names[question]
         items = [item for item in items if _add_votes(item, question, name, context)]
         _tell(items, question, name, context)
     else:
