@@ -121,8 +121,8 @@ def test_odd_items_are_kept_and_counted(read, caplog):
 
 def test_a_broken_item_is_named_or_left_out_whole(refusal, triples):
     records = [SHAPES["from 0"](*item) for item in ITEMS]
-    text = lines([*records, {"question": "And?", "choices": ["Only"], "answer": 0}])
-    assert "line 4: it has fewer than two options" in refusal(text, "c.jsonl")
+    text = lines([*records, {"question": "And?", "choices": [], "answer": 0}])
+    assert "line 4: it has no options" in refusal(text, "c.jsonl")
     assert triples(text, "c.jsonl", skip_bad_rows=True) == EXPECTED
 
 

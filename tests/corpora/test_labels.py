@@ -24,7 +24,8 @@ def corpus(labels):
         (["-1", "1"], ["-1", "1"]),
         (["-1", "0", "1"], ["-1", "0", "1"]),
         (["-2", "-1", "0", "1", "2"], ["-2", "-1", "0", "1", "2"]),
-        (["-1", *"01" * 20], [None, *"01" * 20]),
+        (["0", "1", "NA", "nan"], ["0", "1", None, None]),
+        (["cause", "NA", "nan"], ["cause", "NA", None]),
         (["-1", "-1"], [None, None]),
         (["-1", E, C], [None, E, C]),
         (["hidden", "hidden"], [None, None]),
@@ -32,6 +33,15 @@ def corpus(labels):
 )
 def test_a_rule_applies_only_where_the_whole_set_fits(read, typed, stored):
     assert read(corpus(typed))["label"].to_list() == stored
+
+
+def test_a_rare_minus_one_beside_0_and_1_is_asked_about(read, refusal):
+    typed = ["-1", *"01" * 12]
+    assert "--minus-one label or --minus-one unlabelled" in refusal(corpus(typed))
+    assert read(corpus(typed), minus_one="label")["label"].to_list() == typed
+    assert read(corpus(typed), minus_one="unlabelled")["label"].to_list() == [None, *typed[1:]]
+    named = read(corpus(typed), minus_one="label", label_names="low,mid,high")
+    assert named["label"].to_list()[:3] == ["low", "mid", "high"]
 
 
 def test_a_split_of_minus_ones_is_unlabelled_beside_labelled_ones(read, save):

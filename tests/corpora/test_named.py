@@ -11,6 +11,8 @@ import pytest
 from corpus_stats.corpora import named
 from corpus_stats.corpora.pairs import read_pairs
 from corpus_stats.errors import DownloadError
+from corpus_stats.pipeline.study_run import planned
+from corpus_stats.settings.study import Study, load
 
 SIZES = {"train": 3, "dev": 2, "test": 1}
 
@@ -90,21 +92,19 @@ def test_without_a_server_the_message_says_how_to_pass_a_copy(server):
         sizes()
 
 
-def test_a_local_snli_is_passed_over_with_a_note(server, corpus_file, caplog):
-    caplog.set_level("INFO", "corpus_stats")
-    sizes()
-    assert "./snli" not in caplog.text
-    corpus_file([("Mine.", "Mine too.", "neutral")], "snli/train.jsonl")
-    assert read_pairs(["./snli"])["premise"].to_list() == ["Mine."]
-    assert "./snli" not in caplog.text
-    assert sizes() == SIZES
-    assert "give ./snli" in caplog.text
+@pytest.mark.parametrize("name", ["snli", "demo"])
+def test_a_local_folder_comes_before_the_corpus_of_that_name(cli, query, corpus_file, name):
+    corpus_file([("Mine.", "Mine too.", "neutral")] * 2, f"{name}/train.jsonl")
+    cli("run", name, "--quick")
+    assert query("SELECT DISTINCT premise FROM pairs") == [{"premise": "Mine."}]
 
 
-def test_a_local_demo_is_passed_over_with_a_note(corpus_file, caplog):
-    caplog.set_level("INFO", "corpus_stats")
+def test_a_study_file_looks_for_the_folder_beside_itself(corpus_file, save):
+    folder = corpus_file([("Mine.", "Mine too.", "neutral")], "study/snli/train.jsonl").parent
+    file = save('[[corpus]]\nname = "c"\nsources = ["snli", "demo"]\n', "study/study.toml")
+    assert load(Study, file).corpus[0].sources == (str(folder), "demo")
+
+
+def test_no_source_means_the_bundled_demo_whatever_the_folder_holds(corpus_file):
     corpus_file([("Mine.", "Mine too.", "neutral")], "demo/train.jsonl")
-    assert read_pairs(["./demo"])["premise"].to_list() == ["Mine."]
-    assert "./demo" not in caplog.text
-    assert "Mine." not in read_pairs(["demo"])["premise"]
-    assert "give ./demo" in caplog.text
+    assert planned(None, {}).study.corpus[0].sources == ("demo",)

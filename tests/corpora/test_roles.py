@@ -57,10 +57,11 @@ def test_nested_fields_are_found_unless_two_could_be_meant(read, refusal):
     assert "--label-column" in refusal((json.dumps(record | {"model": {"label": "c"}}) + "\n") * 2)
 
 
-@pytest.mark.parametrize(("row", "rows"), [("a dog runs,it moves", 1), ("dog,animal", 2)])
-def test_a_first_row_that_may_or_may_not_be_a_header_is_pointed_out(read, caplog, row, rows):
-    assert read(f"left,right\n{row}\n", premise_column=1, hypothesis_column=2).height == rows
-    assert "pass --header" in caplog.text
+def test_a_first_row_that_may_or_may_not_be_a_header_is_asked_about(read, refusal):
+    flags = {"premise_column": 1, "hypothesis_column": 2}
+    assert read("left,right\na dog runs,it moves\n", **flags).height == 1
+    assert "--header yes or --header no" in refusal("left,right\ndog,animal\n", **flags)
+    assert read("left,right\ndog,animal\n", header="no", **flags).height == 2
 
 
 def test_a_label_column_of_fractions_is_a_score(read):
@@ -112,7 +113,7 @@ def test_the_language_pair_stays_in_metadata_when_it_names_the_splits(read):
 def test_an_error_carries_the_flags_that_it_advises(read):
     with pytest.raises(CorpusStatsError) as caught:
         read("first,second\nA b.,C d.\n")
-    assert caught.value.flags == {"--premise-column", "--hypothesis-column"}
+    assert caught.value.flags == {"--premise-column", "--hypothesis-column", "--select"}
     with pytest.raises(BadRowError) as caught:
         read("premise,hypothesis\nA b.,C d.\nE f.\n")
     error = pickle.loads(pickle.dumps(caught.value))  # As from a worker.

@@ -221,6 +221,14 @@ def test_utf8_with_an_early_bad_byte_is_warned_of_and_the_flag_finds_the_line(
     assert "line 5: this is not valid utf-8" in refusal(mixed, encoding="utf-8")
 
 
+@pytest.mark.parametrize(
+    "text", ["Ёжик спит на траве.", "一个男人在弹吉他。", "Er läuft über Straßen."]
+)
+def test_damaged_utf8_that_fits_no_other_encoding_is_refused(refusal, text):
+    damaged = written([HEADER, *[(text, text, "neutral")] * 9]).encode() + b"Caf\xe9.,B.,neutral\n"
+    assert "--encoding utf-8" in refusal(damaged)
+
+
 def test_an_accent_far_into_a_windows_file_is_decoded(triples, monkeypatch):
     monkeypatch.setattr(source, "BLOCK_BYTES", 1_000)
     rows = [*[ROWS[1]] * 100, ROWS[0]]

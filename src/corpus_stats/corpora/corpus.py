@@ -197,7 +197,9 @@ def _no_labels(split: SplitInfo, part: Part) -> str:
     fixes = [f"If one of {listing(others, 8)} holds them, pass {flags}."] if others else []
     if beside := label_files.beside(part.sources[0]):
         fixes.insert(0, f"If {beside} beside it holds them, give that file to --labels.")
-    return " ".join([f"{said}.", *(fixes or ["If they are in a file of their own, give it to --labels."])])
+    return " ".join(
+        [f"{said}.", *(fixes or ["If they are in a file of their own, give it to --labels."])]
+    )
 
 
 def _labelling(shares: dict[str, list[_Share]], reading: Reading) -> labels.Labelling:

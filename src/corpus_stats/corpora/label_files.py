@@ -11,8 +11,9 @@ from corpus_stats.formats import columns, parallel
 from corpus_stats.formats.containers import stem
 from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import Batch, Batches, Context
-from corpus_stats.settings.reading import Frame, Reading
+from corpus_stats.settings.reading import Frame
 
+GIVEN = "the file that was given"
 _NAME = re.compile(r"(?i)(.+?)[-_.](?:labels?|answers?|gold)(?:\.(?:lst|txt))?(?:\.gz)?")
 _HEADERS = ("label", "labels", "answer", "answers", "gold", "goldlabel")
 _LONGEST_LABEL = 40
@@ -52,8 +53,9 @@ def attached(batches: Batches, file: Source, context: Context) -> Batches:
     if labels and columns.fold(labels[0]) in _HEADERS and labels[0] not in labels[1:]:
         del labels[0]
     labels = [label[1:-1] if re.fullmatch(r'"[^"]*"', label) else label for label in labels]
-    name, renamed = _column(first, labels, context)
-    context.how["labels from"], count = "a file of their own", 0
+    is_given = file.holds_labels == "as given"
+    name, renamed = _column(first, labels, is_given, context)
+    context.how["labels from"], count = GIVEN if is_given else "the file that is named after it", 0
     for batch in chain([first], batches):
         start, count = count, count + len(batch.lines)
         if count <= len(labels):
@@ -70,10 +72,11 @@ def attached(batches: Batches, file: Source, context: Context) -> Batches:
         )
 
 
-def _column(first: Batch, labels: list[str], context: Context) -> tuple[str, dict[str, str]]:
+def _column(
+    first: Batch, labels: list[str], is_given: bool, context: Context
+) -> tuple[str, dict[str, str]]:
     """The new column's name, and a new name for any column that had it."""
     names = first.frame.columns
-    is_given = isinstance(context.dialect, Reading) and bool(context.dialect.labels)
     name = "label" if context.named else str(len(names) + 1)
     if name in names and not is_given:  # The two must then agree, as any two such columns must.
         return ("labels" if "labels" not in names else "gold"), {}

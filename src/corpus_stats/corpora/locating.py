@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
+from typing import Literal
 
 from corpus_stats.corpora import hub_card, label_files
 from corpus_stats.corpora.layouts import doccano, semeval
@@ -153,8 +154,8 @@ def _as_described(path: Path, parts: list[Part], notes: list[str]) -> tuple[list
     return kept, [part.name for part, _ in found if part not in kept]
 
 
-def _with_label_file(part: Part, file: Source) -> Part:
-    return replace(part, sources=(*part.sources, replace(file, holds_labels=True)))
+def _with_label_file(part: Part, file: Source, how: Literal["by name", "as given"]) -> Part:
+    return replace(part, sources=(*part.sources, replace(file, holds_labels=how)))
 
 
 def _with_given_labels(parts: list[Part], labels: Sequence[Path]) -> list[Part]:
@@ -177,7 +178,9 @@ def _with_given_labels(parts: list[Part], labels: Sequence[Path]) -> list[Part]:
     named = [[file for file in files if label_files.is_for(file.name, p.name)] for p in parts]
     if all(len(own) == 1 for own in named) and len({own[0] for own in named}) == len(files):
         files = [own[0] for own in named]
-    return [_with_label_file(part, file) for part, file in zip(parts, files, strict=True)]
+    return [
+        _with_label_file(part, file, "as given") for part, file in zip(parts, files, strict=True)
+    ]
 
 
 def _with_labels(parts: list[Part], others: list[Source]) -> list[Part]:
@@ -194,7 +197,7 @@ def _with_labels(parts: list[Part], others: list[Source]) -> list[Part]:
         if len(own := [file for file in near or named if label_files.holds_labels(file)]) == 1:
             found[data] = own[0]
     return [
-        _with_label_file(part, found[first])
+        _with_label_file(part, found[first], "by name")
         if isinstance(first, Source) and first in found
         else part
         for part in parts

@@ -6,7 +6,15 @@ from typing import Any
 
 import polars as pl
 
-from corpus_stats.corpora import labels, layouts, rivals, roles, several_classes, splits
+from corpus_stats.corpora import (
+    label_files,
+    labels,
+    layouts,
+    rivals,
+    roles,
+    several_classes,
+    splits,
+)
 from corpus_stats.corpora.cells import unpacked
 from corpus_stats.corpora.layouts.single_text import LABELS
 from corpus_stats.errors import CorpusStatsError, listing, option
@@ -129,8 +137,7 @@ def _require_no_rival(
     if label not in names or "votes" in context.how:
         return
     several_classes.refuse_joined(batch, label, None, context)
-    is_attached = isinstance(context.dialect, Reading) and context.dialect.labels
-    if "label" not in given and not is_attached:
+    if "label" not in given and context.how.get("labels from") != label_files.GIVEN:
         usual = columns.ROLES["label"] if "premise" in chosen else LABELS
         others = [name for name in columns.every(names, usual) if name not in chosen.values()]
         rivals.require_one_label(batch, label, others, context)

@@ -30,7 +30,7 @@ def require_one_label(batch: Batch, name: str, others: list[str], context: Conte
     for other in others:
         both = batch.frame.select(own=column(name), other=column(other), line=batch.lines)
         seen = both.unique(["own", "other"], keep="first", maintain_order=True).fill_null("")
-        rows = [(*map(_spelt, row[:2]), row) for row in seen.iter_rows()]
+        rows = [(_spelt(row[0]), _spelt(row[1]), row) for row in seen.iter_rows()]
         rows = [row for row in rows if not {row[0], row[1]} & {"", "-", "hidden"}]
         own, theirs = {row[0] for row in rows}, {row[1] for row in rows}
         if len(theirs) > max(20, 2 * len(own)) or any(v.startswith(("[", "{")) for v in theirs):

@@ -17,6 +17,8 @@ _ENCODINGS = (
     *(f"iso8859-{part}" for part in (1, 2, 5, 6, 7, 8, 9)),
     *("koi8-r", "koi8-u", "mac-roman", "mac-cyrillic", "gb18030", "big5hkscs", "euc_jis_2004"),
 )
+#: Below this, chardet has found no language in the text, as in UTF-8 with a damaged byte.
+_LEAST_CONFIDENCE = 0.02
 Blocks = Iterator[tuple[int, bytes]]
 
 
@@ -95,13 +97,14 @@ def _as_utf8(chunks: Iterator[bytes], context: Context) -> Iterator[bytes]:
 def _detected(data: bytes, context: Context) -> str:
     import chardet
 
-    found = chardet.detect(
+    guess = chardet.detect(
         data,
         max_bytes=len(data),
         include_encodings=_ENCODINGS,
         prefer_superset=True,
         compat_names=False,
-    )["encoding"]
+    )
+    found = guess["encoding"]
     if found is None:
         raise CorpusStatsError(
             f"{context.name} is not text, Parquet, Arrow or xlsx. Save it as one of those; if it "
@@ -111,6 +114,13 @@ def _detected(data: bytes, context: Context) -> str:
     if not found.startswith("utf"):
         line = next((line for line in io.BytesIO(data) if not line.isascii()), b"")
         example = next((w for w in line.decode(found, "replace").split() if not w.isascii()), "")
+        if guess["confidence"] < _LEAST_CONFIDENCE:
+            raise CorpusStatsError(
+                f"{context.name} is not valid UTF-8, and no other encoding fits it well: the best, "
+                f"{found}, gives {shown(example)}. Pass {option('encoding', 'utf-8')} to find the "
+                f"line that is damaged, or give {option('encoding')} the right one.",
+                flags=["--encoding"],
+            )
         context.warnings.append(
             f"it is not UTF-8, and was read as {found}, which gives {shown(example)}. If that is "
             "wrong, pass --encoding; with utf-8, it names the first line that is damaged."

@@ -27,7 +27,9 @@ def frames_of(source: Any) -> tuple[Frame, ...]:
 def _frame(table: Any, split: str | None) -> Frame:
     features = getattr(table, "features", None) if hasattr(table, "with_format") else None
     if isinstance(features, Mapping):
-        kinds = {key: getattr(kind, "feature", kind) for key, kind in features.items()}
+        kinds: dict[str, Any] = {
+            key: getattr(kind, "feature", kind) for key, kind in features.items()
+        }
         names = {key: kind.names for key, kind in kinds.items() if hasattr(kind, "names")}
     else:
         schema = getattr(table, "schema", None) if hasattr(table, "column_names") else None

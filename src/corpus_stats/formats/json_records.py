@@ -182,6 +182,11 @@ def _text(value: Any, depth: int) -> str:
     return value if isinstance(value, _Literal) else json.dumps(value, ensure_ascii=False)
 
 
+def as_cell(value: Any) -> str:
+    """A text as it is, nothing for null, and anything else as JSON."""
+    return value if isinstance(value, str) else "" if value is None else _text(value, 1)
+
+
 def _has_fields(name: str, value: dict[str, Any]) -> bool:
     """Not so a map from each option's text to 0 or 1, whose keys are data."""
     marks = (isinstance(mark, _Literal | bool) for mark in value.values())

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import IO, cast
+from typing import IO, Literal, cast
 
 from corpus_stats.errors import CorpusStatsError, readable
 from corpus_stats.formats import limits
@@ -24,8 +24,8 @@ _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZi
 class Source:
     path: Path
     member: str | None = None
-    #: Whether it has a label a line, for the records of the file before it.
-    holds_labels: bool = field(default=False, compare=False)
+    #: Whether it has a label a line, for the records of the file before it, and how that is known.
+    holds_labels: Literal["by name", "as given"] | None = field(default=None, compare=False)
     #: The names of its columns' integer classes, where another file states them.
     class_names: tuple[tuple[str, tuple[str, ...]], ...] = field(default=(), compare=False)
 

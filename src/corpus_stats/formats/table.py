@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, listing, readable
-from corpus_stats.formats import containers, registry, selecting
+from corpus_stats.formats import containers, paths, registry, selecting
 from corpus_stats.formats.stream import Batches, Context, ReadInfo, from_typed
 from corpus_stats.settings.reading import Dialect
 
@@ -38,7 +38,7 @@ def read_table(path: Path, dialect: Dialect = Dialect(), expected: Sequence[str]
 
 
 def _table(rows: Batches, context: Context, title: str) -> Table:
-    batches = list(rows)
+    batches = [paths.with_columns(batch, context.expected) for batch in rows]
     return Table(
         context.name,
         pl.concat([batch.frame for batch in batches], how="diagonal").fill_null(""),
@@ -52,11 +52,16 @@ def _table(rows: Batches, context: Context, title: str) -> Table:
     )
 
 
-def as_table(frame: pl.DataFrame, name: str, dialect: Dialect = Dialect()) -> Table:  # noqa: B008
+def as_table(
+    frame: pl.DataFrame,
+    name: str,
+    dialect: Dialect = Dialect(),  # noqa: B008
+    expected: Sequence[str] = (),
+) -> Table:
     """A frame in memory, as if it had been read from a file."""
     if frame.is_empty():
         raise CorpusStatsError(f"{name} is empty: it has no rows.")
-    context = Context(name, dialect, unit="row")
+    context = Context(name, dialect, expected=tuple(expected), unit="row")
     return _table(selecting.selected(iter([from_typed(frame)]), context), context, name)
 
 

@@ -93,9 +93,9 @@ def align(
 def table_of(
     source: Path | pl.DataFrame, splits: Mapping[str, pl.LazyFrame], settings: ModelSettings
 ) -> Table:
-    if isinstance(source, pl.DataFrame):
-        return as_table(source, f"The table of {settings.name!r}", settings)
     expected = [*filter(None, (settings.prediction_column, settings.id_column)), "doc_id"]
+    if isinstance(source, pl.DataFrame):
+        return as_table(source, f"The table of {settings.name!r}", settings, expected)
     return with_blank_lines(read_table(source, settings, expected), source, splits.values())
 
 

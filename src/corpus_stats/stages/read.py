@@ -128,7 +128,7 @@ def ingest(settings: CorpusSettings, runner: Runner) -> Ingested:
     fields = {name: getattr(settings, name) for name in Reading.model_fields}
     fields |= {"label_names": None, "minus_one": None, "split": settings.split and "any"}
     # A file of labels is among its part's sources, and so is known by its content.
-    fields["labels"] = [Path("/")] if settings.labels else []
+    fields["labels"] = ()
     paths = [
         name for name in (settings.group_column, settings.votes_column) if name and "." in name
     ]

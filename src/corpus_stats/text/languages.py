@@ -28,7 +28,9 @@ _CODES = dict(
     """.split()
 )
 _PACKAGES = {"ja": "sudachipy sudachidict-core", "ko": "natto-py", "th": "pythainlp", "vi": "pyvi"}
-_COMMON_ENGLISH = r"(?i)\b(the|an?|is|are|was|were|of|and|to|in|on|it|that|for|with|you|not)\b"
+_COMMON_ENGLISH = (
+    r"(?i)\b(the|an?|is|are|was|were|of|and|to|in|on|it|that|for|with|you|not|what|which|who|how)\b"
+)
 _NOT_ONLY_ENGLISH = r"(?i)\b(a|an|in|on|to|is|of|for|was|are)\b"
 # spaCy's tokenisers keep caches that are not safe to share between threads.
 _in_use = threading.Lock()
@@ -103,7 +105,9 @@ def plainly_not_english(texts: pl.Series) -> bool:
     letters = int(texts.str.count_matches(r"\p{L}").sum())
     if letters and int(texts.str.count_matches(r"\p{Latin}").sum()) < letters / 2:
         return True
-    n_words = int(texts.str.count_matches(r"\w+").sum())
+    # Numbers, and options of a word or two, have no common words in any language.
+    texts = texts.filter(texts.str.count_matches(r"\p{L}+") > 2)
+    n_words = int(texts.str.count_matches(r"\p{L}+").sum())
     common = int(texts.str.count_matches(_COMMON_ENGLISH).sum())
     english_only = common - int(texts.str.count_matches(_NOT_ONLY_ENGLISH).sum())
     # Ordinary English is a quarter common words. Dutch, with "is" and "in", comes nearest.

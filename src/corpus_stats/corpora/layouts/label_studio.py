@@ -32,7 +32,9 @@ def rows(batches: Batches, context: Context) -> Batches:
     if not set(names) >= _FLAT:
         return votes.labelled(batches, context, _of_task)
     # These exports do not say which columns are the task's data and which are answers.
-    texts = [*cells.texts(names, context).values()] or [columns.find(names, single_text.TEXTS)]
+    texts = [*cells.texts(names, context).values()] or [
+        columns.find(names, single_text.TEXTS) or ""
+    ]
     others = {*_BOOKKEEPING, *texts}
     if not context.roles.keys() & {"label", "score"}:
         _settle_question(first, [name for name in names if name not in others], context)

@@ -88,8 +88,11 @@ def _offers_classes(first: Batch, context: Context) -> bool:
 def _has_unread_options(first: Batch) -> bool:
     """Read as single texts, such items would be tested for no cue between options."""
     names = columns.filled(first.frame, first.frame.columns)
-    listed = columns.find(names, ["options", "choices"])
-    return bool(listed and first.frame[listed].n_unique() * 2 > len(first.frame) > 1)
+    frame, listed = first.frame, columns.find(names, ["options", "choices"])
+    if listed and frame[listed].n_unique() * 2 > len(frame) > 1:
+        return True
+    has_letters = any(frame[name].str.contains(r"^\(?[A-Ea-e]\)?$").all() for name in names)
+    return has_letters and any(frame[name].str.contains(r'^\["[^"]*", ?"').all() for name in names)
 
 
 def _require_one_list(first: Batch, context: Context) -> None:
