@@ -11,7 +11,7 @@ import polars as pl
 
 from corpus_stats.corpora.cells import unpacked
 from corpus_stats.corpora.items import answers, habits, lettering
-from corpus_stats.corpora.items.shapes import Shape
+from corpus_stats.corpora.items.shapes import Shape, mark
 from corpus_stats.formats import columns
 
 # Names are folded, and the first that a file has is taken. COPA's `question` is cause or effect.
@@ -118,7 +118,7 @@ def _winners(frame: pl.DataFrame, shape: Shape) -> tuple[str, ...]:
         columns.fold(cells.name): cells.name
         for cells in frame
         if cells.name not in shape.columns
-        and cells.fill_null("").str.contains(r"(?i)^([01](\.0)?|true|false|)$").all()
+        and sum(mark(cell) is None for cell in cells if cell) * 2 < len(cells)
     }
     for pattern in _WINNERS if shape.options[1:] else ():
         found = [

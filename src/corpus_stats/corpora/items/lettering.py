@@ -16,9 +16,9 @@ _STYLES = (
 )
 _ALPHABETS = (("[A-Z]", ascii_uppercase), ("[a-z]", ascii_lowercase), ("[0-9]{1,2}", _NUMBERS))
 _MARKS = [(s.format(one), keys) for one, keys in _ALPHABETS for s in _STYLES]
-_IN_FRONT = [(re.compile(rf" *{mark} ?"), keys) for mark, keys in _MARKS]
-_ON_LINES = [(re.compile(rf"(?m)^[ \t]*{mark} ?"), keys) for mark, keys in _MARKS]
-_IN_A_LINE = [(re.compile(rf"(?:^|(?<=[\s,;])){mark} ?"), keys) for mark, keys in _MARKS]
+_IN_FRONT = [(re.compile(rf" *{mark}[ \t\xa0]?"), keys) for mark, keys in _MARKS]
+_ON_LINES = [(re.compile(rf"(?m)^[ \t]*{mark}[ \t\xa0]?"), keys) for mark, keys in _MARKS]
+_IN_A_LINE = [(re.compile(rf"(?:^|(?<=[\s,;])){mark}[ \t\xa0]?"), keys) for mark, keys in _MARKS]
 _HEADING = re.compile(r"(?i)(?:^|\s)(?:answer )?(?:options|choices):\s*$")
 _CUE = re.compile(r"(?i)\s+(?:the )?answer(?: is)?:\s*$")
 

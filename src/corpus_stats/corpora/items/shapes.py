@@ -7,6 +7,7 @@ from typing import Any
 
 from corpus_stats.corpora.cells import unpacked
 from corpus_stats.corpora.items import dialogues, lettering
+from corpus_stats.formats import label_names
 
 _TEXT = ("text", "content", "option", "choice", "answer", "value", "response")
 _KEY = ("label", "key", "letter", "id")
@@ -91,7 +92,11 @@ class Shape:
 
     def _won(self, row: Mapping[str, str | None], count: int) -> list[bool] | None:
         cells = [(row.get(name) or "").strip().lower() for name in self.winners]
-        return [cell in _TRUE for cell in cells[:count]] if any(cells) else None
+        marks = [mark(cell) for cell in cells]
+        for name, cell, own in zip(self.winners, cells, marks, strict=True):
+            if cell and own is None:
+                raise ValueError(f"its {name!r} is neither 0 nor 1")
+        return [*map(bool, marks[:count])] if any(marks) or (cells and all(cells)) else None
 
     def _cleaned(self, item: Item) -> Item:
         """Without its padding, and without the letters in front of its options."""
@@ -149,6 +154,11 @@ def _is_list_of_texts(option: Any) -> bool:
 def _joined(cell: str | None) -> str | None:
     turns = unpacked(cell)
     return dialogues.text_of(turns) if isinstance(turns, list) else cell
+
+
+def mark(cell: str) -> bool | None:
+    """A cell of 0 or 1 in any spelling, or None for any other."""
+    return {"1": True, "true": True, "0": False, "false": False}.get(label_names.fold(cell))
 
 
 def are_marks(values: Sequence[Any]) -> bool:
