@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.formats import (
     arrow,
+    blocks,
     delimited,
     frames,
     json_records,
+    labelled_lines,
     npy,
     parallel,
+    selecting,
     xlsx,
     xml_records,
 )
@@ -18,7 +21,7 @@ from corpus_stats.formats.stream import Batches, Context
 from corpus_stats.settings.reading import Frame
 
 #: A format has `recognises` and `read`. What none recognises is delimited text.
-FORMATS = (npy, arrow, xlsx, json_records, xml_records)
+FORMATS = (npy, arrow, xlsx, json_records, xml_records, labelled_lines, blocks)
 #: Files that are taken from a folder or an archive.
 SUFFIXES = (
     *(".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".tab", ".txt"),
@@ -40,7 +43,12 @@ _OTHERS = {
 
 
 def batches(sources: Sequence[Source | Frame], context: Context) -> Batches:
-    """The rows of one file or frame, or of one set of parallel files. There is at least one."""
+    """The rows of one file or frame, or of one set of parallel files, after `--select`."""
+    return selecting.selected(as_saved(sources, context), context)
+
+
+def as_saved(sources: Sequence[Source | Frame], context: Context) -> Batches:
+    """The rows before any query. There is at least one."""
     empty, files = True, [source for source in sources if isinstance(source, Source)]
     for batch in parallel.read(files, context) if files[1:] else _read(sources[0], context):
         if len(batch.lines):
@@ -56,6 +64,7 @@ def batches(sources: Sequence[Source | Frame], context: Context) -> Batches:
 def _read(source: Source | Frame, context: Context) -> Batches:
     if isinstance(source, Frame):
         return frames.read(source, context)
+    context.class_names |= {name: list(names) for name, names in source.class_names}
     head = source.head()
     for signature, what in _OTHERS.items():
         if head.startswith(signature) and not xlsx.recognises(source, context):
