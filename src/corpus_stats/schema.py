@@ -21,7 +21,9 @@ INCORRECT: Final = "incorrect"
 #: The column of predictions that holds a judge's answers to the options in reverse order.
 SWAPPED: Final = "predicted_swapped"
 #: The models that a full run fits. No model of the user's may take one of these names.
-BASELINES: Final = ("majority", "hypothesis_only", "paper_cues", "all_cues")
+BASELINES: Final = ("majority", "hypothesis_only", "paper_cues", "all_cues", "blind_guesser")
+#: What `by` is given for a corpus without parts, whose files stay splits however many they are.
+NO_PARTS: Final = "none"
 #: The family-wise error rate behind "significant", and each sentence on errors or differences.
 ALPHA: Final = 0.01
 #: A rate from fewer pairs than this is shown as "too few pairs".

@@ -23,6 +23,8 @@ from corpus_stats.cli.usage import CORPUS, FOLDERS, PAGE, READING, usage
     --cues FILE   A TOML file of your own cues.
     --language CODE  The texts' language, such as de or zh. xx splits at spaces and punctuation,
                   and chars by character.{READING}
+    --by COLUMN  The column that names each row's part, such as its subject. Default: the files, if
+                 a split has four or more; or a column such as subject. none: no parts.
     --group-column COLUMN  Rows with the same value in this column are not treated as independent.
                            Default: rows with the same premise, or items with the same passage.
     --votes-column COLUMN  The column of each annotator's label, as a list.

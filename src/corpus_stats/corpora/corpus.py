@@ -234,6 +234,7 @@ def _info(name: str, shares: list[_Share], mapping: dict[str, str | None]) -> Sp
         kind=shares[0][1].kind,
         items=sum(tally.items for tally in tallies),
         fixed_order=any(summary.how.get("order") == FIXED for _, summary, _ in shares),
+        file_parts=[(p.subject, t.items or t.rows) for p, _, t in shares if p.subject],
         columns={r: c for _, summary, _ in reversed(shares) for r, c in summary.roles.items()},
         column_order=list(dict.fromkeys(c for _, summary, _ in shares for c in summary.columns)),
         language_pairs=sorted({(a, b) for tally in tallies for a, b in tally.language_pairs}),

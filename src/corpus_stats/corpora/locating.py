@@ -9,7 +9,7 @@ from typing import Literal
 from corpus_stats.corpora import hub_card, label_files
 from corpus_stats.corpora.layouts import doccano, semeval
 from corpus_stats.corpora.named import located
-from corpus_stats.corpora.splits import is_split, split_named
+from corpus_stats.corpora.splits import is_split, split_named, told_apart
 from corpus_stats.errors import CorpusStatsError, listing, option, readable
 from corpus_stats.formats import parallel, registry
 from corpus_stats.formats.containers import data_files, parallel_set, stem
@@ -21,6 +21,9 @@ _SHARD = re.compile(
     r"(\d+)(?:[-_]of[-_](\d+))?(?:-[0-9a-f]{8}[-\w.]*)?$"
 )
 
+#: Fewer files than this, for one split, are kept apart as splits.
+_FEWEST_SUBJECTS = 4
+
 
 @dataclass(frozen=True)
 class Part:
@@ -31,6 +34,8 @@ class Part:
     split: str | None
     #: The config under which a README gives it that split. Such files of one split are its shards.
     config: str | None = None
+    #: The part of its split that it holds, such as a subject, where the split has many files.
+    subject: str | None = None
 
     @property
     def name(self) -> str:
@@ -263,3 +268,26 @@ def _grouped(parts: list[Part], warnings: list[str]) -> list[list[Part]]:
                 "of them are here. The figures cover those alone."
             )
     return ordered
+
+
+def with_subjects(found: Found, one_split: bool) -> Found:
+    """Many files for one split become that split, each with a subject from its name."""
+    by_split: dict[str | None, list[list[Part]]] = {}
+    for group in found.groups:
+        by_split.setdefault(None if one_split else group[0].split, []).append(group)
+    groups = []
+    for own in by_split.values():
+        firsts = [group[0] for group in own]
+        if len(own) < _FEWEST_SUBJECTS or any(isinstance(p.sources[0], Frame) for p in firsts):
+            groups += own
+            continue
+        split = firsts[0].split if len({part.split for part in firsts}) == 1 else None
+        names = told_apart([part.place for part in firsts], [split] * len(own))
+        groups.append(
+            [
+                replace(part, subject=name.removeprefix(f"{split}_"))
+                for name, group in zip(names, own, strict=True)
+                for part in group
+            ]
+        )
+    return replace(found, groups=groups)

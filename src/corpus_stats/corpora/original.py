@@ -36,6 +36,8 @@ def as_read(pairs: pl.DataFrame, splits: Sequence[SplitInfo], nested: bool) -> O
     rows = pairs.filter(pl.col("record").is_not_null()) if items else pairs
     bare = items and all(name.isdigit() for name in frame.columns)
     added = {"weight": rows["weight"]} if "weight" in rows.columns else {}
+    if "part" in rows.columns and "part" not in frame.columns:
+        added = {"part": rows["part"], **added}
     # Without its split, a training split that is run beside a test file could trade places with it.
     named = len(splits) > 1 or (splits[0].name != DEFAULT_SPLIT and not bare)
     if named and "split" not in frame.columns and not any("split" in s.columns for s in splits):

@@ -38,7 +38,7 @@ class Cue:
     #: (shard, **options) -> a frame of pair and evidence, with a row for each word that fired.
     find: Callable[..., pl.DataFrame]
     options: dict[str, Any] = field(default_factory=dict)
-    origin: Literal["paper", "built-in", "user", "discovered"] = "built-in"
+    origin: Literal["paper", "built-in", "user", "discovered", "surface"] = "built-in"
     #: Its claim. Without a label, it points to the label of highest lift.
     label: str | None = None
     direction: Literal["to", "against"] = "to"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 import polars as pl
 
-from corpus_stats.cues import catalogue
+from corpus_stats.cues import catalogue, surface
 from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.ngrams import stable_ids
 from corpus_stats.cues.user import pairs_cue, words_cue
@@ -102,6 +102,10 @@ class Kind:
         side, colon, ngram = cue.partition(":")
         if colon:
             return f"“{ngram}”{self.places.get(side, '')}"
+        if origin in (None, "surface") and (mark := surface.described(cue)):
+            return mark[0] + self.places.get(mark[1], "").replace(
+                " in ", " of " if " at the " in mark[0] else " in "
+            )
         return self.phrases[cue] if cue in self.phrases and origin != "user" else f"the cue “{cue}”"
 
     def subject(self, cue: str) -> str:

@@ -58,7 +58,13 @@ def export(corpus: str, request: Export, workspace: Path, reports: Path) -> Expo
                 "Nothing was written."
             )
         tables = Tables(workspace, manifest.files)
-        table = _laid_out(_in_full(of_each_pair(kept), tables), request, manifest, splits, nested)
+        table = _laid_out(
+            _in_full(of_each_pair(_with_files(kept, splits)), tables),
+            request,
+            manifest,
+            splits,
+            nested,
+        )
         if output:
             write_table(table.frame, output, header=table.header, records=table.records)
     said = [*_counts(rows, request, manifest), *done.summary]
@@ -151,12 +157,25 @@ def _relabelled(
     return rows.update(changes.select(*_KEY, label="verdict"), on=_KEY), done
 
 
+def _with_files(kept: pl.DataFrame, splits: Sequence[SplitInfo]) -> pl.DataFrame:
+    """With `part`, where files were the parts: one file must say what their names did."""
+    if not any(split.file_parts for split in splits):
+        return kept
+    sizes = [(s.name, *own) for s in splits for own in s.file_parts or [(None, s.examples)]]
+    parts = pl.DataFrame(
+        sizes, {"split": pl.String, "part": pl.String, "n": pl.Int64}, orient="row"
+    )
+    end = pl.col("n").cum_sum().over("split")
+    parts = parts.select("split", "part", example=pl.int_ranges(end - pl.col("n"), end))
+    return kept.join(parts.explode("example"), on=["split", "example"], maintain_order="left")
+
+
 def _in_full(kept: pl.DataFrame, tables: Tables) -> pl.DataFrame:
     """The kept rows with their texts, which are read last since they take the most memory."""
     parts = []
     for own in kept.partition_by("split"):
         pairs = _stored(tables, own["split"][0]).filter(pl.col("pair").is_in(own["pair"].implode()))
-        new = [own[name] for name in ("label", "weight") if name in own.columns]
+        new = [own[name] for name in ("label", "weight", "part") if name in own.columns]
         parts.append(pairs.collect().with_columns(new))
     return pl.concat(parts)
 

@@ -16,11 +16,11 @@ def crossed(workspace: Path, manifest: Manifest, gate: Gate) -> list[str]:
     if not limits:
         return []
     kind, sentences = kinds.of(manifest), []
-    values = {name: sql for analysis in analyses_of(kind) for name, sql in analysis.gates.items()}
     with opened(workspace, {manifest.name: manifest}) as views:
         for name, limit in limits.items():
             worst = "WHERE value IS NOT NULL ORDER BY value DESC, split, subject LIMIT 1"
-            found = views.frame(f"FROM ({values[name]}) {worst}")
+            values = [f"({one.gates[name]})" for one in analyses_of(kind) if name in one.gates]
+            found = views.frame(f"FROM ({' UNION ALL '.join(values)}) {worst}")
             if found.is_empty():
                 raise CorpusStatsError(
                     f"The gate's {name} cannot be checked: {manifest.name!r} has too few labelled "

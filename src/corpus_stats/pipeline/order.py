@@ -8,6 +8,7 @@ from corpus_stats.analyses import (
     baselines,
     choices,
     cues,
+    defects,
     discovery,
     hypothesis,
     information,
@@ -17,12 +18,15 @@ from corpus_stats.analyses import (
     models,
     options,
     overlap,
+    parts,
     probes,
     reliance,
     reordering,
     review,
     scores,
+    surface,
     words,
+    worth,
 )
 from corpus_stats.analyses.analysis import Analysis, Part, Step
 from corpus_stats.kinds import Kind
@@ -42,6 +46,7 @@ from corpus_stats.stages import (
     tokenise,
 )
 from corpus_stats.stages.builder import AuditBuilder
+from corpus_stats.stages.parts import add as divide
 from corpus_stats.workspace.cache import Job
 from corpus_stats.workspace.views import Views
 
@@ -52,10 +57,14 @@ ANALYSES = (
     words.ANALYSIS,
     options.ANALYSIS,
     discovery.ANALYSIS,
+    surface.ANALYSIS,
+    parts.ANALYSIS,
     baselines.ANALYSIS,
     information.ANALYSIS,
     hypothesis.ANALYSIS,
+    worth.ANALYSIS,
     leakage.ANALYSIS,
+    defects.ANALYSIS,
     metadata.ANALYSIS,
     models.ANALYSIS,
     reliance.ANALYSIS,
@@ -100,7 +109,7 @@ def _overlapping(later: Callable[[AuditBuilder], list[Job]], *steps: Step) -> St
 INGEST: tuple[Step, ...] = (read.add, labels.add, find_cues.choose, attach.add)
 #: All else that depends on the corpus alone.
 MEASURE: tuple[Step, ...] = (
-    _overlapping(tokenise.first_jobs, examples.add, tokenise.add),
+    _overlapping(tokenise.first_jobs, examples.add, divide, tokenise.add),
     measure.add,
     _overlapping(find_cues.first_jobs, rank.add, _of_each(lambda a: a.before_cues), find_cues.add),
     describe.add,

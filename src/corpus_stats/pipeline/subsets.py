@@ -26,12 +26,13 @@ _ROWS = """
     WITH fired AS (SELECT split, pair, list(cue ORDER BY cue) AS cues FROM cue_hits GROUP BY ALL),
     joined AS (
         SELECT p.*, f.* EXCLUDE (corpus, split, pair), r.rank, coalesce(fired.cues, []) AS cues,
-            example, e.gold
+            example, e.gold, part
         FROM pairs AS p
         JOIN pair_features AS f USING (corpus, split, pair)
         JOIN stored.groups USING (corpus, split, pair)
         JOIN (SELECT corpus, split, example, gold FROM stored.examples) AS e
             USING (corpus, split, example)
+        LEFT JOIN stored.parts USING (corpus, split, example)
         LEFT JOIN overlap_ranking AS r USING (corpus, split, pair)
         LEFT JOIN fired USING (split, pair)
     )
@@ -65,6 +66,8 @@ def by_query(views: Views, request: Export) -> tuple[pl.DataFrame, bool]:
     if request.subset == "hard":
         require_baselines(views.manifest, option("subset", "hard"))
         return views.frame(HARD), False
+    if request.subset == "no_shortcut":
+        return views.frame("SELECT split, pair FROM no_shortcut"), False
     if request.subset == "counterexamples":
         known = views.frame("SELECT DISTINCT cue FROM cues WHERE available")["cue"]
         if unknown := sorted(set(request.cue) - set(known)):
@@ -90,8 +93,8 @@ def _by_condition(views: Views, condition: str) -> tuple[pl.DataFrame, bool]:
             found = pl.DataFrame(picked.pl())
         except duckdb.Error as error:
             what = (
-                f"{option('subset')} takes all, counterexamples, hard, balanced, unleaked, "
-                "suspect, a top subset's name, or a SQL condition on "
+                f"{option('subset')} takes all, counterexamples, no_shortcut, hard, balanced, "
+                "unleaked, suspect, a top subset's name, or a SQL condition on "
                 f"{', '.join(rows.columns[1:])}. As SQL"
             )
             raise database.mistake(error, what) from None

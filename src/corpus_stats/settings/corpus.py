@@ -61,6 +61,8 @@ class Gate(Settings):
     max_leakage: Annotated[float, Field(ge=0, le=1)] | None = None
     max_shared_sentences: Annotated[float, Field(ge=0, le=1)] | None = None
     max_probe_effect: Annotated[float, Field(ge=0, le=1)] | None = None
+    max_duplicates: Annotated[float, Field(ge=0, le=1)] | None = None
+    max_defects: Annotated[float, Field(ge=0, le=1)] | None = None
 
 
 class CorpusSettings(Reading, CueFile):
@@ -74,6 +76,7 @@ class CorpusSettings(Reading, CueFile):
     ]
     top: Annotated[tuple[Annotated[str, BeforeValidator(_top)], ...], Many] = ()
     language: str | None = None
+    by: Column | None = None
     group_column: Column | None = None
     votes_column: Column | None = None
     cues: FilePath | None = None
@@ -95,10 +98,10 @@ class CorpusSettings(Reading, CueFile):
         gates = self.gate.model_dump(exclude_none=True).keys()
         if "max_probe_effect" in gates and not self.probe:
             raise ValueError("max_probe_effect needs a [[corpus.probe]] table")
-        if self.quick and gates - {"max_lift", "max_probe_effect"}:
+        if self.quick and gates - {"max_lift", "max_probe_effect", "max_duplicates", "max_defects"}:
             raise ValueError(
                 "quick skips the stages that this gate tests. With quick, a gate can set only "
-                "max_lift and max_probe_effect"
+                "max_lift, max_probe_effect, max_duplicates and max_defects"
             )
         if missing := [model.name for model in self.model if model.file is None]:
             raise ValueError(f"model {listing(missing)} needs a file")

@@ -57,6 +57,7 @@ class CorpusOptions(ReadingOptions, Folders, total=False):
     top: int | str | Sequence[int | str] | None
     quick: bool
     language: str | None
+    by: Column
     group_column: Column
     votes_column: Column
     smoothing: float | None

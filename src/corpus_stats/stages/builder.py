@@ -50,7 +50,7 @@ class AuditBuilder:
     languages: dict[str, Language] = field(default_factory=dict)
     #: The cues, in groups that are cached apart.
     cues: list[list[Cue]] = field(default_factory=list)
-    #: For each fold, the cues that discovery would have found without it.
+    #: The cues that discovery would have found without each fold, and then those that it found.
     cues_without_fold: list[list[Cue]] = field(default_factory=list)
 
     @classmethod

@@ -15,6 +15,7 @@ from corpus_stats.schema import FOLDS, SIDES
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.examples import folds_and_labels
 from corpus_stats.stages.labelled import fired_matrix
+from corpus_stats.stages.marks import marks
 from corpus_stats.stats.linear import HASHED_FEATURES
 from corpus_stats.workspace.cache import Facts, Job, Output, stage
 from corpus_stats.workspace.files import File
@@ -99,7 +100,36 @@ def _word_features(
     return {"hypothesis": [hypothesis], "premise": [premise], "pair": [hypothesis, *contrast]}
 
 
-@stage(version=5)
+@dataclass(frozen=True)
+class Blind:
+    """What a guesser sees of an item's options, beside their words."""
+
+    #: Every mark on their surface, and not just those that were found to tell.
+    marks: File
+    parts: list[File]
+    #: The named cues that do not look at the question.
+    cues: list[str]
+
+    def features(
+        self, table: pl.DataFrame, fired: dict[str, np.ndarray]
+    ) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Each cue and mark that singles an option out, in the whole corpus and in its part."""
+        marks = read(self.marks).collect()
+        cue, row = np.nonzero([fired[name] for name in self.cues])
+        row = np.append(row, marks["pair"].to_numpy().astype(np.int64) - table["pair"][0])
+        cue = np.append(cue, marks["cue"].to_physical().to_numpy().astype(int) + len(self.cues))
+        example = table["example"].to_numpy()
+        alone = pl.DataFrame({"example": example[row], "cue": cue}).is_unique().to_numpy()
+        row, cue = row[alone], cue[alone]
+        n_options = table.select(pl.len().over("example")).to_series().to_numpy().astype(np.int64)
+        found = [(row, _hashed(cue, 7)), (np.arange(len(table)), _hashed(n_options, 8))]
+        if self.parts:
+            parts = stable_hashes(read(self.parts).collect()["part"]) % HASHED_FEATURES
+            found.append((row, _hashed(parts[example[row]].astype(np.int64) << _BITS | cue, 9)))
+        return found
+
+
+@stage(version=6)
 def prepare_baselines(
     out: Path,
     files: ShardFiles,
@@ -109,6 +139,7 @@ def prepare_baselines(
     named: list[str],
     discovered: list[str],
     fold_cues: list[Cue],
+    blind: Blind | None,
 ) -> Facts:
     """One shard's features. `fold_cues` are the discovered cues that only some fold has."""
     shard, table = Shard(paths(files), ""), folds_and_labels(files, label_map, labels)
@@ -123,6 +154,8 @@ def prepare_baselines(
     table = table.with_columns(pl.Series(f"cue {name}", column) for name, column in columns.items())
     write(table.with_columns(overlap=bins), out, "table")
     sources = _word_features(shard, bins, fired[: len(named)])
+    if blind:
+        sources["blind"] = [*sources["hypothesis"], *blind.features(table, columns)]
     sizes = {name: _save(out, name, len(table), parts) for name, parts in sources.items()}
     cells = table.filter(pl.col("label") >= 0).group_by("fold", "label").len()
     span = table["pair"][0], table["pair"][-1] + 1
@@ -198,15 +231,22 @@ def named_cues(audit: AuditBuilder) -> list[str]:
 
 
 def _jobs(audit: AuditBuilder, split: str) -> list[Job]:
-    tables, named, discovered = audit.tables, named_cues(audit), cue_names(audit, "discovered")
+    tables, named = audit.tables, named_cues(audit)
+    discovered = cue_names(audit, "discovered", "surface")
     by_fold = {c.name: c for f in audit.cues_without_fold for c in f if c.name not in discovered}
     label_map, more = (
         tables.file("label_map", split),
         [*by_fold.values()] * (split == audit.training),
     )
+    shards = tables.shards(split, "groups")
+    blind: list[Blind | None] = [None] * len(shards)
+    if "blind_guesser" in audit.kind.baselines:
+        cues = read(tables.file("cues", split)).filter("compares_sides").collect()["cue"]
+        seen = [name for name in named if name not in cues]
+        blind = [Blind(own, tables.files("parts", split), seen) for own in marks(audit, split)]
     return [
-        prepare_baselines(shard, label_map, audit.labels, hits, named, discovered, more)
-        for shard, hits in zip(tables.shards(split, "groups"), tables.hits(split), strict=True)
+        prepare_baselines(shard, label_map, audit.labels, hits, named, discovered, more, own)
+        for shard, hits, own in zip(shards, tables.hits(split), blind, strict=True)
     ]
 
 

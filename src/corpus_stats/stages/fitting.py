@@ -39,6 +39,7 @@ class Budget:
 BUDGETS = {"premise": Budget(30_000, 2, 40_000), "pair": Budget(100_000, 2, 300_000)}
 #: Long hypotheses are thinned further, to this many n-grams in all.
 _MOST_NGRAMS = 20_000_000
+_OF_NGRAMS = ("hypothesis", "pair", "blind")
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def fit_baselines(
 ) -> None:
     """Fit on the labelled pairs outside one fold (-1 for none)."""
     n, size = sum(n for _, _, n in features.cells), sum(s.facts["size"] for s in features.shards)
-    every = math.ceil(max(n / budget.pairs, size / _MOST_NGRAMS * (what in ("hypothesis", "pair"))))
+    every = math.ceil(max(n / budget.pairs, size / _MOST_NGRAMS * (what in _OF_NGRAMS)))
     keep = (pl.col("label") >= 0) & (pl.col("fold") != without_fold)
     # A very rare label may vanish from a sample, and a model needs two.
     if (rows := features.table(keep & sampled(every)))["label"].n_unique() < 2:

@@ -15,7 +15,7 @@ from corpus_stats.corpora.records import Summary
 from corpus_stats.corpora.splits import is_test
 from corpus_stats.formats.source import Source
 from corpus_stats.messages import log
-from corpus_stats.schema import SIDES
+from corpus_stats.schema import NO_PARTS, SIDES
 from corpus_stats.settings.base import NAMED_SOURCES
 from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.settings.reading import Frame, Reading, ReadingWithPaths
@@ -116,6 +116,8 @@ def read(folder: Path, parts: list[list[_Hashed]], reading: Reading, shard_rows:
 def ingest(settings: CorpusSettings, runner: Runner) -> Ingested:
     """Read every source, or find that the same bytes were read the same way before."""
     found, file_at = locating.locate(settings.sources, settings.labels), cache(File.at)
+    if settings.by != NO_PARTS:
+        found = locating.with_subjects(found, one_split=bool(settings.split))
     parts = corpus.groups_of(found, settings)
     groups = [
         [
@@ -129,9 +131,8 @@ def ingest(settings: CorpusSettings, runner: Runner) -> Ingested:
     fields |= {"label_names": None, "minus_one": None, "split": settings.split and "any"}
     # A file of labels is among its part's sources, and so is known by its content.
     fields["labels"] = ()
-    paths = [
-        name for name in (settings.group_column, settings.votes_column) if name and "." in name
-    ]
+    named = (settings.by, settings.group_column, settings.votes_column)
+    paths = [name for name in named if name and "." in name]
     reading = ReadingWithPaths.model_validate(fields | {"paths": paths})
 
     def read_groups(readings: dict[int, Reading]) -> list[tuple[list[Summary], Output]]:

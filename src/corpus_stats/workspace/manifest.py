@@ -56,6 +56,8 @@ class SplitInfo(Record):
     items: int = 0
     #: Whether the layout itself fixes the place of the right option, as chosen and rejected do.
     fixed_order: bool = False
+    #: Where files are its parts: the name of each, and its number of examples, in order.
+    file_parts: list[tuple[str, int]] = []
 
     @property
     def examples(self) -> int:

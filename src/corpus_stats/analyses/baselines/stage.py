@@ -62,11 +62,11 @@ def add(audit: AuditBuilder) -> None:
         )
         return
     named = features.named_cues(audit)
-    found = [*audit.cues_without_fold, audit.cues[-1]]
     inputs: dict[str, Sequence[Input]] = {
         "hypothesis_only": ["hypothesis"] * (FOLDS + 1),
         "paper_cues": [[cue.name for cue in PAPER if cue.name in named]] * (FOLDS + 1),
-        "all_cues": [named + [cue.name for cue in cues] for cues in found],
+        "all_cues": [named + [cue.name for cue in cues] for cues in audit.cues_without_fold],
+        "blind_guesser": ["blind"] * (FOLDS + 1),
     }
     inputs = {name: own for name, own in inputs.items() if name in audit.kind.baselines}
     models = fitted(audit, prepared[training], inputs)

@@ -35,7 +35,7 @@ DEFINITIONS = """
         definition || coalesce(' Unavailable: ' || unavailable_because || '.', '') AS "Definition"
     FROM cues
     WHERE $here
-    ORDER BY list_position(['paper', 'user', 'built-in', 'discovered'], origin), cue"""
+    ORDER BY list_position(['paper', 'user', 'built-in', 'surface', 'discovered'], origin), cue"""
 _CONDITIONALS = """
     SELECT cue AS "Cue", subset AS "Subset", label AS "Label", n_both AS "With both",
         n_cue AS "With the cue", n_label AS "With the label",

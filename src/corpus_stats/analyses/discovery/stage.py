@@ -257,4 +257,4 @@ def add(audit: AuditBuilder) -> None:
         cue_of = partial(discovery.ngram_cue, sides=audit.kind.sides)
         if cues := [[cue_of(*ngram) for ngram in found] for found in judged.facts["chosen"]]:
             audit.cues.append(cues[0])
-            audit.cues_without_fold = cues[1:]
+            audit.cues_without_fold = [*cues[1:], cues[0]]

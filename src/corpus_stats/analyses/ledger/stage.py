@@ -7,36 +7,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from corpus_stats.analyses.defects.fingerprints import fingerprints
 from corpus_stats.kinds import Trait
-from corpus_stats.schema import SIDES
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stats.groups import label_correlations
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
-from corpus_stats.workspace.tables import read, write
-
-
-def _fingerprints(shard: File, examples: list[File], sides: Sequence[str]) -> pl.DataFrame:
-    """Each example's texts as one 64-bit hash, so that no corpus need be held in memory."""
-    pairs = (
-        read(shard)
-        .select(
-            "pair",
-            texts=pl.struct(*SIDES).hash(),
-            hypothesis=pl.col("hypothesis").hash(),
-            empty=pl.any_horizontal(pl.col(sides).str.strip_chars() == ""),
-        )
-        .collect()
-    )
-    own = read(examples).filter(pl.col("pair").is_between(pairs["pair"][0], pairs["pair"][-1]))
-    found = own.select("pair", label=pl.col("gold").cast(pl.Categorical)).collect()
-    if len(found) < len(pairs):
-        example = found["pair"].search_sorted(pairs["pair"], "right")
-        pairs = pairs.group_by(example, maintain_order=True).agg(
-            "texts", "hypothesis", pl.col("empty").any()
-        )
-        pairs = pairs.with_columns(pl.col("texts", "hypothesis").hash())
-    return pairs.drop("pair").hstack(found.select("label"))
+from corpus_stats.workspace.tables import write
 
 
 def _repeats(hashes: pl.Series) -> pl.Series:
@@ -55,7 +32,7 @@ def _hypotheses_keep_labels(rows: pl.DataFrame) -> bool:
     return bool(label_correlations(labels, groups, int(labels.max()) + 1).min() > 0.5)
 
 
-@stage(version=4)
+@stage(version=5)
 def keep_ledger(
     out: Path,
     splits: list[list[File]],
@@ -65,7 +42,7 @@ def keep_ledger(
 ) -> Facts:
     """A file for each split, named by its position."""
     frames = [
-        pl.concat(_fingerprints(shard, own, sides) for shard in split)
+        pl.concat(fingerprints(shard, own, sides) for shard in split)
         for split, own in zip(splits, examples, strict=True)
     ]
     once_a_split = pl.concat(
@@ -77,7 +54,7 @@ def keep_ledger(
         repeats = _repeats(frame["texts"])
         has_copies = frame["texts"].is_in(repeats.implode())
         repeated = frame.filter(has_copies)
-        disagree = pl.col("label").drop_nulls().n_unique().over("texts") > 1
+        disagree = pl.col("key").drop_nulls().n_unique().over("texts") > 1
         row = {
             "rows_read": len(frame) + skipped[i],
             "skipped": skipped[i],

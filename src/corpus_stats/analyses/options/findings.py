@@ -10,8 +10,7 @@ from corpus_stats.analyses.cues.nesting import nested
 from corpus_stats.cues.options import POSITION, WORD
 from corpus_stats.kinds.choice import Choice
 from corpus_stats.report.finding import Finding
-from corpus_stats.report.wording import Row, bits, count, in_split, of_split
-from corpus_stats.schema import ALPHA
+from corpus_stats.report.wording import Row, count, in_split
 from corpus_stats.workspace.views import Views
 
 _STRONGEST, _MOST_OF_THE_USERS = 6, 3
@@ -37,17 +36,11 @@ _ELSEWHERE = f"""
     WHERE NOT $any OR coalesce(there, 0) / (productivity - chance) < 0.5
     QUALIFY row_number() OVER (PARTITION BY split ORDER BY {STRENGTH}) = 1
     ORDER BY split"""
-_IN_ANY_PART = "SELECT false"
+_IN_ANY_PART = "SELECT count(*) > 0 FROM part_cues WHERE corpus = $corpus AND verdict = 'valid'"
 _TESTED = """
     SELECT count(DISTINCT cue) FILTER (NOT starts_with(cue, $word)),
         count(DISTINCT cue) FILTER (starts_with(cue, $word))
     FROM option_cues WHERE corpus = $corpus AND n_applicable >= few_pairs()"""
-_OPTIONS_ALONE = """
-    SELECT m.*, u.bits, u.label_entropy, is_training FROM model_item_scores AS m
-    JOIN splits USING (corpus, split)
-    JOIN usable_information AS u USING (corpus, split)
-    WHERE corpus = $corpus AND model = 'hypothesis_only' AND source = 'hypothesis' AND n > 0
-    ORDER BY split = 'test' DESC, is_training, split"""
 
 
 def the_option(cue: str, origin: str) -> str:
@@ -56,6 +49,8 @@ def the_option(cue: str, origin: str) -> str:
         return f"option {cue.removeprefix(POSITION)}"
     if origin == "built-in" and cue in ("longest_option", "shortest_option"):
         return f"the {cue.removesuffix('_option')} option"
+    if origin == "surface" and cue.endswith(("_number", "_others")) and not cue.startswith("has_"):
+        return f"the option with {Choice().phrase(cue, origin)}"
     return f"the one option with {Choice().phrase(cue, origin)}"
 
 
@@ -77,7 +72,7 @@ def findings(views: Views) -> list[Finding]:
     found += _of_other_splits(views, bool(valid))
     if not any(finding.strong for finding in found) and not views.frame(_IN_ANY_PART).item():
         found.append(_nothing(views))
-    return [*found, *_options_alone(views)]
+    return found
 
 
 def _of_other_splits(views: Views, main_has_any: bool) -> list[Finding]:
@@ -127,30 +122,10 @@ def _nothing(views: Views) -> Finding:
     if not n + n_words:
         sentence = "No cue singles out an option in enough items to be tested."
         return Finding("too few items", "the options", sentence, kind="options")
+    within = ["split"] * bool(views.manifest.splits[1:]) + ["part"] * views.manifest.has("parts")
     sentence = (
         f"Of {count(n, 'cue')} and {count(n_words, 'word')} that could be tested, none picks out "
         "the right option clearly more or less often than chance"
-        + (", in any split." if views.manifest.splits[1:] else ".")
+        + (f", in any {' or '.join(within)}." if within else ".")
     )
     return Finding("no shortcut found", "the options", sentence, kind="options")
-
-
-def _options_alone(views: Views) -> list[Finding]:
-    """How they do on a test split or, if they do well only there, on the training split."""
-    rows = views.rows(_OPTIONS_ALONE)
-    found = [_alone(row) for row in rows[:1] + [row for row in rows if row["is_training"]]]
-    return [finding for finding in found if finding.strong][:1] or found[:1]
-
-
-def _alone(row: Row) -> Finding:
-    badge = "no clear effect"
-    if row["p_value"] <= ALPHA and row["accuracy"] > row["chance"]:
-        badge = "gives answers away" if row["accuracy"] >= 1.1 * row["chance"] else "negligible"
-    sentence = (
-        f"A model that sees only the options' words gets {row['accuracy']:.1%} of held-out "
-        f"{of_split(row['split'])}items right, against {row['chance']:.1%} by chance. It recovers "
-        f"{bits(row['bits'])} of the {row['label_entropy']:.2f} bits that say whether an option "
-        "is right."
-    )
-    strong, subject = badge == "gives answers away", "the options alone"
-    return Finding(badge, subject, sentence, strong, "information", row["split"])

@@ -85,7 +85,7 @@ def discover(audit: AuditBuilder) -> None:
         (judged,) = audit.store(f"Testing words in {split}", split, [job])
         if cues := [[option_cues.word_cue(*w) for w in own] for own in judged.facts["chosen"]]:
             audit.cues.append(cues[0])
-            audit.cues_without_fold = cues[1:]
+            audit.cues_without_fold = [*cues[1:], cues[0]]
 
 
 def add(audit: AuditBuilder) -> None:

@@ -11,6 +11,7 @@ from corpus_stats.cues.edits.checks import CHECKS, Check
 from corpus_stats.cues.edits.edit import Edit
 from corpus_stats.cues.edits.sentences import PLAIN, QUALITIES
 from corpus_stats.cues.edits.words import placebo_words
+from corpus_stats.cues.surface import surface_cue
 from corpus_stats.errors import CorpusStatsError, listing
 from corpus_stats.messages import log
 from corpus_stats.schema import CONTRADICTION, ENTAILMENT
@@ -144,6 +145,8 @@ def _claims(audit: AuditBuilder, rows: list[dict[str, Any]]) -> list[Claim]:
         if row["origin"] == "discovered":
             side, _, ngram = name.partition(":")
             cue = ngram_cue(side, ngram, target, audit.kind.sides)
+        elif row["origin"] == "surface":
+            cue = surface_cue(name, audit.kind.sides)
         stated = row["definition"], target, row["direction"], row["unavailable_because"]
         claims.append(Claim(name, *stated, cue, supplied.get(name, ())))
     if unknown := sorted(supplied.keys() - {claim.name for claim in claims}):

@@ -55,7 +55,10 @@ def compact(matrix: Matrix) -> Matrix:
 def labelled_splits(audit: AuditBuilder) -> dict[str, Split]:
     winning = audit.kind.winning_label
     correct = None if winning is None else audit.labels.index(winning)
-    names, found = (named_cues(audit), cue_names(audit, "discovered"), [*inputs_of(audit)]), {}
+    names, found = (
+        (named_cues(audit), cue_names(audit, "discovered", "surface"), [*inputs_of(audit)]),
+        {},
+    )
     for name, features in prepared(audit).items():
         gold = read(audit.tables.files("examples", name)).drop_nulls("gold").select("example")
         table = features.table(pl.col("label") >= 0)

@@ -48,6 +48,7 @@ class Choice(Kind):
     baselines = {
         "hypothesis_only": "each option's words, without the question",
         "all_cues": "every cue, discovered ones included",
+        "blind_guesser": "every cue, surface mark and word of the options, without the question",
     }
     # A question is the same for all its options, and so is no source.
     sources = {"hypothesis": "option", "overlap": "overlap", "cues": "cues", "pair": "whole item"}

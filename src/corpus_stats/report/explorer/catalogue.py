@@ -15,7 +15,7 @@ _MOST_CELLS = 30_000
 _CUES = """
     SELECT split, cue, target_label, direction, definition FROM cues
     WHERE corpus = $corpus AND available
-    ORDER BY list_position(['paper', 'user', 'built-in', 'discovered'], origin), cue"""
+    ORDER BY list_position(['paper', 'user', 'built-in', 'surface', 'discovered'], origin), cue"""
 _SUBSETS = "SELECT split, subset, n FROM subsets WHERE corpus = $corpus ORDER BY n DESC, subset"
 _RANKED = "SELECT split, max(rank) FROM overlap_ranking WHERE corpus = $corpus GROUP BY split"
 _CELLS = """

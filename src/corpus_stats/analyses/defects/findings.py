@@ -1,0 +1,106 @@
+"""How many examples are repeated or broken, with the first few by name."""
+
+from corpus_stats import kinds
+from corpus_stats.report.finding import Finding
+from corpus_stats.report.wording import Row, count, in_split, joined
+from corpus_stats.workspace.views import Views
+
+#: What an example has, for each kind but the duplicates. Those that only options can have are last.
+BROKEN = {
+    "empty_text": "an empty text",
+    "garbled_text": "garbled text or a control character",
+    "repeated_option": "a repeated option",
+    "padding": "padding in place of an option",
+    "one_option": "only one option",
+    "no_key": "no right option",
+    "several_keys": "several right options",
+}
+_MOST_OVERLAPS, _MUCH = 3, 0.01
+#: An example goes by its id or, if it has none, by its number.
+NAMED = """
+    WITH named AS (
+        SELECT corpus, split, example, part, pair, coalesce(example_id, '#' || example) AS id
+        FROM examples WHERE corpus = $corpus
+    )
+    SELECT d.*, own.id, own.part, own.pair, other.id AS other_id, other.part AS other_part
+    FROM defects AS d
+    JOIN named AS own USING (corpus, split, example)
+    LEFT JOIN named AS other
+        ON (other.corpus, other.split, other.example) = (d.corpus, d.split, d.other_example)"""
+_COUNTS = f"""
+    SELECT split, kind, count(*) AS k, min_by(id, example) AS id,
+        min_by(other_id, example) AS other_id, count(*) FILTER (part <> other_part) AS across
+    FROM ({NAMED}) GROUP BY ALL"""
+_OVERLAPS = """
+    FROM part_overlaps WHERE corpus = $corpus AND share >= $much AND k > 1
+    QUALIFY row_number() OVER (
+        PARTITION BY split, least(part, other_part), greatest(part, other_part)
+        ORDER BY share DESC, part) = 1
+    ORDER BY share DESC, split, part, other_part"""
+#: By kind of defect.
+Counts = dict[str, Row]
+
+
+def counted(views: Views) -> dict[str, Counts]:
+    """By split, for those that have any defect."""
+    found: dict[str, Counts] = {}
+    for row in views.rows(_COUNTS):
+        found.setdefault(row["split"], {})[row["kind"]] = row
+    return dict(sorted(found.items()))
+
+
+def findings(views: Views) -> list[Finding]:
+    by_split, found = counted(views), []
+    for wanted, finding in ((["duplicate"], _duplicates), (list(BROKEN), _broken)):
+        sizes = {
+            split: n
+            for split, own in by_split.items()
+            if (n := sum(own[kind]["k"] for kind in wanted if kind in own))
+        }
+        if sizes:
+            worst = max(sizes, key=lambda split: sizes[split] / views.on(split).info.examples)
+            others = [f"{n:,} in {split}" for split, n in sizes.items() if split != worst]
+            elsewhere = f" There are more elsewhere: {joined(others, 5)}." if others else ""
+            badge, subject, sentence = finding(views.on(worst), by_split[worst])
+            strong = sizes[worst] >= _MUCH * views.on(worst).info.examples
+            found.append(Finding(badge, subject, sentence + elsewhere, strong, "defects", worst))
+    overlaps = views.rows(_OVERLAPS, much=_MUCH)
+    return [_overlap(views.on(row["split"]), row) for row in overlaps[:_MOST_OVERLAPS]] + found
+
+
+def _all(views: Views) -> str:
+    return count(views.info.examples, in_split(views) + kinds.of(views).example)
+
+
+def _duplicates(views: Views, counts: Counts) -> tuple[str, str, str]:
+    kind, copies = kinds.of(views), counts["duplicate"]
+    k, answer = copies["k"], "label" if kind.one_pair else "answer"
+    sentence = (
+        f"{k:,} of {_all(views)} ({k / views.info.examples:.1%}) repeat{'s' * (k == 1)} an earlier "
+        f"{kind.example}{'' if kind.one_pair else ', in any order of the options'}, as "
+        f"{copies['id']} repeats {copies['other_id']}."
+    )
+    if copies["across"]:
+        sentence += f" For {copies['across']:,} of them, the first copy is in another part."
+    if conflicts := counts.get("conflicting_duplicate"):
+        sentence += (
+            f" The {answer} differs in {conflicts['k']:,}, as between {conflicts['other_id']} and "
+            f"{conflicts['id']}."
+        )
+    return "has duplicates", f"repeated {kind.example}s", sentence
+
+
+def _broken(views: Views, counts: Counts) -> tuple[str, str, str]:
+    said = [
+        f"{own['k']:,} {'has' if own['k'] == 1 else 'have'} {what} "
+        f"({'such as ' * (own['k'] > 1)}{own['id']})"
+        for kind, what in BROKEN.items()
+        if (own := counts.get(kind))
+    ]
+    return "has defects", f"broken {kinds.of(views).example}s", f"Of {_all(views)}, {joined(said)}."
+
+
+def _overlap(views: Views, row: Row) -> Finding:
+    among = count(row["n"], in_split(views) + kinds.of(views).example)
+    sentence = f"Of its {among}, {row['k']:,} ({row['share']:.1%}) are in {row['other_part']} too."
+    return Finding("overlaps", f"the part {row['part']}", sentence, True, "defects", row["split"])
