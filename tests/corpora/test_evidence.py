@@ -121,6 +121,30 @@ def test_scores_settle_what_0_and_1_mean_between_a_and_b(read, refusal):
     assert right(read(lines(scored), "c.jsonl")) == [0, 1]
 
 
+def test_answers_that_mostly_name_no_option_are_asked_about(read, refusal):
+    assert "--answer-form letter" in refusal(quiz("ABCCC", "xy"), "c.jsonl")
+    assert right(read(quiz("ABCCC", "xy"), "c.jsonl", answer_form="letter")) == [0, 1]
+
+
+def test_two_conversations_need_no_question_beside_them(read):
+    def chat(reply):
+        return [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": reply}]
+
+    both = {"conversation_a": chat("Yes?"), "conversation_b": chat("Go.")}
+    pairs = read(lines(both | {"winner": w} for w in ("model_b", "tie (bothbad)")), "c.jsonl")
+    assert (right(pairs), pairs["premise"][0]) == ([1], "Hi")
+
+
+def test_a_damaged_cell_among_winners_is_a_bad_row(refusal):
+    rows = "".join(f"Why so?,So.,No.,{a},0\n" for a in (1, 1, "#REF!"))
+    header = "prompt,response_a,response_b,winner_a,winner_b\n"
+    assert "line 4: its 'winner_a' is neither 0 nor 1" in refusal(header + rows)
+
+
+def test_items_without_a_header_may_end_in_a_separator(read):
+    assert right(read("Why so?,w,x,y,B,\nHow so?,w,x,y,C,\n")) == [1, 2]
+
+
 def test_two_answer_columns_must_agree(read, refusal):
     assert right(read(quiz("ABD", label=[0, 1, 3]), "c.jsonl")) == [0, 1, 3]
     assert right(read(quiz([1, 2], label="BC"), "c.jsonl")) == [1, 2]

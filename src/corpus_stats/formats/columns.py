@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import polars as pl
 
@@ -69,6 +70,7 @@ _KNOWN = {
 } - {"entailment"}
 
 
+@lru_cache(maxsize=4_096)
 def fold(name: str) -> str:
     """A column's name without case, spaces or punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name[:200]).casefold())
@@ -102,7 +104,7 @@ def every(columns: Sequence[str], names: Iterable[str]) -> list[str]:
 
 def filled(frame: pl.DataFrame, columns: Iterable[str]) -> list[str]:
     """Those of the columns that hold anything."""
-    return [name for name in columns if (frame[name] != "").any()]
+    return [name for name in columns if any(frame[name].head(1)) or (frame[name] != "").any()]
 
 
 def text_columns(columns: Sequence[str]) -> tuple[str, str] | None:

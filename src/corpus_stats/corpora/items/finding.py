@@ -10,7 +10,7 @@ from string import ascii_lowercase
 import polars as pl
 
 from corpus_stats.corpora.cells import unpacked
-from corpus_stats.corpora.items import answers, habits, lettering
+from corpus_stats.corpora.items import answers, dialogues, habits, lettering
 from corpus_stats.corpora.items.shapes import Shape, mark
 from corpus_stats.formats import columns
 
@@ -85,7 +85,8 @@ def shape_of(
         return shape and habits.with_habits(shape, frame)
     free = [name for name in filled if name not in shape.columns]
     shape = replace(shape, question=(question,) if question else _question(free, named))
-    if not (shape.question or shape.first_is_right or options or answer or shape.options[1:] == ()):
+    is_asked = shape.question or dialogues.is_chat(unpacked(sample[shape.options[0]][0]))
+    if not (is_asked or shape.first_is_right or options or answer or shape.options[1:] == ()):
         return None  # Columns such as a and b are as likely to be the two texts of a pair.
     if not shape.first_is_right:
         answer = answer or next(iter(answer_columns(free, shape)), None)
@@ -219,6 +220,8 @@ def _numbered(names: list[str]) -> Shape | None:
 
 def _without_header(frame: pl.DataFrame) -> Shape | None:
     """MMLU's files: the question, each option, and the right one's letter."""
+    if not columns.filled(frame, frame.columns[-1:]):  # A separator ends each line.
+        frame = frame[frame.columns[:-1]]
     if not 4 <= frame.width <= 28:
         return None
     question, *options, answer = frame.columns

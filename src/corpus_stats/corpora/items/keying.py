@@ -173,9 +173,15 @@ class Keying:
                 flags=["--select", "--answer-form"],
             )
         form = f" as {keys.IN_WORDS[self.given]}" if self.given else " in most items"
+        rest = ""
+        for best, count in self.evidence.fits.most_common(1) if not self.given else ():
+            rest = (
+                f" {count:,} of {self.evidence.n:,} are {keys.IN_WORDS[best]}. If the rest have no "
+                f"right option, pass {option('answer_form', best)}."
+            )
         return CorpusStatsError(
             f"{said}name none of the options{form}. Give {option('answer_column')} a column of "
-            f"letters, positions or texts, or make one with {option('select')}.",
+            f"letters, positions or texts, or make one with {option('select')}.{rest}",
             flags=["--answer-column", "--select"],
         )
 
