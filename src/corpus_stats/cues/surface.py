@@ -99,8 +99,8 @@ def _of_one_text() -> dict[str, tuple[str, pl.Expr]]:
         said = f"{'an' if name[0] in 'aeiou' else 'a'} {name.replace('_', ' ')}"
         found[f"has_{name}"] = said, _TEXT.str.contains(mark, literal=True)
         if not mark.isspace():
-            found[f"starts_{name}"] = f"{said} at the start", mark == _FIRST
-            found[f"ends_{name}"] = f"{said} at the end", mark == _LAST
+            found[f"starts_{name}"] = f"{said} at the start", _FIRST.eq(mark)
+            found[f"ends_{name}"] = f"{said} at the end", _LAST.eq(mark)
     return found | {name: (said, _TEXT.str.contains(p)) for name, (said, p) in _PATTERNS.items()}
 
 

@@ -1,7 +1,6 @@
 """Text in any encoding, as UTF-8 blocks that end where a line ends."""
 
 import codecs
-import io
 import re
 from collections.abc import Iterator
 from itertools import chain
@@ -19,6 +18,7 @@ _ENCODINGS = (
 )
 #: Below this, chardet has found no language in the text, as in UTF-8 with a damaged byte.
 _LEAST_CONFIDENCE = 0.02
+_MOST_WORDS = 2_000
 Blocks = Iterator[tuple[int, bytes]]
 
 
@@ -96,6 +96,7 @@ def _as_utf8(chunks: Iterator[bytes], context: Context) -> Iterator[bytes]:
 
 def _detected(data: bytes, context: Context) -> str:
     import chardet
+    import ftfy
 
     guess = chardet.detect(
         data,
@@ -112,9 +113,11 @@ def _detected(data: bytes, context: Context) -> str:
             flags=["--encoding"],
         )
     if not found.startswith("utf"):
-        line = next((line for line in io.BytesIO(data) if not line.isascii()), b"")
-        example = next((w for w in line.decode(found, "replace").split() if not w.isascii()), "")
-        if guess["confidence"] < _LEAST_CONFIDENCE:
+        words = [w for w in data.decode(found, "replace").split() if not w.isascii()][:_MOST_WORDS]
+        garbled = [word for word in words if ftfy.fix_encoding(word) != word]
+        example = next(iter(garbled or words), "")
+        # UTF-8 with a damaged byte reads as garble in any other encoding, which ftfy can tell.
+        if guess["confidence"] < _LEAST_CONFIDENCE or len(garbled) > len(words) / 4:
             raise CorpusStatsError(
                 f"{context.name} is not valid UTF-8, and no other encoding fits it well: the best, "
                 f"{found}, gives {shown(example)}. Pass {option('encoding', 'utf-8')} to find the "

@@ -161,7 +161,7 @@ def _with_files(kept: pl.DataFrame, splits: Sequence[SplitInfo]) -> pl.DataFrame
     """With `part`, where files were the parts: one file must say what their names did."""
     if not any(split.file_parts for split in splits):
         return kept
-    sizes = [(s.name, *own) for s in splits for own in s.file_parts or [(None, s.examples)]]
+    sizes = [(s.name, *own) for s in splits for own in s.file_parts or [(s.name, s.examples)]]
     parts = pl.DataFrame(
         sizes, {"split": pl.String, "part": pl.String, "n": pl.Int64}, orient="row"
     )

@@ -16,11 +16,14 @@ BROKEN = {
     "several_keys": "several right options",
 }
 _MOST_OVERLAPS, _MUCH = 3, 0.01
-#: An example goes by its id or, if it has none, by its number.
+#: An example goes by its id or else its position: in its part, if that is one run of the split.
 NAMED = """
     WITH named AS (
-        SELECT corpus, split, example, part, pair, coalesce(example_id, '#' || example) AS id
+        SELECT corpus, split, example, part, pair, coalesce(example_id, CASE
+            WHEN max(example) OVER own - min(example) OVER own < count(part) OVER own
+            THEN part || '#' || (example - min(example) OVER own) ELSE '#' || example END) AS id
         FROM examples WHERE corpus = $corpus
+        WINDOW own AS (PARTITION BY split, part)
     )
     SELECT d.*, own.id, own.part, own.pair, other.id AS other_id, other.part AS other_part
     FROM defects AS d
@@ -31,6 +34,18 @@ _COUNTS = f"""
     SELECT split, kind, count(*) AS k, min_by(id, example) AS id,
         min_by(other_id, example) AS other_id, count(*) FILTER (part <> other_part) AS across
     FROM ({NAMED}) GROUP BY ALL"""
+_REORDERED = """
+    WITH copies AS (FROM defects WHERE $here AND kind = 'duplicate'),
+    texts AS (
+        SELECT example, list(hypothesis ORDER BY pair) AS options
+        FROM (FROM stored.groups WHERE $here) JOIN stored.pairs USING (corpus, split, pair)
+        WHERE example IN (SELECT unnest([example, other_example]) FROM copies)
+        GROUP BY example
+    )
+    SELECT count(DISTINCT options) - 1
+    FROM (SELECT DISTINCT example, other_example AS first FROM copies
+        UNION SELECT other_example, other_example FROM copies) JOIN texts USING (example)
+    GROUP BY first"""
 _OVERLAPS = """
     FROM part_overlaps WHERE corpus = $corpus AND share >= $much AND k > 1
     QUALIFY row_number() OVER (
@@ -77,11 +92,16 @@ def _duplicates(views: Views, counts: Counts) -> tuple[str, str, str]:
     k, answer = copies["k"], "label" if kind.one_pair else "answer"
     sentence = (
         f"{k:,} of {_all(views)} ({k / views.info.examples:.1%}) repeat{'s' * (k == 1)} an earlier "
-        f"{kind.example}{'' if kind.one_pair else ', in any order of the options'}, as "
+        f"{kind.example}, as "
         f"{copies['id']} repeats {copies['other_id']}."
     )
+    if not kind.one_pair and (moved := int(views.frame(_REORDERED).to_series().sum())):
+        sentence += (
+            f" Of those, {k - moved:,} {'is' if k - moved == 1 else 'are'} word for word, and "
+            f"{moved:,} {'has' if moved == 1 else 'have'} the options in another order."
+        )
     if copies["across"]:
-        sentence += f" For {copies['across']:,} of them, the first copy is in another part."
+        sentence += f" For {copies['across']:,}, the first copy is in another part."
     if conflicts := counts.get("conflicting_duplicate"):
         sentence += (
             f" The {answer} differs in {conflicts['k']:,}, as between {conflicts['other_id']} and "

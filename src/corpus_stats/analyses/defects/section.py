@@ -36,7 +36,7 @@ def sections(views: Views) -> list[Section]:
     parts = 'part AS "Part", other_part AS "Its part",' * views.manifest.has("parts")
     caption = (
         f"Up to {_MOST_OF_A_KIND} of each kind; the defects view has all. An id such as #12 is a "
-        "position in the split, from 0."
+        "position in the split, from 0, and law#12 is one in the part law."
     )
     listed = grid(views, "Each one", _LISTED.format(parts=parts), caption=caption, searchable=True)
     return [Section("Defects", [counts, grid(views, "Parts that overlap", _OVERLAPS), listed])]

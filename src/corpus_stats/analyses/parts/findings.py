@@ -55,6 +55,6 @@ def _finding(views: Views, row: Row) -> Finding:
             f"{the_option(cue, row['origin'])} is right in {only}{row['k']:,} of {among} "
             f"({row['rate']:.1%}), against {row['chance']:.1%} by chance"
         )
-    sentence = f"In {row['part']}, {said}. Over all the parts, the share is {row['pooled']:.1%}."
+    sentence = f"In {row['part']}, {said}. Over all the parts, that is {row['pooled']:.1%}."
     subject = f"{kind.subject(cue)} in {row['part']}"
     return Finding(badge, subject, sentence, True, "part", row["split"])
