@@ -89,8 +89,8 @@ _AMONG_OPTIONS = {
 def _of_one_text() -> dict[str, tuple[str, pl.Expr]]:
     """By name: what follows "pairs with", and a test of text and its first and last character."""
     found = {
-        "leading_space": ("a leading space", _FIRST.str.contains(r"\s")),
-        "trailing_space": ("a trailing space", _LAST.str.contains(r"\s")),
+        "leading_space": ("a leading space", _FIRST.eq(" ")),
+        "trailing_space": ("a trailing space", _LAST.eq(" ")),
     }
     for name, (said, regex) in _CLASSES.items():
         found[f"starts_{name}"] = f"a {said} at the start", _FIRST.str.contains(regex)
@@ -98,9 +98,8 @@ def _of_one_text() -> dict[str, tuple[str, pl.Expr]]:
     for name, mark in _MARKS.items():
         said = f"{'an' if name[0] in 'aeiou' else 'a'} {name.replace('_', ' ')}"
         found[f"has_{name}"] = said, _TEXT.str.contains(mark, literal=True)
-        if not mark.isspace():
-            found[f"starts_{name}"] = f"{said} at the start", _FIRST.eq(mark)
-            found[f"ends_{name}"] = f"{said} at the end", _LAST.eq(mark)
+        found[f"starts_{name}"] = f"{said} at the start", _FIRST.eq(mark)
+        found[f"ends_{name}"] = f"{said} at the end", _LAST.eq(mark)
     return found | {name: (said, _TEXT.str.contains(p)) for name, (said, p) in _PATTERNS.items()}
 
 

@@ -82,3 +82,16 @@ def passed(tests: pl.DataFrame) -> pl.DataFrame:
     return kept.sort(
         (_z().abs() / pl.col("design_effect").sqrt()).round(9), "cue", descending=[True, False]
     )
+
+
+def counted(hits: pl.DataFrame, units: pl.DataFrame) -> pl.DataFrame:
+    """cue, label, n, k and chance, for every cue that applies and every label, with no test."""
+    rows = units[hits["pair"]].with_columns(hits["cue"]).filter("judged")
+    if "item" in units.columns:
+        cells = _of_options(rows)[1]
+    else:
+        rates = units.filter("judged")["label"].value_counts(normalize=True, name="chance")
+        cells = rows.group_by("cue").agg(n=pl.len()).join(rates, how="cross")
+        cells = cells.join(rows.group_by("cue", "label").len("k"), on=["cue", "label"], how="left")
+    schema = {name: _TESTS[name] for name in ("cue", "label", "n", "k", "chance")}
+    return cells.select(*schema).fill_null(0).cast(pl.Schema(schema)).sort("cue", "label")

@@ -5,6 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from corpus_stats import kinds
+from corpus_stats.analyses.comparison import marks
 from corpus_stats.analyses.options.findings import the_option
 from corpus_stats.report import wording
 from corpus_stats.report.finding import Finding
@@ -73,7 +74,8 @@ _OPTIONS = """
     SELECT cue, coalesce(a.origin, b.origin) AS origin, a, b
     FROM (FROM own WHERE $here) AS a
     FULL JOIN (FROM own WHERE corpus = $base AND split = $base_split) AS b USING (cue)
-    WHERE 'valid' IN (a.verdict, b.verdict) AND CASE
+    WHERE 'valid' IN (a.verdict, b.verdict)
+        AND (a.cue = b.cue OR coalesce(a.origin, b.origin) <> 'surface') AND CASE
         WHEN a.enough AND b.enough
             THEN abs(a.excess - b.excess) > $z * sqrt(a.variance + b.variance)
         ELSE abs(coalesce(a.coverage, 0) - coalesce(b.coverage, 0))
@@ -114,9 +116,10 @@ def findings(views: Views, base: Views) -> list[Finding]:
 
 def _differences(views: Views, base: Views, level: float) -> list[Finding]:
     z = critical(level / max(len(views.frame(MOVED, **values(base))), 1))
+    one_sided = marks.findings(views, base, "new", z) + marks.findings(base, views, "gone", z)
     if all(kinds.Trait.OPTIONS in kinds.of(own).traits for own in (views, base)):
-        return _options(views, base, z) + _bits(views, base, level)
-    one_sided = _one_sided(views, base, "new", z) + _one_sided(base, views, "gone", z)
+        return one_sided + _options(views, base, z) + _bits(views, base, level)
+    one_sided += _one_sided(views, base, "new", z) + _one_sided(base, views, "gone", z)
     return (
         _shares(views, base, level) + one_sided + _odds(views, base, z) + _bits(views, base, level)
     )

@@ -24,6 +24,12 @@ def screen(out: Path, hits: list[File], units: Units, by_part: bool) -> Facts:
     return {"tests": n_tests}
 
 
+@stage(version=1)
+def count_marks(out: Path, hits: list[File], units: Units) -> None:
+    """A comparison needs a mark's counts in a corpus where it is no cue."""
+    write(screening.counted(read(hits).collect(), units.frame(by_part=False)), out, "mark_counts")
+
+
 def strongest(screened: Sequence[Output], most: int) -> pl.DataFrame:
     """Each cue's best test, of those that pass one correction over all.
 
@@ -43,6 +49,7 @@ def add(audit: AuditBuilder) -> None:
     jobs = []
     for split in audit.labelled:
         units, found = Units.of(audit, split), marks(audit, split)
+        audit.store(f"Counting the surface marks of {split}", split, [count_marks(found, units)])
         jobs += [screen(found, units, by_part) for by_part in {False, bool(units.parts)}]
     if jobs:
         chosen = strongest(audit.run("Testing surface marks", jobs), _MOST_CUES)
