@@ -32,8 +32,8 @@ def test_a_planted_word_is_found_and_reported_by_item(cli, corpus_file):
     corpus_file(train, "train.jsonl"), corpus_file(quiz(40, 1, 0.4) + train[:5], "test.jsonl")
     said = cli("run", "train.jsonl", "test.jsonl", "--name", "c").out
     n = sum("surely" in item["choices"][item["answer"]] for item in train)
-    assert f"“surely” is right in {n} of {n} items (100.0%), against 25.0% by chance" in said
-    assert "the options alone [gives answers away]" in said
+    assert f"“surely” is right in {n} of {n} train items (100.0%), against 25.0% by chance" in said
+    assert "a blind guesser [gives answers away]" in said
     assert "Of its 45 items, 5 are in train" in said
     assert "premise" not in said
     assert "pairs" not in said

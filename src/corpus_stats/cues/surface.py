@@ -12,7 +12,7 @@ from corpus_stats.workspace.tables import scan
 
 #: What starts the name of a mark on the premise, and not on the hypothesis.
 OF_PREMISE = "premise_"
-_MARKS = {
+MARKS = {
     "full_stop": ".",
     "comma": ",",
     "semicolon": ";",
@@ -95,7 +95,7 @@ def _of_one_text() -> dict[str, tuple[str, pl.Expr]]:
     for name, (said, regex) in _CLASSES.items():
         found[f"starts_{name}"] = f"a {said} at the start", _FIRST.str.contains(regex)
         found[f"ends_{name}"] = f"a {said} at the end", _LAST.str.contains(regex)
-    for name, mark in _MARKS.items():
+    for name, mark in MARKS.items():
         said = f"{'an' if name[0] in 'aeiou' else 'a'} {name.replace('_', ' ')}"
         found[f"has_{name}"] = said, _TEXT.str.contains(mark, literal=True)
         found[f"starts_{name}"] = f"{said} at the start", _FIRST.eq(mark)

@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from random import Random
 
 from corpus_stats.cues.cue import Cue
-from corpus_stats.cues.edits import antonym, length, negation, overlap, words
+from corpus_stats.cues.edits import antonym, length, negation, overlap, surface, words
 from corpus_stats.cues.edits.edit import Arms, Edit, Place, Texts, placed
 
 _REWRITING = "it would take rewriting the hypothesis, which may change the label"
@@ -43,6 +43,9 @@ def edits_of(
     }
     if is_ours and cue.name in built_in:
         return built_in[cue.name]
+    if cue.origin == "surface":
+        edit = surface.of_mark(cue.name)
+        return [edit] if edit else "edits add a sentence at the end, which cannot give that mark"
     phrases = [" ".join(phrase) for phrase in cue.options.get("phrases", ())]
     if listed := phrases or cue.options.get("words"):
         return [words.of_words(cue.name, listed, place, telling, qualities)]
