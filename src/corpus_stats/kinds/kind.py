@@ -176,10 +176,6 @@ class Kind:
             credit=(pl.col("predicted") == pl.col("gold")).cast(pl.Int8),
         )
 
-    def judged(self, pairs: pl.DataFrame, examples: pl.DataFrame) -> pl.DataFrame:
-        """From each pair's `suggested` and `p_label` to each example's, under its first pair."""
-        return pairs
-
 
 def ids_of(texts: pl.Series) -> pl.Series:
     """A number for each text, which is the same in every split."""

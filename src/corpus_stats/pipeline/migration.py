@@ -11,7 +11,7 @@ from pathlib import Path
 import platformdirs
 import polars as pl
 
-from corpus_stats.analyses import defects, leakage, ledger, options, review
+from corpus_stats.analyses import defects, leakage, ledger, options
 from corpus_stats.analyses.analysis import in_full
 from corpus_stats.errors import CorpusStatsError, readable
 from corpus_stats.messages import log, muted
@@ -118,7 +118,6 @@ def _remade(workspace: Path, manifest: Manifest, earlier: Manifest | None) -> Ma
         defects.stage.add(audit)
         if not audit.settings.quick:
             leakage.stage.add(audit)
-            review.stage.add_own(audit)
         if options.ANALYSIS.applies_to(audit.kind):
             for step in (in_full(options.stage.discover), options.stage.add):
                 step(audit)

@@ -59,7 +59,7 @@ def findings(views: Views, found: list[Finding]) -> list[Finding]:
             f"export {name} --subset balanced{repaired} --output balanced.jsonl",
         ),
         (
-            fitted,
+            (fitted and kind.one_pair) or manifest.has("model_votes"),
             "review",
             f"Look at the {rows} whose labels are least likely",
             f"export {name} --subset suspect --output review.xlsx",

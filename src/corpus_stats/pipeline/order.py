@@ -20,6 +20,7 @@ from corpus_stats.analyses import (
     overlap,
     parts,
     probes,
+    ranks,
     reliance,
     reordering,
     review,
@@ -72,6 +73,7 @@ ANALYSES = (
     probes.ANALYSIS,
     reordering.ANALYSIS,
     review.ANALYSIS,
+    ranks.ANALYSIS,
     ledger.ANALYSIS,
 )
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from corpus_stats import kinds
 from corpus_stats.analyses.repairs.proof import COUNTEREXAMPLES, HARD
-from corpus_stats.analyses.review.stage import least_likely
+from corpus_stats.analyses.review.stage import MODELS_NEEDED, least_likely
 from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.settings.export import Export
 from corpus_stats.workspace import database
@@ -46,8 +46,8 @@ _OUTERMOST = """
     SELECT json_serialize_sql('SELECT ' || ?) ->> '$.statements[0].node.select_list[0].type'"""
 _SHEET = """
     $split AS split, row_number() OVER (ORDER BY score DESC, pair) AS rank, {}, label,
-    array_to_string(votes, ', ') AS votes, suggested, round(score, 3) AS rounded, judged_by,
-    NULL::VARCHAR AS verdict"""
+    array_to_string(votes, ', ') AS votes, model_votes, suggested, round(score, 3) AS rounded,
+    judged_by, NULL::VARCHAR AS verdict"""
 
 
 def needs_a_full_run(manifest: Manifest, what: str, of: str = "labels") -> CorpusStatsError:
@@ -128,6 +128,10 @@ def suspect(views: Views, splits: Sequence[SplitInfo], keep: float | None) -> pl
         most = _SHEET_ROWS if keep is None else math.ceil(round(keep * labelled, 6))
         parts.append(own.frame(least_likely(kind, columns, most)).rename({"rounded": "score"}))
     if (sheet := pl.concat(parts)).is_empty():
+        if not kind.one_pair:
+            raise CorpusStatsError(f"{MODELS_NEEDED} Join some, and then export again.")
         error = needs_a_full_run(views.manifest, option("subset", "suspect"))
         raise CorpusStatsError(f"{error} A held-out model with probabilities will also do.")
-    return sheet.drop(name for name in ("pair_id", "votes") if not sheet[name].count())
+    return sheet.drop(
+        name for name in ("pair_id", "votes", "model_votes") if not sheet[name].count()
+    )

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 TEACHES = "What does this corpus teach?"
 LEARNED = "Which models learned it?"
+AHEAD = "Which models are ahead?"
 MOVED = "What moved since the last result?"
 NEXT = "What should I do next?"
 #: The kinds of finding that are about a shortcut in the corpus's texts.
 SHORTCUTS = ("cue", "words", "options", "information", "part")
-_QUESTIONS = {"model": LEARNED, "family": LEARNED, "probe": LEARNED, "moved": MOVED, "next": NEXT}
+_QUESTIONS = dict.fromkeys(("model", "family", "probe"), LEARNED)
+_QUESTIONS |= {"ranks": AHEAD, "moved": MOVED, "next": NEXT}
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import mean, stdev
 
-from corpus_stats.analyses.models.findings import with_drops
+from corpus_stats.analyses.models.findings import together, with_drops
 from corpus_stats.analyses.options.findings import distinct, the_option
 from corpus_stats.report.finding import Finding
 from corpus_stats.report.wording import Row, count, joined, right
@@ -15,6 +15,13 @@ _MOST_NAMED = 3
 _SCORES = """
     FROM model_item_scores JOIN models USING (corpus, split, model)
     WHERE corpus = $corpus AND origin <> 'baseline' ORDER BY split, model"""
+_HABITS = """
+    SELECT model, if(pull > 0, 'drawn to ', 'avoiding ') || cue AS habit FROM model_option_cues
+    WHERE $here AND significant
+    UNION ALL
+    SELECT model, 'favouring the ' || if(n_first_twice > n_last_twice, 'first', 'last') || ' shown'
+    FROM model_item_scores WHERE $here AND abs(n_first_twice - n_last_twice) - 1
+        > z_among(1) * sqrt(n_first_twice + n_last_twice)"""
 _PULLS = """
     SELECT p.*, c.origin FROM model_option_cues AS p JOIN cues AS c USING (corpus, split, cue)
     WHERE $here AND model = $model AND pull IS NOT NULL
@@ -36,7 +43,7 @@ def findings(views: Views) -> list[Finding]:
             found.append(
                 _family(here, subject, rows) if is_family else _model(here, subject, rows[0])
             )
-    return with_drops(views, found)
+    return together(views, with_drops(views, found), _HABITS)
 
 
 def _drawn_by(pulls: Sequence[Row]) -> list[Row]:

@@ -1,10 +1,13 @@
 """What is said of a model of any kind."""
 
+from collections import Counter
 from dataclasses import replace
 
 from corpus_stats.report.finding import Finding
 from corpus_stats.workspace.views import Views
 
+#: More models than this, on one split, share one finding. A family counts as one.
+_MOST_APART = 4
 #: Each model's best other split, where its accuracy is clearly, and five points or more, higher.
 _DROPS = """
     SELECT model, a.split, b.split AS other, b.accuracy
@@ -31,4 +34,37 @@ def with_drops(views: Views, findings: list[Finding]) -> list[Finding]:
                 strong=True,
             )
         found.append(finding)
+    return found
+
+
+def together(views: Views, findings: list[Finding], habits: str) -> list[Finding]:
+    """Many models' findings as one for each split, but for any that tell of a fall.
+
+    `habits` is a query for `model` and `habit`, which is what follows "3 of them".
+    """
+    found = []
+    for split, n in Counter(finding.split for finding in findings).items():
+        own = [finding for finding in findings if finding.split == split]
+        if n <= _MOST_APART:
+            found += own
+            continue
+        names = [
+            m.name for m in views.manifest.models if m.split == split and m.origin != "baseline"
+        ]
+        sql = f"""
+            SELECT habit, count(DISTINCT model) AS n, min(model) FROM ({habits})
+            WHERE model IN $models GROUP BY habit ORDER BY n DESC, habit"""
+        rows = views.on(str(split)).frame(sql, models=names).rows()
+        said = [
+            f"{habit}: {model if k == 1 else f'{k} of the {len(names)}'}"
+            for habit, k, model in rows
+        ]
+        subject = f"{len(names)} models" + f" on {split}" * bool(views.manifest.splits[1:])
+        badge, sentence = "no clear pattern", "No cue clearly goes with any one's errors."
+        if said:
+            more = f", and {len(said) - 6} more" * (len(said) > 6)
+            sentence = f"{'; '.join(said[:6])}{more}. The report has a table of each model and cue."
+            badge, sentence = "follow cues", sentence[0].upper() + sentence[1:]
+        found.append(Finding(badge, subject, sentence, bool(said), "family", split))
+        found += [finding for finding in own if finding.badge.startswith("falls from")]
     return found

@@ -6,42 +6,21 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from corpus_stats.analyses.models.paired import Test, accuracies, credits
 from corpus_stats.schema import BASELINES
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.stats import groups, significance
+from corpus_stats.stats import significance
 from corpus_stats.stats.reliance import shared_variance
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, write
 
-_MANY_GROUPS = 30
 _OF_A_MODEL = ("answers", "predictions")
 _SCHEMA = {
     **dict.fromkeys(("first", "second", "measure"), pl.String),
     **dict.fromkeys(("n", "only_first", "only_second"), pl.Int64),
     **dict.fromkeys(("difference", "p_value"), pl.Float64),
 }
-#: The measure, n, only_first, only_second, difference and p_value.
-Test = tuple[str, int, int | None, int | None, float | None, float | None]
-
-
-def _accuracies(first: np.ndarray, second: np.ndarray, group: np.ndarray) -> Test | None:
-    """Each array has a credit for each example, or NaN where the model was not judged on it."""
-    both = ~np.isnan(first - second)
-    if not (n := int(both.sum())):
-        return None
-    lead, group = (first - second)[both].astype(float).round(6), group[both]
-    ahead, behind = int((lead > 0).sum()), int((lead < 0).sum())
-    p_value = significance.mcnemar_exact(ahead, behind)
-    # Among few groups, what their rows share can come out as nothing by chance.
-    few = groups.effective_groups(np.bincount(group)) < min(_MANY_GROUPS, n)
-    terms = lead - lead.mean()
-    shared = shared_variance(terms, np.bincount(group, terms)) > 1e-6
-    # McNemar's test sees only who is ahead, and not by how much where ties shared the credit.
-    if few or shared or not lead.std() or (lead % 1).any():
-        grouped = groups.mean(lead, group)
-        p_value = max(p_value, grouped.p_value if grouped.error else 0.5**grouped.freedom)
-    return "accuracy", n, ahead, behind, float(lead.sum()) / n, p_value
 
 
 def _correlations(first: pl.DataFrame, second: pl.DataFrame) -> Test | None:
@@ -76,15 +55,13 @@ def pair_models(
     gold = scored.join(grouped, on="pair", maintain_order="left").collect()
     right, scores = {}, {}
     for name, files in models.items():
-        judged = read(files["answers"]).select("example", "credit").drop_nulls().collect()
-        right[name] = np.full(len(group), np.nan, np.float32)
-        right[name][judged["example"].to_numpy()] = judged["credit"].to_numpy()
+        right[name] = credits(files["answers"], len(group))
         given = read(files["predictions"]).select("pair", "predicted_score").drop_nulls().collect()
         scores[name] = gold.join(given, on="pair", maintain_order="left")
     found = []
     for first, second in itertools.combinations(sorted(models), 2):
         tests = (
-            _accuracies(right[first], right[second], group),
+            accuracies(right[first], right[second], group),
             _correlations(scores[first], scores[second]),
         )
         found += [(first, second, *test) for test in tests if test]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from corpus_stats import kinds
 from corpus_stats.analyses.cues.selection import PAPER_CUES
-from corpus_stats.analyses.models.findings import with_drops
+from corpus_stats.analyses.models.findings import together, with_drops
 from corpus_stats.analyses.models.selection import model_splits
 from corpus_stats.report.finding import Finding
 from corpus_stats.report.wording import Row, count, joined, points, right
@@ -33,6 +33,9 @@ _FOLLOWED = """
 _SEEN = """
     SELECT cue, n, detectable FROM model_shortcuts
     WHERE $here AND model = $model AND NOT follows ORDER BY detectable NULLS LAST, cue"""
+_HABITS = (
+    "SELECT model, 'erring with ' || cue AS habit FROM model_shortcuts WHERE $here AND follows"
+)
 
 
 def findings(views: Views) -> list[Finding]:
@@ -46,7 +49,7 @@ def findings(views: Views) -> list[Finding]:
         own = [_model(here, model) for model in models if not families[split, model]]
         own += [_family(here, row) for row in here.rows("FROM family_scores WHERE $here")]
         found += [replace(f, subject=f.subject + where, split=split) for f in own]
-    return with_drops(views, found)
+    return together(views, with_drops(views, found), _HABITS)
 
 
 def _model(views: Views, model: str) -> Finding:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import altair as alt
 
 from corpus_stats import kinds
-from corpus_stats.analyses.review.stage import least_likely
-from corpus_stats.report.blocks import Block, Figure, Grid, Section
+from corpus_stats.analyses.review.stage import MODELS_NEEDED, least_likely
+from corpus_stats.report.blocks import Block, Figure, Grid, Section, Text
 from corpus_stats.report.style import chart, percent_axis, tooltips, unchecked
 from corpus_stats.workspace.views import Views
 
@@ -34,6 +34,7 @@ def _top(views: Views) -> list[Block]:
         "Label": "label",
         "Suggested": "suggested",
         "Votes": "array_to_string(votes, ', ')",
+        "Models' votes": "model_votes",
         "Score": "score",
         "Judged by": "judged_by",
     }
@@ -44,13 +45,17 @@ def _top(views: Views) -> list[Block]:
 
     if (rows := views.frame(sql(columns))).is_empty():
         return []
-    rows = rows if rows["Votes"].count() else rows.drop("Votes")
+    rows = rows.drop(name for name in ("Votes", "Models' votes") if not rows[name].count())
+    voted = "the share of votes for the best rival, less that for the label"
     caption = (
-        "The score is −ln p(label). A high one may mean a doubtful label, or only a hard row. "
-        "`export --subset suspect` writes more of them as a sheet to fill in."
+        "The score is "
+        f"{voted if views.manifest.entries('model_votes', views.split) else '−ln p(label)'}. A "
+        "high one may mean a doubtful label, or only a hard row. `export --subset suspect` "
+        "writes more of them as a sheet to fill in."
     )
     query = views.shown(sql(rows.columns))
-    table = Grid("The least likely labels", rows, caption, query, missing="–")
+    where = f" in {views.split}" * bool(views.manifest.splits[1:])
+    table = Grid(f"The least likely labels{where}", rows, caption, query, missing="–")
     return [table]
 
 
@@ -79,5 +84,10 @@ def _maps(views: Views) -> list[Block]:
 
 
 def sections(views: Views) -> list[Section]:
-    judged = views.manifest.has("own_judgements", "judgements")
-    return [Section("Rows to review", [*(_top(views) if judged else ()), *_maps(views)])]
+    manifest, one_pair = views.manifest, kinds.of(views).one_pair
+    voted = [split.name for split in manifest.splits if manifest.entries("model_votes", split.name)]
+    own = [views.split] * (one_pair and manifest.has("information", "judgements"))
+    blocks = [block for split in dict.fromkeys(voted + own) for block in _top(views.on(split))]
+    if not one_pair and not voted and views.info.labelled:
+        blocks.append(Text(MODELS_NEEDED, "note"))
+    return [Section("Rows to review", [*blocks, *_maps(views)])]

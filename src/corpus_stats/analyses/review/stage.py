@@ -1,4 +1,4 @@
-"""How likely each joined model finds each pair's label, once its probabilities are calibrated."""
+"""What the joined models make of each label: by their votes, or by calibrated probabilities."""
 
 import math
 from pathlib import Path
@@ -6,13 +6,15 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from corpus_stats.analyses.review.voting import cast_votes, count_votes
 from corpus_stats.kinds import Kind
 from corpus_stats.messages import log
 from corpus_stats.schema import named_for_training
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stats import information
-from corpus_stats.workspace.cache import Facts, stage
+from corpus_stats.workspace.cache import Facts, Output, stage
 from corpus_stats.workspace.files import File
+from corpus_stats.workspace.manifest import ModelInfo
 from corpus_stats.workspace.tables import read, write
 
 #: No corpus's labels are so clean that a model which never saw them agrees with more than this.
@@ -23,6 +25,11 @@ _PASSED_OVER = (
 )
 #: Files round small probabilities to 0, and no model is that sure.
 _LEAST = 1e-9
+MODELS_NEEDED = (
+    "Finding doubtful keys takes the answers of models that do better than chance, at best three "
+    "or more."
+)
+_FEWEST_VOICES = 3
 _ENOUGH_TO_CALIBRATE = 30_000
 _WHOLE_ITEMS = "(FROM internal.item_texts WHERE $here)"
 
@@ -57,45 +64,68 @@ def judge_labels(out: Path, predictions: list[File], ranking: File, labels: list
     return {"agreement": float((p.argmax(axis=1) == label).mean())}
 
 
-@stage(version=1)
-def judge_own(out: Path, kind: Kind, information: File, examples: list[File]) -> None:
-    """What our own model of the whole pair makes of each example of one shard."""
-    pairs = read(information).select("pair", "suggested", "p_label").collect()
-    span = pl.col("pair").is_between(pairs["pair"].min(), pairs["pair"].max())
-    write(kind.judged(pairs, read(examples).filter(span).collect()), out, "own_judgements")
-
-
-def add_own(audit: AuditBuilder) -> None:
-    for split in audit.labelled:
-        examples, shards = (audit.tables.files(name, split) for name in ("examples", "information"))
-        jobs = (judge_own(audit.kind, shard, examples) for shard in shards)
-        audit.store(f"Judging the labels of {split}", split, jobs)
-
-
 def add(audit: AuditBuilder) -> None:
-    """A model that has learned a wrong label finds it likely, and so would hide it."""
-    tables = audit.tables
-    tables.drop("judgements")
-    for split in audit.labelled:
-        own = [m for m in audit.models_by_split().get(split, ()) if m.origin != "baseline"]
-        ranking = tables.file("ranking", split)
-        jobs = (
-            judge_labels(tables.files("predictions", split, m.name), ranking, audit.labels)
-            for m in own
+    audit.tables.drop("judgements", "model_votes")
+    for split, models in audit.models_by_split().items():
+        if split in audit.labelled:
+            own = [model for model in models if model.origin != "baseline"]
+            _add_votes(audit, split, own)
+            if audit.kind.one_pair:
+                _add_judgements(audit, split, own)
+
+
+def _add_votes(audit: AuditBuilder, split: str, models: list[ModelInfo]) -> None:
+    tables, one_pair = audit.tables, audit.kind.one_pair
+    # Our own model of a pair beats the votes of one or two. Of an item, it knows nothing.
+    fewest = _FEWEST_VOICES if one_pair else 1
+    if len({model.family or model.name for model in models}) < fewest:
+        return
+    examples = tables.files("examples", split)
+    jobs = (
+        cast_votes(
+            tables.files("answers", split, model.name),
+            tables.files("predictions", split, model.name) if one_pair else [],
+            examples,
+            one_pair,
         )
-        for model, output in zip(
-            own, audit.run(f"Judging the labels of {split}", jobs), strict=True
-        ):
-            if not output.files:
-                continue
-            if model.settings.get("held_out") or not (
-                why := _unfit(split, output.facts["agreement"])
-            ):
-                tables.add_outputs(split, [output], model.name)
-            elif (note := _PASSED_OVER.format(why)) not in model.notes:
-                log.info("%s: %s", model.name, note)
-                noted = model.model_copy(update={"notes": [*model.notes, note]})
-                audit.models = [noted if other is model else other for other in audit.models]
+        for model in models
+    )
+    voters = _fit_to_judge(audit, models, audit.run(f"Gathering the votes on {split}", jobs))
+    voices = [model.family or model.name for model, _ in voters]
+    if len(set(voices)) >= fewest:
+        job = count_votes([output["votes"] for _, output in voters], voices, examples, one_pair)
+        audit.store(f"Counting the votes on {split}", split, [job])
+
+
+def _add_judgements(audit: AuditBuilder, split: str, models: list[ModelInfo]) -> None:
+    tables, ranking = audit.tables, audit.tables.file("ranking", split)
+    jobs = (
+        judge_labels(tables.files("predictions", split, model.name), ranking, audit.labels)
+        for model in models
+    )
+    judged = audit.run(f"Judging the labels of {split}", jobs)
+    for model, output in _fit_to_judge(audit, models, judged):
+        tables.add_outputs(split, [output], model.name)
+
+
+def _fit_to_judge(
+    audit: AuditBuilder, models: list[ModelInfo], outputs: list[Output]
+) -> list[tuple[ModelInfo, Output]]:
+    """A model that has learned a wrong label finds it likely, and so would hide it."""
+    fit = []
+    for model, output in zip(models, outputs, strict=True):
+        if not output.files:
+            continue
+        why = _unfit(model.split, output.facts["agreement"])
+        if not why or model.settings.get("held_out"):
+            fit.append((model, output))
+            continue
+        at = [(m.name, m.split) for m in audit.models].index((model.name, model.split))
+        notes, note = audit.models[at].notes, _PASSED_OVER.format(why)
+        if note not in notes:
+            log.info("%s: %s", model.name, note)
+            audit.models[at] = audit.models[at].model_copy(update={"notes": [*notes, note]})
+    return fit
 
 
 def _unfit(split: str, agreement: float) -> str | None:
@@ -110,7 +140,7 @@ def least_likely(kind: Kind, columns: str, most: int) -> str:
     """A query for the examples at the top of `rows_to_review`, with `pair_id` and their texts."""
     # Not by `rank`, which would sort the whole split.
     top = f"""
-        SELECT pair, example, label, suggested, score, judged_by, votes
+        SELECT pair, example, label, suggested, score, judged_by, votes, model_votes
         FROM rows_to_review WHERE $here ORDER BY score DESC, pair LIMIT {most}"""
     texts = """(FROM pairs WHERE $here)""" if kind.one_pair else _WHOLE_ITEMS
     return f"""

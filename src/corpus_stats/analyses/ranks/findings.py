@@ -1,0 +1,111 @@
+"""Who is ahead, who is tied, and how fine a difference the corpus can show."""
+
+from math import comb
+
+from corpus_stats import kinds
+from corpus_stats.analyses.ranks.stage import LEVEL
+from corpus_stats.report.finding import Finding
+from corpus_stats.report.wording import Row, count, joined
+from corpus_stats.stats.reliance import critical
+from corpus_stats.workspace.views import Views
+
+_MOST_NAMED = 4
+_RANKS = "FROM model_ranks WHERE $here ORDER BY rank, model"
+_LEADS = "SELECT subset, first, second FROM stored.model_leads WHERE $here ORDER BY ALL"
+#: The standard error of a typical difference, from the examples on which two models part.
+_ERROR = """
+    SELECT median(sqrt(only_model + only_other) / n) FROM model_comparisons
+    WHERE $here AND measure = 'accuracy' AND model IN $models AND other IN $models"""
+_UNANIMOUS = """
+    SELECT count(*) FILTER (worst = 1), count(*) FILTER (best = 0), count(*) FROM (
+        SELECT min(credit) AS worst, max(credit) AS best FROM answers
+        WHERE $here AND model IN $models GROUP BY example HAVING count(credit) = len($models))"""
+_DOUBTED = """
+    SELECT count(*) FILTER (score > 0), count(*) FILTER (score = 1), any_value(judged_by)
+    FROM stored.model_votes WHERE $here"""
+_WITHOUT = {"no_shortcut": "that a shortcut gives away", "no_suspect": "whose key is outvoted"}
+
+
+def findings(views: Views) -> list[Finding]:
+    found = []
+    for split in (info.name for info in views.manifest.splits):
+        where = f" on {split}" * bool(views.manifest.splits[1:])
+        if views.manifest.entries("model_ranks", split):
+            found += _ranks(views.on(split), where)
+        if views.manifest.entries("model_votes", split):
+            found += _doubted(views.on(split), where)
+    return found
+
+
+def _ranks(views: Views, where: str) -> list[Finding]:
+    by_subset: dict[str, list[Row]] = {}
+    for row in views.rows(_RANKS):
+        by_subset.setdefault(row["subset"], []).append(row)
+    if len(rows := by_subset.pop("all", [])) < 2:
+        return []
+    noun, models = kinds.of(views).example, [row["model"] for row in rows]
+    leads = {subset: set[tuple[str, str]]() for subset in ("all", *by_subset)}
+    for subset, first, second in views.frame(_LEADS).iter_rows():
+        leads[subset].add((first, second))
+
+    def scored(row: Row) -> str:
+        return f"{row['model']} ({row['accuracy']:.1%})"
+
+    first, *others = rows
+    tied = [scored(row) for row in others if (first["model"], row["model"]) not in leads["all"]]
+    said = [
+        f"{scored(first)} scores highest, but is not clearly ahead of {joined(tied, _MOST_NAMED)}."
+        if tied
+        else f"{scored(first)} is clearly ahead of {'the rest, led by ' * bool(others[1:])}"
+        f"{scored(others[0])}."
+    ]
+    n_pairs = comb(len(rows), 2)
+    if others[1:]:
+        said.append(
+            f"{scored(rows[-1])} is last. Of the {n_pairs:,} pairs of models, "
+            f"{len(leads['all']):,} clearly differ."
+        )
+    if error := views.frame(_ERROR, models=models).item():
+        least = 100 * critical(LEVEL / n_pairs) * error
+        said.append(f"It takes about {least:.1f} points to tell two of them apart.")
+    if len({row["n"] for row in rows}) > 1:
+        said.append(f"They answered different {noun}s, so each two are tested on those they share.")
+    right, wrong, n = views.frame(_UNANIMOUS, models=models).row(0)
+    every = "all" if others[1:] else "both"
+    said += [f"Of {count(n, noun)}, {every} get {right:,} right and {wrong:,} wrong."] * bool(n)
+    for subset, own in by_subset.items():
+        if dropped := max(row["n"] for row in rows) - max(row["n"] for row in own):
+            changed = _changed(leads["all"], leads[subset])
+            said.append(f"Without the {count(dropped, noun)} {_WITHOUT[subset]}, {changed}.")
+    badge = "tied at the top" if tied else "one is ahead"
+    subject = f"the ranks of {len(rows)} models{where}"
+    return [Finding(badge, subject, " ".join(said), kind="ranks", split=views.split)]
+
+
+def _changed(before: set[tuple[str, str]], after: set[tuple[str, str]]) -> str:
+    turned = [f"{a} moves ahead of {b}" for a, b in sorted(after) if (b, a) in before]
+    lost, won = (
+        len(one - other) - len(turned) for one, other in ((before, after), (after, before))
+    )
+    said = [joined(turned, 2) if turned else "no clear lead is reversed"]
+    said += [f"{lost:,} {'is' if lost == 1 else 'are'} no longer clear"] * bool(lost)
+    said += [f"{won:,} more {'becomes' if won == 1 else 'become'} clear"] * bool(won)
+    return joined(said) if before or after else "they are still tied"
+
+
+def _doubted(views: Views, where: str) -> list[Finding]:
+    kind, (outvoted, by_all, judged_by) = kinds.of(views), views.frame(_DOUBTED).row(0)
+    # One model's vote against a key is only its error.
+    if not outvoted or judged_by.endswith("model"):
+        return []
+    key = "label" if kind.one_pair else "key"
+    sentence = (
+        f"In {count(outvoted, kind.example)}, another answer gets more of {judged_by} than the "
+        f"{key}, and in {by_all:,} it gets them all. Some are only hard, but a wrong {key} is "
+        "likeliest among them."
+    )
+    return [
+        Finding(
+            "worth a look", f"outvoted {key}s{where}", sentence, kind="ranks", split=views.split
+        )
+    ]
