@@ -3,7 +3,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, front_end
 from corpus_stats.predictions.align import align
 from corpus_stats.predictions.memory import predictions_frame
 from corpus_stats.schema import in_label_order
@@ -11,6 +11,11 @@ from corpus_stats.settings.base import checked
 from corpus_stats.settings.model import ModelSettings
 
 CASES = Path(__file__).parent / "cases"
+
+
+@pytest.fixture(autouse=True)
+def _as_a_command_spells_them(monkeypatch):
+    monkeypatch.setattr(front_end, "command_line", True)
 
 
 @pytest.fixture(scope="session")

@@ -171,7 +171,7 @@ def test_position_takes_the_raw_or_the_labelled_count(join, refusal):
     assert said(join(lines([E, "-", *SAID[1:]]))) == EXPECTED
     message = refusal(lines(SAID[:3]), allow_partial=True)
     assert "3 predictions" in message
-    assert "5 rows, 4 of them labelled" in message
+    assert "5 pairs, 4 of them labelled" in message
 
 
 @pytest.mark.parametrize(
