@@ -23,7 +23,7 @@ def answer(premises, hypotheses):
 """
 
 
-def test_a_function_resumes_after_a_kill_and_sees_each_pair_once_shortest_first(
+def test_a_function_starts_afresh_after_a_kill_and_sees_each_pair_once_shortest_first(
     cli, start, corpus_file, save
 ):
     save(MODULE, "mine.py")
@@ -31,6 +31,7 @@ def test_a_function_resumes_after_a_kill_and_sees_each_pair_once_shortest_first(
     corpus = corpus_file([("p" * n, "h", "odd") for n in lengths])
     command = ("predict", "mine:answer", corpus, "--output", "p.csv")
     assert start(*command, env={"DIE": "1"}).wait() == 9
+    Path("asked.txt").unlink()
     cli(*command)
     assert list(map(len, Path("asked.txt").read_text().split())) == list(range(1, 51))
     assert pl.read_csv("p.csv").select("predicted", "p_even").rows() == [
@@ -38,34 +39,19 @@ def test_a_function_resumes_after_a_kill_and_sees_each_pair_once_shortest_first(
     ]
 
 
-def test_what_was_scored_before_an_error_is_kept_only_until_the_job_ends(tmp_path):
-    asked, state = [], {"broken": True, "label": "a"}
+def test_a_stopped_functions_old_answers_are_never_mixed_with_its_new_ones(tmp_path):
+    weights = {"label": "old", "calls": 0}
 
-    def flaky(premises, hypotheses):
-        if asked and state["broken"]:
+    def model(premises, hypotheses):
+        weights["calls"] += 1
+        if weights["calls"] == 2:
             raise TimeoutError("no reply")
-        asked.extend(premises)
-        return [state["label"]] * len(premises)
+        return [weights["label"]] * len(premises)
 
-    def answers():
-        return set(load_model(flaky, workspace=tmp_path).predict(PAIRS)["predicted"])
-
-    with pytest.raises(CorpusStatsError, match=r"raised TimeoutError: no reply.*32 answers so far"):
-        answers()
-    state["broken"] = False
-    assert (answers(), len(asked)) == ({"a"}, 50)
-    state["label"] = "b"
-    assert answers() == {"b"}
-
-
-def test_a_notebooks_function_starts_afresh_once_its_helper_is_edited(tmp_path):
-    cell = {}
-    exec("def model(premises, _): return [helper(p) for p in premises]", cell)
-    exec("left = iter(range(40))\ndef helper(_): return 'old' + '' * next(left)", cell)
-    with pytest.raises(CorpusStatsError, match="answers so far"):
-        load_model(cell["model"], workspace=tmp_path).predict(PAIRS)
-    exec("def helper(_): return 'new'", cell)
-    assert set(load_model(cell["model"], workspace=tmp_path).predict(PAIRS)["predicted"]) == {"new"}
+    with pytest.raises(CorpusStatsError, match="raised TimeoutError: no reply"):
+        load_model(model, workspace=tmp_path).predict(PAIRS)
+    weights["label"] = "new"
+    assert set(load_model(model, workspace=tmp_path).predict(PAIRS)["predicted"]) == {"new"}
 
 
 def test_a_lasting_models_answers_are_reused_and_damaged_ones_asked_again(tmp_path):

@@ -70,10 +70,12 @@ def test_a_model_with_no_trained_classifier_is_refused(cli, corpus_file):
     assert "would be random" in predicted(cli, corpus_file(ROWS), code=2)
 
 
-def test_a_long_pair_is_cut_with_a_warning(cli, corpus_file):
+def test_a_long_pair_is_refused_or_read_in_windows(cli, corpus_file):
     save_bert(["entailment", "contradiction"])
     corpus = corpus_file([("a cat " * 50, "a dog", "neutral"), *ROWS])
-    assert "Pairs truncated: 1." in cli("predict", "bert", corpus, "--output", "p.csv").err
+    assert "--windows" in cli("predict", "bert", corpus, "--output", "p.csv", code=2).err
+    assert not Path("p.csv").exists()
+    cli("predict", "bert", corpus, "--output", "p.csv", "--windows")
 
 
 def test_a_folder_that_is_no_model_is_refused(cli, corpus_file):
@@ -248,6 +250,13 @@ def test_windows_read_the_end_of_a_long_premise():
     surest = max(each.tolist(), key=lambda p: max(p[0], p[2]))
     assert shares(found)[0] == pytest.approx(surest, abs=1e-5)
     assert not found["cut"][0]
+
+
+def test_a_long_single_text_gets_the_answer_of_one_of_its_windows():
+    save_tiny("Roberta", pad_token="<pad>")
+    texts = pl.DataFrame({"premise": "", "hypothesis": ["cat " * 40, "cat " * 12]})
+    long, window = shares(load_model("tiny", windows=True).predict(texts))
+    assert long == pytest.approx(window, abs=1e-5)
 
 
 PROMPT = """prompt = "{premise} ? {hypothesis} ?"

@@ -13,7 +13,7 @@ from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.models import huggingface as hf
 from corpus_stats.models.interface import CUT
 from corpus_stats.models.outputs import classified
-from corpus_stats.models.windows import Probabilities, pooled, windows_of
+from corpus_stats.models.windows import Probabilities, pairs_in_windows, pooled
 
 
 class Classifier:
@@ -40,11 +40,12 @@ class Classifier:
             excess = len(whole) - self.most_tokens
             pieces = []
             if excess > 0 and self.windows:
-                pieces = windows_of(premise, excess, self.tokeniser)
+                pieces = pairs_in_windows(premise, hypothesis, excess, self.tokeniser)
             cut.append(excess > 0 and not pieces)
-            premises += pieces or [premise]
-            counts.append(len(pieces) or 1)
-            hypotheses += [hypothesis] * counts[-1]
+            read = pieces or [(premise, hypothesis)]
+            premises += [own for own, _ in read]
+            hypotheses += [own for _, own in read]
+            counts.append(len(read))
         found = pooled(self._probabilities(premises, hypotheses), counts, self.labels)
         return classified(found, self.labels).with_columns(pl.Series(CUT, cut, pl.Boolean))
 

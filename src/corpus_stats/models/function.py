@@ -1,9 +1,7 @@
 """A Python function as a model."""
 
-import hashlib
 import importlib
 import inspect
-import marshal
 import math
 import re
 import sys
@@ -11,7 +9,7 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import reduce
 from pathlib import Path
 from types import ModuleType
 from typing import Any, cast
@@ -20,8 +18,6 @@ import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.schema import PROBABILITY_PREFIX, in_label_order
-from corpus_stats.workspace.cache import content_key
-from corpus_stats.workspace.files import sha256
 
 #: (premises, hypotheses) -> a label, or a mapping of labels to probabilities, for each pair.
 Function = Callable[[list[str], list[str]], Any]
@@ -71,47 +67,6 @@ def _blamed(what: str) -> Iterator[None]:
         where = f" ({Path(own[0].filename).name}, line {own[0].lineno})" if own else ""
         said = f"{type(error).__name__}: {error}".rstrip(": .")
         raise CorpusStatsError(f"{what} raised {said}{where}.") from error
-
-
-def code_key(function: Any) -> str:
-    """What can be seen of a function: its code and file, its helpers, and its plain values."""
-    if isinstance(function, partial):
-        held = [*function.args, *function.keywords.values()]
-        return content_key(code_key(function.func), list(map(_seen, held)))
-    owner = getattr(function, "__self__", None)
-    if not hasattr(function, "__code__"):
-        owner, function = function, type(function).__call__
-    if not hasattr(function, "__code__"):
-        return content_key(repr(owner))
-    code = function.__code__
-    held = [*(function.__defaults__ or ()), *getattr(owner, "__dict__", {}).values()]
-    held += [cell.cell_contents for cell in function.__closure__ or ()]
-    file = Path(code.co_filename)
-    return content_key(
-        hashlib.sha256(marshal.dumps(code, 2)).hexdigest(),
-        sha256(file) if file.is_file() else None,
-        list(map(_seen, held)),
-        list(_named_by(function, {function})),
-    )
-
-
-def _named_by(function: Any, visited: set[object]) -> Iterator[str]:
-    """The globals that it uses, through the helpers beside it. A notebook has no file to hash."""
-    codes = [function.__code__]
-    for code in codes:
-        codes += filter(inspect.iscode, code.co_consts)
-        for value in map(function.__globals__.get, code.co_names):
-            if not inspect.isfunction(value) or value.__globals__ is not function.__globals__:
-                yield _seen(value)
-            elif value not in visited:
-                visited.add(value)
-                yield hashlib.sha256(marshal.dumps(value.__code__, 2)).hexdigest()
-                yield from _named_by(value, visited)
-
-
-def _seen(value: object) -> str:
-    # Not integers, which are often counters of the function's own calls.
-    return repr(value) if isinstance(value, str | float | Path) else type(value).__name__
 
 
 @dataclass(frozen=True)

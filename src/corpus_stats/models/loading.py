@@ -31,8 +31,8 @@ def load_model(
 
     `vectors` says where a saved model's word vectors are, if they have moved since it was trained.
     `label_names` names a model's numbered outputs. With a `prompt`, the model is a language model,
-    which chooses among those names or else the corpus's `labels`. With a `workspace`, answers are
-    kept there under the model's content, so that a job resumes and no pair is scored twice.
+    which chooses among those names or else the corpus's `labels`. With a `workspace`, the answers
+    of any but a function are kept there under the model's content, so that a job resumes.
     """
     name = name or (
         getattr(source, "__name__", "The function") if callable(source) else str(source)
@@ -46,9 +46,9 @@ def load_model(
     model: Model
     if is_function:
         called = source if callable(source) else function.imported(str(source), Path.cwd())
-        model, batch = function.FunctionModel(name, called, label_names), _FEW
-        content: list[object] = [name, function.code_key(called)]
-    elif is_saved:
+        # Nothing that can be seen of a function says whether it still gives the same answers.
+        return Scorer(name, function.FunctionModel(name, called, label_names), _FEW)
+    if is_saved:
         if label_names:
             raise CorpusStatsError(f"{source} knows its labels. Drop {option('label_names')}.")
         model, batch, content = _saved(folder, vectors)
@@ -67,7 +67,7 @@ def load_model(
         batch, content = _SOME, [revision(str(source)) if workspace else None, asked, windows]
     key = content_key(VERSION, content, label_names)
     kept = workspace / "cache" / f"answers-{key}" if workspace else None
-    return Scorer(name, model, batch, kept, lasting=not is_function)
+    return Scorer(name, model, batch, kept, limited=not is_saved or batch == _SOME)
 
 
 def _saved(folder: Path, vectors: str | None) -> tuple[Model, int, list[object]]:

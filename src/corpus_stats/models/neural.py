@@ -98,9 +98,12 @@ def train(
         scored = scored.sample(_MOST_PAIRS, seed=training.seed)
     with progress(f"Encoding with {encoder}", 1):
         cosines, cut = Encoder(encoder, first_token).cosines(scored)
+    whole = ~np.array(cut)
+    if scored.filter(whole)["score"].n_unique() < 2:
+        raise CorpusStatsError(f"These texts are too long for {encoder}. Choose another encoder.")
     if any(cut):
-        log.warning("Some texts are too long for %s. Pairs truncated: %d.", encoder, sum(cut))
-    curve = IsotonicRegression().fit(cosines, scored["score"])
+        log.info("Pairs too long for %s, which the calibration leaves out: %d.", encoder, sum(cut))
+    curve = IsotonicRegression().fit(cosines[whole], scored["score"].filter(whole))
     return {
         "classifier": classifier,
         "encoder": encoder,

@@ -14,7 +14,7 @@ from corpus_stats.models import huggingface as hf
 from corpus_stats.models.interface import CUT
 from corpus_stats.models.outputs import classified
 from corpus_stats.models.prompt import Prompt
-from corpus_stats.models.windows import Probabilities, pooled, windows_of
+from corpus_stats.models.windows import Probabilities, pairs_in_windows, pooled
 
 
 class Prompted:
@@ -63,9 +63,9 @@ class Prompted:
             own = [self._ids(self.prompt.filled(premise, hypothesis))]
             if (excess := len(own[0]) - self.most_tokens) > 0:
                 # The premise is what gives way, so that the question is still asked.
-                pieces = windows_of(premise, excess, self.tokeniser)
+                pieces = pairs_in_windows(premise, hypothesis, excess, self.tokeniser)
                 read = pieces if self.windows else pieces[:1]
-                own = [self._ids(self.prompt.filled(piece, hypothesis)) for piece in read] or own
+                own = [self._ids(self.prompt.filled(*piece)) for piece in read] or own
             too_long = any(len(ids) > self.most_tokens for ids in own)
             cut.append(too_long or (excess > 0 and not self.windows))
             inputs += [ids[-self.most_tokens :] for ids in own]

@@ -1,7 +1,6 @@
 """Asking any model: each distinct pair once, shortest first, with the answers kept as they come."""
 
 import hashlib
-import shutil
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,11 +8,14 @@ from pathlib import Path
 
 import polars as pl
 
-from corpus_stats.errors import CorpusStatsError
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.messages import log, progress
 from corpus_stats.models.interface import CUT, Model
 from corpus_stats.schema import PROBABILITY_PREFIX, SIDES
 from corpus_stats.workspace.tables import scan
+
+#: How many of the longest pairs are tried first.
+_LONGEST = 8
 
 
 @dataclass
@@ -26,18 +28,27 @@ class Scorer:
     batch: int
     #: Where this model's answers are kept, if anywhere.
     folder: Path | None = None
-    #: Whether they may be used again after the job ends. A function can change unseen.
-    lasting: bool = True
+    #: Whether it can read only so many tokens.
+    limited: bool = False
 
     def predict(self, pairs: pl.DataFrame) -> pl.DataFrame:
-        answers = self.answers(pairs)
-        if cut := answers[CUT].sum():
-            log.warning(
-                "Some pairs are too long for %s. Pairs truncated: %d. With --windows, a Hugging "
-                "Face model reads all of a long premise.",
-                *(self.name, cut),
-            )
+        """The predictions, each from the whole of its pair."""
+        if self.limited and len(pairs) > self.batch:  # So that a refusal costs no long wait.
+            length = pl.sum_horizontal(pl.col(*SIDES).str.len_bytes())
+            self.answers(pairs.top_k(_LONGEST, by=length), self._require_whole)
+        answers = self.answers(pairs, self._require_whole)
+        self._require_whole(answers)
         return answers.drop(CUT)
+
+    def _require_whole(self, answers: pl.DataFrame) -> None:
+        if CUT in answers.columns and answers[CUT].any():
+            raise CorpusStatsError(
+                f"Some pairs are too long for {self.name}, which would answer without reading all "
+                f"of them. With {option('windows', True)}, a Hugging Face model reads a long "
+                "premise or a single text in windows. Otherwise choose a model with a longer "
+                f"limit, or leave the long pairs out with {option('select')}.",
+                flags=["--windows", "--select"],
+            )
 
     def answers(
         self, pairs: pl.DataFrame, vet: Callable[[pl.DataFrame], object] = len
@@ -49,13 +60,8 @@ class Scorer:
         known = pl.concat([texts["key"].clear(), *(part["key"] for part in parts)])
         length = pl.sum_horizontal(pl.col(*SIDES).str.len_bytes())
         new = texts.unique("key").filter(~pl.col("key").is_in(known.implode())).sort(length, "key")
-        said = f"{self.name} has already answered {len(known):,} of the pairs."
-        if len(known) and self.lasting:
-            log.info("%s", said)
-        elif len(known):
-            log.warning(
-                "%s If it has changed since that run stopped, delete %s.", said, self.folder
-            )
+        if len(known) > _LONGEST:
+            log.info("%s has already answered %s of the pairs.", self.name, f"{len(known):,}")
         done = len(known)
         with progress(f"Predicting with {self.name}", len(new)) as advance:
             for batch in new.iter_slices(self.batch) if len(texts) else [new]:
@@ -63,8 +69,6 @@ class Scorer:
                 vet(parts[-1])
                 done += len(batch)
                 advance(len(batch))
-        if self.folder and not self.lasting:
-            shutil.rmtree(self.folder, ignore_errors=True)
         found = pl.concat(parts, how="diagonal_relaxed").unique("key", keep="first")
         return _completed(texts.select("key").join(found, on="key", maintain_order="left"))
 

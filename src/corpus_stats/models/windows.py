@@ -14,7 +14,16 @@ Probabilities = npt.NDArray[np.float64]
 _SPARE = 2
 
 
-def windows_of(premise: str, excess: int, tokeniser: Any) -> list[str]:
+def pairs_in_windows(
+    premise: str, hypothesis: str, excess: int, tokeniser: Any
+) -> list[tuple[str, str]]:
+    """A pair for each window of the premise or, for a single text, of that text."""
+    if premise:
+        return [(piece, hypothesis) for piece in _windows_of(premise, excess, tokeniser)]
+    return [("", piece) for piece in _windows_of(hypothesis, excess, tokeniser)]
+
+
+def _windows_of(premise: str, excess: int, tokeniser: Any) -> list[str]:
     """Pieces that are each `excess` tokens shorter than the premise, and overlap by half.
 
     There are none if the rest of the input leaves the premise no room.

@@ -38,7 +38,7 @@ def asked(audit: AuditBuilder, settings: ProbeSettings, function: Function | Non
         name=settings.name,
     )
     answers = model.answers(read(edited.pairs).collect(), partial(_meanings, audit, settings))
-    if model.lasting and model.folder:
+    if model.folder:
         audit.jobs.append(model.folder.name)  # So that a clean-up leaves them.
     meant = _meanings(audit, settings, answers)
     if cut := answers[CUT].sum():
