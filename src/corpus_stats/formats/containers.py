@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.formats import parallel, registry
+from corpus_stats.formats import inspect_log, parallel, registry
 from corpus_stats.formats.source import Source
 
 _NOT_DATA = re.compile(
@@ -49,7 +49,9 @@ def _listed(path: Path) -> list[tuple[PurePosixPath, Source]] | None:
         raise CorpusStatsError(f"{path} does not exist. Check the path.")
     if not path.is_file():
         raise CorpusStatsError(f"{path} is a pipe or a device. Save the data as a file first.")
-    if Source(path).head().startswith((b"PK\x03\x04", b"PK\x05\x06")):
+    if Source(path).head().startswith(
+        (b"PK\x03\x04", b"PK\x05\x06")
+    ) and not inspect_log.is_archive(Source(path)):
         members = Source(path).members()
         if not {"[Content_Types].xml", "xl/workbook.xml", "mimetype"} & set(members):
             return [(PurePosixPath(member), Source(path, member)) for member in sorted(members)]

@@ -8,6 +8,7 @@ from corpus_stats.formats import (
     blocks,
     delimited,
     frames,
+    inspect_log,
     json_records,
     labelled_lines,
     npy,
@@ -21,11 +22,11 @@ from corpus_stats.formats.stream import Batches, Context
 from corpus_stats.settings.reading import Frame
 
 #: A format has `recognises` and `read`. What none recognises is delimited text.
-FORMATS = (npy, arrow, xlsx, json_records, xml_records, labelled_lines, blocks)
+FORMATS = (npy, arrow, inspect_log, xlsx, json_records, xml_records, labelled_lines, blocks)
 #: Files that are taken from a folder or an archive.
 SUFFIXES = (
     *(".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".tab", ".txt"),
-    *(".parquet", ".pq", ".arrow", ".feather", ".ipc", ".xlsx", ".xml"),
+    *(".parquet", ".pq", ".arrow", ".feather", ".ipc", ".xlsx", ".xml", ".eval"),
 )
 _OTHERS = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Excel workbook. Save it as plain .xlsx",
@@ -67,7 +68,9 @@ def _read(source: Source | Frame, context: Context) -> Batches:
     context.class_names |= {name: list(names) for name, names in source.class_names}
     head = source.head()
     for signature, what in _OTHERS.items():
-        if head.startswith(signature) and not xlsx.recognises(source, context):
+        if head.startswith(signature) and not (
+            inspect_log.is_archive(source) or xlsx.recognises(source, context)
+        ):
             raise CorpusStatsError(f"{source} is {what}.")
     if head[257:262] == b"ustar":
         raise CorpusStatsError(f"{source} is a tar archive. Unpack it, and pass the folder.")

@@ -16,6 +16,7 @@ from corpus_stats.corpora.layouts import (
     doccano,
     evidence,
     label_studio,
+    logged,
     mturk,
     one_cell,
     options,
@@ -33,7 +34,7 @@ from corpus_stats.settings.reading import Frame, Reading
 
 #: Each is shown what those before it gave, so an export may also have its evidence as a list.
 LAYOUTS = (
-    *(paths, argilla, label_studio, mturk, prodigy, questions, annotators, options),
+    *(logged, paths, argilla, label_studio, mturk, prodigy, questions, annotators, options),
     *(doccano, rte, one_cell, evidence, single_text),
 )
 #: Layouts that spread a split over files. Each has `is_set(files)` and `read(files, context)`.
