@@ -20,6 +20,9 @@ CORRECT: Final = "correct"
 INCORRECT: Final = "incorrect"
 #: The column of predictions that holds a judge's answers to the options in reverse order.
 SWAPPED: Final = "predicted_swapped"
+#: Columns of predictions: a file's own verdict, and whether a reply hit the token limit.
+REPORTED: Final = "reported_credit"
+TRUNCATED: Final = "truncated"
 #: The models that a full run fits. No model of the user's may take one of these names.
 BASELINES: Final = ("majority", "hypothesis_only", "paper_cues", "all_cues")
 #: The family-wise error rate behind "significant", and each sentence on errors or differences.

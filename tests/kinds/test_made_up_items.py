@@ -147,7 +147,7 @@ def test_verdicts_in_reverse_order_name_options_as_their_column_says():
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("1\n1\n1\n", "--answer-form from-0 or --answer-form from-1"),
+        ("1\n1\n1\n", "could be positions from 0 or positions from 1"),
         ("A\nB\nno idea\n", "line 3: the answer 'no idea' names no option"),
         ("A\nB\n", "has 2 predictions, but the split 'test' has 3 items"),
         ("id,prediction\nq0,A\nq1,B\n", "covers 2 of the 3 labelled items"),

@@ -1,14 +1,18 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
 
+from corpus_stats.corpora.pairs import read_pairs
 from corpus_stats.errors import CorpusStatsError, front_end
+from corpus_stats.kinds import KINDS
 from corpus_stats.predictions.align import align
 from corpus_stats.predictions.memory import predictions_frame
 from corpus_stats.schema import in_label_order
 from corpus_stats.settings.base import checked
 from corpus_stats.settings.model import ModelSettings
+from corpus_stats.settings.reading import Reading
 
 CASES = Path(__file__).parent / "cases"
 
@@ -41,6 +45,32 @@ def joined(save):
             in_label_order(pairs["label"].drop_nulls()),
             checked(ModelSettings, {"name": "m", **flags}),
         )
+
+    return run
+
+
+@pytest.fixture
+def against(corpus_file):
+    """Align answers with a corpus of any kind, given as a file or as records, without a run."""
+
+    def run(corpus, answers, **flags):
+        files = corpus if isinstance(corpus, tuple) else [corpus]
+        files = [corpus_file(corpus, "quiz.jsonl")] if isinstance(corpus, list) else files
+        pairs = read_pairs(files, Reading(split="test"))
+        pairs = pairs.with_columns(pair=pl.int_range(pl.len()))
+        kind = KINDS["items" if "option" in pairs.columns else "pairs"]
+        labels = in_label_order(pairs["label"].drop_nulls())
+        settings = checked(ModelSettings, {"name": "m", **flags})
+        aligned = kind.align(answers, {"test": pairs.lazy()}, labels, settings)
+        both = aligned.frame.join(pairs, on="pair", maintain_order="left")
+        if "option" in pairs.columns:
+            item = (pl.col("option") == 0).cum_sum()
+            right = ((pl.col("predicted") == "correct") & (pl.col("label") == "correct")).any()
+            marks = both.group_by(item, maintain_order=True).agg(right=right)["right"]
+        else:
+            marks = both["predicted"] == both["label"]
+        wrong = (~marks).arg_true().to_list()
+        return SimpleNamespace(aligned=aligned, score=(marks.sum(), len(marks)), wrong=wrong)
 
     return run
 

@@ -96,8 +96,7 @@ def test_a_three_way_model_joins_supported_and_unsupported(joined, said, refused
     assert said(cases / "top_k.json", corpus, map=rules) == expected
     assert said(cases / "logits.npy", corpus, map={0: S, "*": U}) == expected
     assert "--label-names" in refused(cases / "logits.npy", corpus, map=rules)
-    typo = joined(SAID, corpus, map={"entailmnet": S, "*": U})
-    assert "No answer is 'entailmnet'" in typo.warnings[0]
+    assert "no answer is 'entailmnet'" in refused(SAID, corpus, map={"entailmnet": S, "*": U})
 
 
 @pytest.mark.parametrize(
@@ -179,6 +178,7 @@ def test_doc_id_puts_the_rows_of_two_processes_in_order(said, cases):
     "name", ["doc_id", "sampleIdx", "qid", "prediction_id", "Row number", "meta.custom_id"]
 )
 def test_what_looks_like_an_id_is_never_passed_over(said, refused, name):
+    assert said(pd.DataFrame({"pred": SAID}, index=ORDER)) == SAID
     ids = [f"q{n * 7 % 9}" for n in range(9)]
     assert said(by(name, range(1, 10))) == SAID
     assert said(by(name, ids), {"pair_id": ids}) == SAID
@@ -195,10 +195,10 @@ def test_ids_that_ascend_or_belong_to_something_else_leave_the_order_alone(said)
     )
 
 
-def test_a_shuffled_pandas_index_is_warned_of_and_followed_on_request(joined, said):
+def test_a_shuffled_pandas_index_must_be_followed_unless_the_rows_fit_as_they_stand(refused, said):
     table = pd.DataFrame({"pred": SAID}).iloc[ORDER]
     for content, name in ((table, "Unnamed: 0"), (table.to_csv(), "column 1")):
-        assert f"--id-column {name!r}" in joined(content).warnings[0]
+        assert f"--id-column {name!r}" in refused(content)
         assert said(content, id_column=name) == SAID
     ids = [f"q{n * 7 % 9}" for n in range(9)]
     assert said(pd.Series(SAID, index=ids).iloc[ORDER], {"pair_id": ids}) == SAID

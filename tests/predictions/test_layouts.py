@@ -174,9 +174,8 @@ def test_a_damaged_record_is_read_or_refused_but_never_crashes(joined, cases, pl
         assert "model.txt" in str(error)
 
 
-def test_names_that_contradict_a_logs_targets_are_warned_of(joined, cases):
-    aligned = joined(cases / "samples.jsonl", label_names=[E, C, N])
-    assert "On 5 of 9 pairs the option that the file calls right" in aligned.warnings[0]
+def test_names_that_contradict_a_logs_targets_stop_the_join(refused, cases):
+    assert "disagree in 5 of 9 pairs" in refused(cases / "samples.jsonl", label_names=[E, C, N])
 
 
 def test_options_are_not_named_from_targets_that_do_not_fit(refused, samples):
@@ -218,10 +217,10 @@ def test_a_real_log_gives_the_harnesss_own_accuracy(data, corpus):
     assert (sum(right), len(right), (both["predicted"] == labels[0]).sum()) == (52, 100, 40)
 
 
-def test_a_trainers_gold_labels_show_that_rows_were_shuffled(joined):
+def test_a_trainers_gold_labels_show_that_rows_were_shuffled(refused):
     gold = np.array([*map(NAMES.index, GOLD)])
-    aligned = joined(PredictionOutput(LOGITS, np.roll(gold, 1), None), label_names=NAMES)
-    assert any("Check the split and the row order" in warning for warning in aligned.warnings)
+    shuffled = PredictionOutput(LOGITS, np.roll(gold, 1), None)
+    assert "its rows are in another order" in refused(shuffled, label_names=NAMES)
 
 
 def test_a_regressions_single_outputs_are_scores(joined):

@@ -24,7 +24,7 @@ _ANSWERS = f"""
     {FILE}"""
 _RUNNING = f"""{VECTORS}{PROMPT}
     --label-names A,B,C  The model's labels in order, if it does not name them.
-    --windows            Read a long premise in overlapping windows, without truncating it."""
+    --windows            Read a long premise in overlapping windows. Otherwise it is refused."""
 
 
 def _opened(corpus: str, options: dict[str, Any]) -> "api.Audit":
@@ -32,13 +32,15 @@ def _opened(corpus: str, options: dict[str, Any]) -> "api.Audit":
 
 
 @usage(f"""{CORPUS}
-    FILE             One file for each model: labels, answers, probabilities, logits or scores.
+    FILE             A model's labels, answers, probabilities, logits, scores or evaluation log.
+                     Several files are several models, unless each answers another subtask.
     --model NAME     The model's name, or a prefix with several files. Default: the file's name.
     --family NAME    Report the files together, as seeds of one model.
     --split NAME     The split, if more than one would fit.
     --allow-partial  Accept predictions for only some of the examples.
     --as-given       Join rows that look misaligned with the corpus all the same.
     --held-out       The model was not fitted on this split, so it may judge the split's labels.
+    --correct-column COLUMN  The file's own verdict on each answer, to check against the corpus.
     --unparsed wrong|skip  Count answers that name no label as wrong, or leave them out.
     {ANSWER_FORM}{_ANSWERS}{PAGE}""")
 def join(corpus: str, files: list[Path], open: bool = False, **options: Any) -> None:
@@ -79,6 +81,7 @@ def predict(model: str, corpus: list[str] | None = None, *, output: Path, **opti
     --edit NAME...      Make only this edit, such as negation. Repeatable.
     --limit N           How many pairs each edit is applied to. Default: 120.
     --seed N            The seed for choosing pairs and sentences. Default: 0.
+    --as-given          Read answers that look misaligned with the edited pairs all the same.
     --allow-partial     Leave out a pair unless both of its edited versions have an answer.
     {_ANSWERS}{_RUNNING}{PAGE}""")
 def probe(corpus: str, open: bool = False, **options: Any) -> None:

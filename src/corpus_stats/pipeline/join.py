@@ -11,8 +11,10 @@ from corpus_stats.pipeline.reopen import finish, reopened
 from corpus_stats.settings.base import checked
 from corpus_stats.settings.model import ModelSettings
 from corpus_stats.stages.attach import attach
+from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.manifest import ModelInfo
 from corpus_stats.workspace.runner import Runner
+from corpus_stats.workspace.tables import read
 
 
 def join_model(
@@ -36,13 +38,22 @@ def join_files(
     runner: Runner,
     reports: Path | None,
 ) -> Outcome:
-    """Join each file as a model, all with the same `options`. One failure changes nothing."""
-    names = [name] if name is not None and len(files) == 1 else _names(files, name)
-    models = [
-        checked(ModelSettings, {**options, "name": own, "file": file})
-        for own, file in zip(names, files, strict=True)
-    ]
+    """Join each file as a model, all with the same `options`. One failure changes nothing.
+
+    Files that answer different subtasks are one model.
+    """
+    first = checked(ModelSettings, {**options, "name": name or "model", "file": files[0]})
     with reopened(corpus, runner) as audit:
+        groups: list[tuple[str | None, list[Path]]] = [(None, [file]) for file in files]
+        if files[1:] and len({file.absolute() for file in files}) == len(files):
+            groups = _as_models(audit, files, first, named=name is not None)
+        names = [name] if name is not None and len(groups) == 1 else _names(groups, name)
+        models = [
+            checked(
+                ModelSettings, {**options, "name": own, "file": paths if paths[1:] else paths[0]}
+            )
+            for own, (_, paths) in zip(names, groups, strict=True)
+        ]
         if name is None:
             models = _apart_from_other_families(models, audit.models)
         for settings in models:
@@ -50,10 +61,26 @@ def join_files(
         return finish(audit, reports)
 
 
-def _names(files: Sequence[Path], prefix: str | None) -> list[str]:
+def _as_models(
+    audit: AuditBuilder, files: Sequence[Path], settings: ModelSettings, named: bool
+) -> list[tuple[str | None, list[Path]]]:
+    from corpus_stats.predictions.subtasks import as_models
+
+    splits = [split.name for split in audit.splits]
+    splits = [settings.split] if settings.split in splits else splits
+    counts = (
+        read(audit.tables.files("examples", split)).select(pl.len(), pl.count("gold"))
+        for split in splits
+    )
+    sizes = {size for count in counts for size in count.collect().row(0)}
+    return as_models([file.expanduser() for file in files], settings, named, splits, sizes)
+
+
+def _names(groups: Sequence[tuple[str | None, list[Path]]], prefix: str | None) -> list[str]:
     """Each file's name or, as for seed1/test.txt and seed2/test.txt, what tells the paths apart."""
+    files = [own[0] for _, own in groups]
     paths = [file.absolute() for file in files]
-    names = [path.stem for path in paths]
+    names = [name or path.stem for (name, _), path in zip(groups, paths, strict=True)]
     if len(set(names)) < len(names):
         backwards = [path.parts[::-1] for path in paths]
         differ = [n for n, parts in enumerate(zip(*backwards, strict=False)) if len({*parts}) > 1]

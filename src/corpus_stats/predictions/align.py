@@ -2,28 +2,40 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import polars as pl
 
 from corpus_stats.corpora.layouts import single_text
 from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.formats import columns
-from corpus_stats.formats.table import Table, as_table, read_table
-from corpus_stats.predictions import coverage, layouts, matching, mistakes, outputs
-from corpus_stats.predictions.by_position import with_blank_lines
-from corpus_stats.predictions.keys import find_keys
+from corpus_stats.formats.table import Table
+from corpus_stats.predictions import (
+    checksums,
+    coverage,
+    layouts,
+    log_labels,
+    matching,
+    mistakes,
+    outputs,
+    sources,
+)
+from corpus_stats.predictions.in_prompts import examples_in
+from corpus_stats.predictions.keys import Match
 from corpus_stats.predictions.labelling import with_labels
 from corpus_stats.predictions.naming import Naming
+from corpus_stats.predictions.own_gold import with_own_gold
+from corpus_stats.predictions.sources import Given, Predictions
 from corpus_stats.predictions.targets import named_options
-from corpus_stats.schema import PROBABILITY_PREFIX, SIDES, UNPARSED
+from corpus_stats.predictions.values import Outputs
+from corpus_stats.schema import PROBABILITY_PREFIX, REPORTED, SIDES, TRUNCATED, UNPARSED
 from corpus_stats.settings.model import ModelSettings
 
 
 @dataclass(frozen=True)
 class Aligned:
     split: str
-    #: pair (ascending, unique), predicted, predicted_score and, where given, p_<label>.
+    #: pair (ascending, unique), predicted, predicted_score and, where given, p_<label>,
+    #: reported_credit and truncated.
     frame: pl.DataFrame
     how: str
     notes: list[str]
@@ -33,7 +45,7 @@ class Aligned:
 
 
 def align(
-    source: Path | pl.DataFrame,
+    source: Predictions,
     splits: Mapping[str, pl.LazyFrame],
     labels: Sequence[str],
     settings: ModelSettings,
@@ -45,12 +57,18 @@ def align(
         name: pairs.with_columns(example="pair", example_id="pair_id", gold=gold)
         for name, pairs in matching.candidates(splits, settings.split).items()
     }
-    table, found = layouts.read(table_of(source, splits, settings), settings)
+    given = sources.read(source, splits, settings)
+    table, found = given.table, None
+    if given.log:
+        found = log_labels.outputs_of(given.samples, table, settings.extract)
+    else:
+        table, found = layouts.read(table, settings)
     if found is None and not settings.id_column and settings.prediction_column != "1":
         table = outputs.with_ids(table)
     both = columns.text_columns(table.frame.columns) or ()
-    texts = _texts(table, both, splits)
-    keys = find_keys(table, noun, texts, settings.id_column, settings.prediction_column)
+    texts = _in_prompts(given, splits)
+    texts = _texts(table, both, splits) if texts is None else texts
+    keys = given.keys(table, noun, texts, settings.id_column, settings.prediction_column)
     scored = any(
         pairs.select(pl.col("score").count()).collect().item() for pairs in splits.values()
     )
@@ -73,30 +91,79 @@ def align(
         credit=(predicted == pl.col("label")).cast(pl.Int8),
     )
     _require_answers(rows, "predicted" in kinds, table, pairs, settings)
-    kept = coverage.settle(rows, table, pairs, match.split, settings, noun)
-    suspicions = [
-        *mistakes.suspicions(rows, naming, "position" in match.how),
-        *mistakes.gold_warnings(rows, table, taken, found),
+    rows = with_own_gold(rows, table, taken, found, naming, settings.as_given)
+    checked = checksums.checked(
+        _with_plain(rows, given, found, naming), given, table, settings, noun
+    )
+    kept = coverage.settle(checked.rows, table, pairs, match.split, settings, noun)
+    suspicions = [*mistakes.one_answer(rows["predicted"])] if labels[1:] else []
+    if not settings.as_given:
+        suspicions += _suspicions(rows, given, table, match, found, naming, settings, noun)
+    own = [
+        n
+        for n in kept.rows.columns
+        if n.startswith(PROBABILITY_PREFIX) or n in (REPORTED, TRUNCATED)
     ]
-    shares = [name for name in rows.columns if name.startswith(PROBABILITY_PREFIX)]
     said = pl.when("unparsed").then(pl.lit(UNPARSED)).otherwise(predicted).alias("predicted")
     return Aligned(
         match.split,
-        kept.rows.select(pl.col("pair").cast(pl.Int64), said, "predicted_score", *shares),
+        kept.rows.select(pl.col("pair").cast(pl.Int64), said, "predicted_score", *own),
         match.how,
-        [*table.notes, *match.notes, *found.notes, *kept.notes],
-        [*table.warnings, *match.warnings, *found.warnings, *kept.warnings, *suspicions],
+        [*table.notes, *match.notes, *found.notes, *checked.notes, *kept.notes],
+        [*table.warnings, *found.warnings, *kept.warnings, *suspicions],
         kept.unparsed,
     )
 
 
-def table_of(
-    source: Path | pl.DataFrame, splits: Mapping[str, pl.LazyFrame], settings: ModelSettings
-) -> Table:
-    if isinstance(source, pl.DataFrame):
-        return as_table(source, f"The table of {settings.name!r}", settings)
-    expected = [*filter(None, (settings.prediction_column, settings.id_column)), "doc_id"]
-    return with_blank_lines(read_table(source, settings, expected), source, splits.values())
+def _with_plain(rows: pl.DataFrame, given: Given, found: Outputs, naming: Naming) -> pl.DataFrame:
+    """Mark the answers that no tool could have read as another label."""
+    if given.reported is None or found.predicted is None or found.targets is not None:
+        return rows.with_columns(plain=True)
+    typed = found.predicted.gather(rows["row"])
+    bare = [
+        text for text in typed.drop_nulls().unique() if len(text) < 100 and naming.is_label(text)
+    ]
+    # Where a log's gold label is the corpus's, it can only have compared the texts otherwise.
+    compared = pl.col("rekeyed").is_not_null() & bool(given.log)
+    return rows.with_columns(plain=typed.is_in(bare) & ~compared)
+
+
+def _suspicions(
+    rows: pl.DataFrame,
+    given: Given,
+    table: Table,
+    match: Match,
+    found: Outputs,
+    naming: Naming,
+    settings: ModelSettings,
+    noun: str,
+) -> list[str]:
+    """Stop where another reading is decisively better, unless a log's gold labels settle it."""
+    if given.log and rows["rekeyed"].count():
+        return []
+    name = "" if found.predicted is None else found.predicted.name
+    if not settings.prediction_column and columns.find([name], columns.ROLES["label"]):
+        mistakes.check_not_gold(name, rows["credit"], table, noun)
+    # A shift may also rename labels that cycle, and another order of them is the likelier fault.
+    return [
+        *mistakes.check_order(rows, naming, table),
+        *mistakes.check_rows(rows["predicted"], rows["label"], match, table),
+    ]
+
+
+def _in_prompts(given: Given, splits: Mapping[str, pl.LazyFrame]) -> pl.DataFrame | None:
+    """The texts of the examples that a log's prompts hold, or the prompt where it holds none."""
+    if not any(prompts := [sample.asked for sample in given.samples]):
+        return None
+    known = (
+        pl.concat(pairs.select(SIDES) for pairs in splits.values())
+        .unique(maintain_order=True)
+        .collect()
+    )
+    found = pl.Series(examples_in(prompts, known.rows()), dtype=pl.Int64)
+    if found.count() * 2 <= len(found):
+        return None
+    return pl.DataFrame([known[side].gather(found).fill_null(pl.Series(prompts)) for side in SIDES])
 
 
 def _texts(

@@ -9,6 +9,7 @@ import polars as pl
 
 from corpus_stats.formats import label_names
 from corpus_stats.predictions.naming import REST, Naming, key_of, number_of
+from corpus_stats.predictions.replies import own_parts
 from corpus_stats.schema import NEUTRAL
 
 _START, _END = r"(?<![^\W_])", r"(?![^\W_])"
@@ -35,7 +36,10 @@ _REACH = 300
 
 
 def extracted(cells: pl.Series, pattern: str) -> pl.Series:
-    """The first group of each cell's last match, or the whole match; empty if there is none."""
+    """The first group of each cell's last match, or the whole match; empty if there is none.
+
+    The answers to questions that a model goes on to invent are no matches.
+    """
     search = re.compile(pattern)
 
     def answer(text: str) -> str:
@@ -45,7 +49,8 @@ def extracted(cells: pl.Series, pattern: str) -> pl.Series:
                 found = match[min(search.groups, 1)] or ""
         return found.strip()
 
-    answers = {text: answer(text) for text in cells.unique()}
+    parts = own_parts(cells.unique(), answer)
+    answers = {text: answer(part) for text, part in parts.items()}
     return cells.replace_strict(answers, return_dtype=pl.String)
 
 

@@ -18,6 +18,8 @@ def by_position(table: Table, keys: Keys, corpus: pl.DataFrame, split: str) -> M
     examples, which = (corpus, "all") if count == corpus.height else (labelled, "labelled")
     cells = {name: table.frame[name].str.strip_chars() for name in keys.ids}
     for name, ids in cells.items():
+        if name == "custom_id" and ids.str.extract(r"^(\D*)").n_unique() == 1:  # As in request-12.
+            ids = ids.str.replace(r"^\D+", "")
         numbers = ids.str.replace(r"\.0+$", "").cast(pl.Int64, strict=False)
         if numbers.has_nulls():
             continue
@@ -27,6 +29,13 @@ def by_position(table: Table, keys: Keys, corpus: pl.DataFrame, split: str) -> M
         if _are_row_numbers(numbers, corpus, labelled):
             rows = numbers.to_frame("example").with_row_index("row").sort("example")
             return Match(split, rows, f"by position (the row that {name} gives, from 0)")
+    if not keys.in_order:
+        raise AlignmentError(
+            f"The rows of {table.name} may be in any order, and have neither the ids nor the texts "
+            f"of the split {split!r}. Check the corpus and {option('split')}, or give the rows "
+            f"either of those with {option('select')}.",
+            flags=["--split", "--select"],
+        )
     if count != examples.height:
         has = f"has {corpus.height:,} {keys.noun}s, {labelled.height:,} of them labelled"
         raise AlignmentError(f"the split {split!r} {has}", -1)
@@ -34,8 +43,7 @@ def by_position(table: Table, keys: Keys, corpus: pl.DataFrame, split: str) -> M
         split, examples.select("example").with_row_index("row"), f"by position ({which} rows)"
     )
     if not cells:
-        found.warnings.extend(_unsorted_index(table))
-        return found
+        return replace(found, doubt=next(_unsorted_index(table), None))
     if keys.given:
         raise AlignmentError(
             f"The split {split!r} has no ids to match {keys.ids[0]!r} with. "
@@ -52,13 +60,13 @@ def by_position(table: Table, keys: Keys, corpus: pl.DataFrame, split: str) -> M
     raise _unmatched(table, next(iter(cells.values())), corpus["example_id"], split)
 
 
-def _unsorted_index(table: Table) -> Iterator[str]:
+def _unsorted_index(table: Table) -> Iterator[tuple[str, str]]:
     """pandas' own index may be shuffled just as the corpus was, so it cannot be followed."""
     for name in sorted({"column 1", "Unnamed: 0"} & {*table.frame.columns}):
         if table.frame[name].is_unique().all() and not _ascend(table.frame[name]):
             yield (
-                "The unnamed index is not in order, but the rows are taken as they stand. If it "
-                f"says which example each is for, pass --id-column {name!r}."
+                "the unnamed index is not in order, so the rows may not be",
+                f"If it says which example each is for, pass {option('id_column', repr(name))}",
             )
 
 

@@ -8,6 +8,7 @@ from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.formats.stream import shown
 from corpus_stats.formats.table import Table
 from corpus_stats.predictions.matching import missing
+from corpus_stats.schema import TRUNCATED
 from corpus_stats.settings.model import ModelSettings
 
 
@@ -41,6 +42,12 @@ def settle(
         said = kept.notes if settings.unparsed and len(unparsed) <= len(credits) else kept.warnings
         first = f"{table.unit} {table.lines[unparsed['row'].sort()[0]]}"
         said.append(_both_ways(credits, len(unparsed), first, wrong))
+    if TRUNCATED in rows.columns and (cut := rows[TRUNCATED].sum()):
+        lost = len(rows.filter(TRUNCATED, ~pl.col("answered")))
+        kept.notes.append(
+            f"Replies that hit the token limit: {cut:,} of {len(rows):,}, {lost:,} of them before "
+            "they gave an answer."
+        )
     needed = examples.select(pl.sum("gold")).collect().item()
     absent = missing(rows.select("example"), examples)
     judged = needed - len(missing(kept.rows.select("example"), examples))

@@ -40,6 +40,10 @@ class Keys:
     given: bool = False
     #: Those of `ids` that may hold positions, or ids of something else.
     doubtful: frozenset[str] = frozenset()
+    #: The number of each row's file, where a row stands for exactly one example that was asked.
+    files: pl.Series | None = None
+    #: Whether the rows can be taken to follow the corpus's order, if nothing else matches them.
+    in_order: bool = True
 
 
 @dataclass(frozen=True)
@@ -49,9 +53,10 @@ class Match:
     rows: pl.DataFrame
     how: str
     notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
     #: The rows of the file whose texts are not the corpus's, as in another version of it.
     changed: list[int] = field(default_factory=list)
+    #: Another way to match the rows, and its fix. Only answers above chance rule that way out.
+    doubt: tuple[str, str] | None = None
 
 
 class AlignmentError(CorpusStatsError):

@@ -8,6 +8,7 @@ from corpus_stats.formats.table import Table
 from corpus_stats.predictions import mistakes
 from corpus_stats.predictions.answers import shortener
 from corpus_stats.predictions.naming import REST, Naming, key_of, number_of
+from corpus_stats.predictions.replies import own_parts
 from corpus_stats.predictions.values import Outputs
 from corpus_stats.schema import PROBABILITY_PREFIX, in_label_order
 from corpus_stats.settings.model import ModelSettings
@@ -26,7 +27,11 @@ def with_labels(
         )
     naming.check()
     shorten = shortener(naming)
-    short = {text: shorten(text) for text in typed.unique(maintain_order=True).drop_nulls() if text}
+    parts = own_parts(
+        filter(None, typed.unique(maintain_order=True)),
+        lambda text: naming.is_label(shorten(text.strip()) or ""),
+    )
+    short = {text: shorten(part.strip()) or None for text, part in parts.items()}
     words = typed.replace_strict(short, default=None, return_dtype=pl.String)
     values = words.unique().drop_nulls().to_list()
     cells = words.gather(rows["row"])
@@ -44,12 +49,15 @@ def with_labels(
             "The corpus is two-way, so predictions are collapsed after the likeliest label is "
             f"chosen, counting {' and '.join(sorted(merged))}."
         )
-    _tell_rules(cells, naming, found)
+    _tell_rules(cells, naming, found, table, settings.as_given)
     predicted = labels.gather(rows["row"])
     rows = rows.with_columns(predicted.alias("predicted"), classes.alias("class"))
     if shares is None:
         return rows
-    return rows.with_columns(_probabilities(shares[rows["row"]], predicted, naming, found))
+    given = shares[rows["row"]]
+    if not settings.as_given:
+        _check_columns(given, predicted, naming, table)
+    return rows.with_columns(_probabilities(given, predicted, naming, found))
 
 
 def _likeliest(shares: pl.DataFrame) -> pl.Series:
@@ -124,7 +132,9 @@ def _refuse_unparsed(
     )
 
 
-def _tell_rules(cells: pl.Series, naming: Naming, found: Outputs) -> None:
+def _tell_rules(
+    cells: pl.Series, naming: Naming, found: Outputs, table: Table, as_given: bool
+) -> None:
     """Say what --map did. Beside `*`, a mistyped rule would otherwise go unnoticed."""
     if not naming.rules:
         return
@@ -139,12 +149,34 @@ def _tell_rules(cells: pl.Series, naming: Naming, found: Outputs) -> None:
             counts[rule] += count
     used = [f"{old}={new} {counts[key_of(old)]:,}" for old, new in naming.rules]
     found.notes.append(f"Answers that each --map applied to: {', '.join(used)}.")
-    unused = [old for old, _ in naming.rules if not counts[key_of(old)]]
-    if unused and counts.get(REST):
-        found.warnings.append(
-            f"No answer is {listing(unused)}, so its --map rule was never used, while the rule "
-            f"for * matched {counts[REST]:,}. Check the spelling."
+    named = {REST, *map(key_of, (*names.values(), *naming.known))}
+    unused = [
+        old for old, _ in naming.rules if not counts[key_of(old)] and key_of(old) not in named
+    ]
+    if unused and counts.get(REST) and not as_given:
+        what = (
+            f"no answer is {listing(unused)}, so its rule was never used, while the rule for * "
+            f"matched {counts[REST]:,}"
         )
+        raise mistakes.refusal(table, what, f"Check the spelling in {option('map')}", "--map")
+
+
+def _check_columns(
+    shares: pl.DataFrame, predicted: pl.Series, naming: Naming, table: Table
+) -> None:
+    """Labels that always go with another label's probability show that the columns are misnamed."""
+    names = {column: naming.label(column) for column in shares.columns}
+    likeliest = _likeliest(shares).replace_strict(names, default=None, return_dtype=pl.String)
+    both = pl.DataFrame({"likeliest": likeliest, "predicted": predicted}).drop_nulls()
+    seen = both.unique()
+    renamed = 1 < len(seen) == seen["likeliest"].n_unique() == seen["predicted"].n_unique()
+    if renamed and (other := (both["likeliest"] != both["predicted"]).sum()):
+        what = (
+            f"on {other:,} rows the predicted label is not the likeliest one, but it always would "
+            "be with the probabilities in another order"
+        )
+        fix = f"Give {option('label_names')} their order"
+        raise mistakes.refusal(table, what, fix, "--label-names")
 
 
 def _probabilities(

@@ -109,7 +109,7 @@ def _match(table: Table, keys: Keys, split: str, examples: pl.LazyFrame) -> Matc
 
     def by_their_texts() -> Match:
         lone = "options" in examples.collect_schema()
-        found = by_texts.by_texts(table, texts, split, examples, keys.noun, lone)
+        found = by_texts.by_texts(table, texts, split, examples, keys.noun, lone, keys.files)
         return _checked(found, by_texts.differing(texts, found, examples), table, keys.noun)
 
     try:
@@ -122,10 +122,12 @@ def _match(table: Table, keys: Keys, split: str, examples: pl.LazyFrame) -> Matc
     else:
         if not found:
             return by_their_texts()
-    # Where the ids mislead and every text is known, the ids are of something else.
+    # Where the ids mislead and every text is known, the ids are of something else. A tool numbers
+    # the samples of its log itself, so there a few changed texts leave no doubt either.
     with suppress(AlignmentError):
-        if not keys.given and not (found := by_their_texts()).changed:
-            return found
+        lost = isinstance(outcome, AlignmentError) and keys.files is not None
+        if not keys.given and (not (other_way := by_their_texts()).changed or lost):
+            return other_way
     if isinstance(outcome, AlignmentError):
         raise outcome
     return outcome
@@ -169,10 +171,8 @@ def _by_ids(
             continue
         found = _by_id(table, ids, corpus.with_columns(example_id=own), split, keys.noun)
         if in_order and not has_texts and not found.rows["row"].is_sorted():
-            found.warnings.append(
-                f"{name!r} is taken as the corpus's id, which puts the rows in another order. "
-                "If it only counts the rows, remove that column."
-            )
+            doubt = f"{name!r} may be the corpus's id, or may only count the rows"
+            return replace(found, doubt=(doubt, "If it only counts them, remove that column"))
         return found
     return None
 

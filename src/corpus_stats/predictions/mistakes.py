@@ -1,23 +1,25 @@
-"""The classic mistakes in a join: the wrong label order, shifted rows, a single answer."""
+"""The classic mistakes in a join: the wrong label order, and shifted or shuffled rows."""
 
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
+import numpy as np
 import polars as pl
 
-from corpus_stats.errors import option
-from corpus_stats.formats import columns
+from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.formats.table import Table
+from corpus_stats.predictions.keys import Match
 from corpus_stats.predictions.naming import THREE_WAY, Naming
-from corpus_stats.predictions.outputs import gold_column
-from corpus_stats.predictions.values import Outputs
 
-#: Every order is tried up to this many labels (720 orders).
+#: Every order is listed up to this many labels (720 orders).
 _MOST_LABELS = 6
 #: "Far higher" is by this much accuracy, and by more than luck could give.
 _FAR = 0.1
+#: On a set built to mislead, an honest model is below chance, which its mirror image is above.
+#: There the other reading must get this much of the way from chance to a perfect score.
+_BEYOND_MISLEADING = 0.5
 _SHIFTS = (1, -1, 2, -2, 3, -3)
 
 
@@ -46,95 +48,150 @@ def table_of(scored: Sequence[tuple[float, tuple[str, ...]]]) -> str:
     )
 
 
-def _is_far_higher(other: float, own: float, pairs: int) -> bool:
-    return other - own >= max(_FAR, 2 / math.sqrt(pairs))
+def accuracy(predicted: pl.Series, gold: pl.Series) -> float:
+    """Over the examples that have a gold answer."""
+    return int((predicted == gold).sum()) / max(gold.count(), 1)
 
 
-def _accuracy(predicted: pl.Series, gold: pl.Series) -> float:
-    right = (predicted == gold).drop_nulls()
-    return int(right.sum()) / max(len(right), 1)
+def _commonest(gold: pl.Series) -> float:
+    return max(Counter(gold.drop_nulls()).values(), default=0) / max(gold.count(), 1)
 
 
-def suspicions(rows: pl.DataFrame, naming: Naming, by_position: bool) -> Iterator[str]:
-    """Warnings, from the columns `predicted`, `label` and `class` (the file's number, if any)."""
-    answers = rows["predicted"].drop_nulls()
-    if len(answers) > 1 and answers.n_unique() == 1 and len(naming.known) > 1:
-        yield f"The model predicts only one label, {answers[0]!r}. Check the file and its column."
-        return
-    judged = rows.drop_nulls(["predicted", "label"])
+def is_decisive(other: float, own: float, gold: pl.Series, log_tries: float = 0) -> bool:
+    """Whether another reading, the best of exp(`log_tries`), is far better and no mere luck."""
+    n, base = gold.count(), max(own, _commonest(gold))
+    if other - own < _FAR or other <= base + 0.01:
+        return False
+    return _log_luck(other, base, n) + min(log_tries, 600) < math.log(0.005)
+
+
+def _log_luck(share: float, chance: float, n: int) -> float:
+    """The log of the probability that `chance` gets at least this share of n answers right."""
+    from scipy.special import bdtrc
+
+    return math.log(max(bdtrc(round(share * n) - 1, n, chance), 1e-300))
+
+
+def refusal(table: Table, what: str, fix: str, *flags: str) -> CorpusStatsError:
+    return CorpusStatsError(
+        f"{table.name}: {what}. {fix}, or pass {option('as_given', True)} if the file is right as "
+        "it stands.",
+        flags=[*flags, "--as-given"],
+    )
+
+
+def _has_pattern(gold: pl.Series) -> bool:
+    """Whether the answers cycle, as in a set of minimal pairs, so that a shift renames them."""
+    known = gold.drop_nulls()
+    if len(known) < 8 or accuracy(known.shift(1), known) >= 0.9:
+        return False
+    return any(
+        accuracy(known[:-lag], known[lag:]) >= 0.9 for lag in range(2, min(len(known) // 2, 12) + 1)
+    )
+
+
+def _beyond_misleading(other: float, gold: pl.Series) -> bool:
+    base = _commonest(gold)
+    return other - base >= _BEYOND_MISLEADING * (1 - base)
+
+
+def check_order(rows: pl.DataFrame, naming: Naming, table: Table) -> Iterator[str]:
+    """Stop if numbered classes fit the labels in another order. `rows` has class and label."""
+    judged = rows.drop_nulls(["class", "label"]).filter(pl.col("class").is_between(0, 999))
     if judged.is_empty():
         return
-    predicted, gold = judged["predicted"], judged["label"]
-    own = _accuracy(predicted, gold)
-    shares = dict(gold.value_counts(normalize=True).iter_rows())
-    count = len(naming.names or naming.known)
-    best, order = next(iter(orders(judged["class"], gold, naming, count)), (0.0, ()))
-    # An order that only reaches the commonest label's share explains nothing.
-    reordered = _is_far_higher(best, own, judged.height) and best > max(shares.values()) + 0.01
-    if by_position and (shifted := _shifted(rows, best if reordered else 0.0)):
-        yield shifted
+    gold, top = judged["label"], max(judged["class"]) + 1
+    names = list(naming.names or naming.known)
+    if not naming.names and naming.is_numbered:
+        names = [*dict.fromkeys([*map(str, range(top)), *naming.known])]
+    if top > len(names):
         return
-    if reordered:
-        yield (
-            f"Accuracy is {own:.1%}, but the label order {','.join(order)} would give "
-            f"{best:.1%}. Nothing was switched: check --label-names. (On a set built to "
-            "mislead models, this can be real.)"
-        )
+    from scipy.optimize import linear_sum_assignment
+
+    labels = [naming.label(name) for name in names]
+    right = np.zeros((len(names), len(names)))
+    for number, label, count in judged.group_by("class", "label").len().iter_rows():
+        right[number, [n for n, own in enumerate(labels) if own == label]] = count
+    numbers, places = linear_sum_assignment(right, maximize=True)
+    best, own = right[numbers, places].sum() / len(judged), accuracy(judged["predicted"], gold)
+    if not is_decisive(best, own, gold, math.lgamma(len(names) + 1)):
         return
-    chance = sum(
-        p * shares.get(label, 0) for label, p in predicted.value_counts(normalize=True).iter_rows()
+    order = ",".join(names[place] for place in places)
+    what = f"accuracy is {own:.1%}, but the label order {order} would give {best:.1%}"
+    misleading = _has_pattern(gold) or not {*labels} <= {*naming.known}
+    if not misleading or _beyond_misleading(best, gold):
+        fix = f"If the model numbers its labels so, pass {option('label_names', order)}"
+        raise refusal(table, what, fix, "--label-names")
+    yield (
+        f"The {what}. The order given is kept, since the corpus looks built to mislead models, and "
+        "an honest one may score so. Check --label-names."
     )
-    if (
-        by_position
-        and judged.height >= 50
-        and abs(own - chance) <= max(0.02, 1.5 / math.sqrt(judged.height))
-    ):
+
+
+def check_rows(said: pl.Series, gold: pl.Series, found: Match, table: Table) -> Iterator[str]:
+    """Stop if the answers, in the order of the examples, fit other rows than their own."""
+    if not gold.count():
+        return
+    by_position = "position" in found.how
+    if shifted := _shifted(said, gold, by_position):
+        raise refusal(table, shifted, "Look for a header, or for a line that was lost or added")
+    known = gold.filter(said.is_not_null()).drop_nulls()
+    own, shares = accuracy(said, gold.set(said.is_null(), None)), Counter(known)
+    answers = Counter(said.filter(gold.is_not_null()).drop_nulls())
+    chance = sum(n * shares[answer] for answer, n in answers.items()) / max(len(known), 1) ** 2
+    margin = max(0.02, 1.5 / math.sqrt(max(len(known), 1)))
+    if found.doubt and _log_luck(own, chance, len(known)) > math.log(0.05):
+        what = f"{found.doubt[0]}. Accuracy is {own:.1%}, and chance would give {chance:.1%}"
+        raise refusal(table, what, found.doubt[1], "--id-column")
+    if by_position and len(answers) > 1 and len(known) >= 50 and abs(own - chance) <= margin:
         yield (
             f"Accuracy is {own:.1%}, and chance would give {chance:.1%}. The rows were joined by "
-            "position: check that they are not shifted or shuffled, and are for this split."
+            "position: check that they are not shuffled, and are for this split."
         )
 
 
-def _shifted(rows: pl.DataFrame, to_beat: float) -> str | None:
-    """A line lost or added anywhere shifts at least the end of the file."""
-    for part, where in ((rows, ""), (rows.tail(rows.height // 4), " in the last quarter")):
-        if (count := part["label"].count()) < 20:
-            continue
-        own = _accuracy(part["predicted"], part["label"])
-        commonest = part["label"].drop_nulls().value_counts()["count"].sort()[-1] / count
-        best, shift = max(
-            ((_accuracy(part["predicted"].shift(s), part["label"]), s) for s in _SHIFTS),
-            key=lambda item: item[0],
+def _shifted(said: pl.Series, gold: pl.Series, by_position: bool) -> str | None:
+    def told(part: slice, shift: int, where: str) -> str:
+        return (
+            f"accuracy{where} is {accuracy(said[part], gold[part]):.1%}, but would be "
+            f"{accuracy(said.shift(shift)[part], gold[part]):.1%} with the answers shifted "
+            f"{'down' if shift > 0 else 'up'} by {abs(shift)}"
         )
-        # Labels that repeat in a pattern match their own shift, so the start must have been right.
-        start = rows.head(rows.height // 10)
-        broke = not where or _accuracy(start["predicted"], start["label"]) > best - 2 * _FAR
-        if broke and _is_far_higher(best, max(own, to_beat, commonest), count):
-            return (
-                f"Accuracy{where} is {own:.1%}, but would be {best:.1%} with the rows shifted "
-                f"{'down' if shift > 0 else 'up'} by {abs(shift)}. Nothing was moved: look for a "
-                "header or a lost line."
-            )
+
+    own = accuracy(said, gold)
+    best, shift = max(((accuracy(said.shift(s), gold), s) for s in _SHIFTS), key=lambda b: b[0])
+    patterned = _has_pattern(gold)
+    # Beside ids or texts, answers are seldom shifted, and neighbours may be edits of each other.
+    enough = _beyond_misleading(best, gold) or (by_position and not patterned)
+    if enough and is_decisive(best, own, gold, math.log(len(_SHIFTS))):
+        return told(slice(None), shift, "")
+    if patterned or not by_position:
+        return None
+    right = (said == gold).fill_null(False).to_numpy().astype(int)
+    for shift in _SHIFTS:
+        # The run of rows that gains most, between a line that was lost and one that was added.
+        gains = (said.shift(shift) == gold).fill_null(False).to_numpy() - right
+        sums = np.concatenate([[0], np.cumsum(gains - _FAR)])
+        end = int((sums - np.minimum.accumulate(sums)).argmax())
+        part = slice(int(sums[: end + 1].argmin()), end)
+        other = accuracy(said.shift(shift)[part], gold[part])
+        tries = math.log(100 * len(_SHIFTS) * len(gold))
+        if is_decisive(
+            other, accuracy(said[part], gold[part]), gold[part], tries
+        ) and not _has_pattern(gold[part]):
+            return told(part, shift, f" on answers {part.start + 1:,} to {end:,}")
     return None
 
 
-def gold_warnings(rows: pl.DataFrame, table: Table, taken: list[str], found: Outputs) -> list[str]:
-    """Warnings about gold labels in the file: taken for predictions, or unlike the corpus's."""
-    own = "" if found.predicted is None else found.predicted.name
-    right = (rows["predicted"] == rows["label"]).drop_nulls()
-    if len(right) >= 20 and right.all() and columns.find([own], columns.ROLES["label"]):
-        return [f"{own!r} is right on every pair. Check that it does not hold the gold labels."]
-    name = gold_column(table, [*taken, own])
-    if name is None or found.targets is not None or table.frame[name].n_unique() > 20:
-        return []
-    both = rows.select("label", own=table.frame[name].gather(rows["row"]))
-    both = both.filter(pl.col("own") != "").drop_nulls()
-    cells = both.group_by("label", "own").len()
-    # Under any names for the labels, and with either side the finer one.
-    agree = max(cells.group_by(by).agg(pl.col("len").max())["len"].sum() for by in ("label", "own"))
-    if agree >= 0.98 * both.height:
-        return []
-    return [
-        f"If {name!r} holds gold labels, they differ from the corpus's on at least "
-        f"{both.height - agree:,} of {both.height:,} pairs. Check the split and the row order."
-    ]
+def one_answer(said: pl.Series) -> Iterator[str]:
+    answers = said.drop_nulls()
+    if len(answers) > 1 and answers.n_unique() == 1:
+        yield f"The model predicts only one label, {answers[0]!r}. Check the file and its column."
+
+
+def check_not_gold(name: str, credit: pl.Series, table: Table, noun: str) -> None:
+    """A column that was taken for the answers only because there is no other."""
+    if credit.count() >= 20 and (credit.drop_nulls() == 1).all():
+        what = f"{name!r} is right on every {noun}, as a column of gold answers would be"
+        fix = f"Give {option('prediction_column')} the column of the model's answers"
+        raise refusal(table, what, fix, "--prediction-column")

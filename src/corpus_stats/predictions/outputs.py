@@ -63,9 +63,10 @@ def read_outputs(
     """Find the outputs. `known` are the corpus's labels, and `taken` the id and text columns."""
     frame, given = table.frame, settings.prediction_column
     free = [name for name in frame.columns if name not in taken]
+    free = columns.filled(frame, free) or free if table.named else free
     by_class = _class_columns(free, known) if table.named else {}
-    vector = next((n for v in columns.VECTORS if (n := columns.find(free, [v]))), None)
-    vector = vector if vector and is_list(frame[vector]) else None
+    vectors = [name for name in columns.every(free, columns.VECTORS) if is_list(frame[name])]
+    vector = next(iter(vectors), None)
     score = columns.find(free, columns.PREDICTED_SCORE)
     if given:
         main: str | None = columns.chosen(frame.columns, given, "--prediction-column", table.name)
@@ -99,6 +100,8 @@ def read_outputs(
     if scored and not score and (main is None or columns.fold(main) == columns.AQUA_LABEL):
         score = None if by_class or vector else columns.find(free, _SCORES)
     if vector and not by_class:
+        if not given and result.predicted is None:
+            _require_one_choice(table, vectors)
         result = with_probabilities(result, unpacked(frame[vector], table), table)
     elif by_class:
         cells_by_class = pl.DataFrame({name: frame[column] for name, column in by_class.items()})
@@ -111,6 +114,20 @@ def read_outputs(
             0, f"Predictions are taken from {listing(dict.fromkeys(filter(None, used)))}."
         )
     return result
+
+
+def _require_one_choice(table: Table, vectors: list[str]) -> None:
+    """Logits and their probabilities are one prediction; two models' lists are not."""
+    lists = (numeric_frame(unpacked(table.frame[name], table)).fill_null(0) for name in vectors)
+    tops = [
+        own.to_numpy() == own.to_numpy().max(axis=1, keepdims=True) for own in lists if vectors[1:]
+    ]
+    if any(top.shape != tops[0].shape or not (top & tops[0]).any(axis=1).all() for top in tops):
+        raise CorpusStatsError(
+            f"{table.name} has different predictions in {listing(vectors)}. "
+            f"Choose one with {option('prediction_column')}.",
+            flags=["--prediction-column"],
+        )
 
 
 def _scores(cells: pl.Series, table: Table, settings: ModelSettings) -> pl.Series:

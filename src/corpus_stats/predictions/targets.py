@@ -24,14 +24,6 @@ def named_options(rows: pl.DataFrame, found: Outputs, naming: Naming) -> Naming:
             options = map(repr, found.options) if found.options else range(len(names))
             meanings = ", ".join(f"{o} is {name}" for o, name in zip(options, names, strict=True))
             found.notes.append(f"By the log's own targets, the option {meanings}.")
-    meant = {target: naming.label(str(target)) for target in both["target"].unique()}
-    labels = both["target"].replace_strict(meant, default=None, return_dtype=pl.String)
-    if other := (labels != both["label"]).sum():
-        found.warnings.append(
-            f"On {other:,} of {both.height:,} pairs the option that the file calls right is not "
-            "the corpus's label, so accuracy here is not the harness's. Check --label-names, "
-            "--map and the split."
-        )
     return naming
 
 

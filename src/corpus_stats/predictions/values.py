@@ -23,6 +23,8 @@ class Outputs:
     options: list[str] = field(default_factory=list)
     #: The option that the file itself calls right, as a number from 0.
     targets: pl.Series | None = None
+    #: The right answer as the text that a log gives.
+    gold: pl.Series | None = None
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 

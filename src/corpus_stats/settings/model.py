@@ -41,11 +41,14 @@ class ModelSettings(Dialect):
     """One model's predictions for one split. `file` is left out for a table in memory."""
 
     name: ModelName
-    file: FilePath | None = None
+    #: Several files each answer a subtask.
+    file: FilePath | Annotated[tuple[FilePath, ...], Field(min_length=1)] | None = None
     split: str | None = None
     label_names: LabelNames | None = None
     prediction_column: Column | None = None
     id_column: Column | None = None
+    #: The file's own verdict on each answer, which is held against the corpus's.
+    correct_column: Column | None = None
     allow_partial: bool = False
     #: Join rows that look misaligned with the corpus all the same.
     as_given: bool = False

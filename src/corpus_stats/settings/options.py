@@ -78,12 +78,13 @@ class CorpusOptions(ReadingOptions, Folders, total=False):
 class AnswerOptions(FileOptions, total=False):
     prediction_column: Column
     allow_partial: bool
+    as_given: bool
     extract: str | None
     map: Names | Mapping[str, str]
 
 
 class JoinOptions(AnswerOptions, total=False):
-    as_given: bool
+    correct_column: Column
     held_out: bool
     unparsed: Literal["wrong", "skip"] | None
     answer_form: AnswerForm | None

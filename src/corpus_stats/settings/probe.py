@@ -44,6 +44,7 @@ class Answers(Dialect):
     prediction_column: Column | None = None
     id_column: Column | None = None
     allow_partial: bool = False
+    as_given: bool = False
     extract: str | None = None
     map: Annotated[tuple[str, ...] | dict[str, str], Many] = ()
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.kinds import Kind
-from corpus_stats.schema import PROBABILITY_PREFIX
+from corpus_stats.schema import PROBABILITY_PREFIX, REPORTED, TRUNCATED
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
@@ -33,7 +33,20 @@ def stored_form(predictions: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-@stage(version=1)
+def _with_reports(
+    answers: pl.DataFrame, given: pl.DataFrame, examples: pl.DataFrame
+) -> pl.DataFrame:
+    """Add each answer's status and its file's own verdict, which an example's first pair has."""
+    if not (carried := [name for name in (REPORTED, TRUNCATED) if name in given.columns]):
+        return answers.with_columns(status=_STATUS)
+    reports = examples.select("example", "pair").join(given.select("pair", *carried), on="pair")
+    answers = answers.join(reports.drop("pair"), on="example", how="left", maintain_order="left")
+    cut = pl.col(TRUNCATED) if TRUNCATED in carried else pl.lit(False)
+    status = pl.when(cut).then(pl.lit("truncated")).otherwise(_STATUS)
+    return answers.with_columns(status=status).drop(TRUNCATED, strict=False)
+
+
+@stage(version=2)
 def score_answers(
     out: Path,
     kind: Kind,
@@ -48,7 +61,7 @@ def score_answers(
         span = pl.col("pair").is_between(given["pair"].min(), given["pair"].max())
         own = read(examples).filter(span).collect()
         answers = kind.answers(given, own)
-        write(answers.with_columns(status=_STATUS), out, f"answers-{n:05}")
+        write(_with_reports(answers, given, own), out, f"answers-{n:05}")
         judged = answers.drop_nulls("credit").join(own, on="example")
         chance = pl.col("chance") if "chance" in own.columns else pl.lit(None, pl.Float64)
         credited.append(judged.select("group_id", "credit", chance=chance))

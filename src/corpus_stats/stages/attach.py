@@ -1,5 +1,6 @@
 """Users' predictions: matched to a corpus's pairs, and kept while those stay the same."""
 
+import hashlib
 import shlex
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import polars as pl
 from corpus_stats.errors import CorpusStatsError, readable
 from corpus_stats.kinds import Kind
 from corpus_stats.messages import log
-from corpus_stats.schema import BASELINES, SIDES, SWAPPED
+from corpus_stats.schema import BASELINES, REPORTED, SIDES, SWAPPED, TRUNCATED
 from corpus_stats.settings.model import ModelSettings
 from corpus_stats.stages.answers import stored_form
 from corpus_stats.stages.builder import AuditBuilder
@@ -18,11 +19,11 @@ from corpus_stats.workspace.manifest import Input, Manifest, ModelInfo
 from corpus_stats.workspace.tables import InMemory, Tables, read, with_labels, write
 
 
-@stage(version=3)
+@stage(version=4)
 def match_predictions(
     out: Path,
     kind: Kind,
-    source: File | InMemory,
+    source: list[File] | InMemory,
     splits: dict[str, list[File]],
     label_map: File,
     labels: list[str],
@@ -30,10 +31,10 @@ def match_predictions(
 ) -> Facts:
     """Read predictions, and find each one's example."""
     pairs = {name: with_labels(files, label_map) for name, files in splits.items()}
-    given = source.path if isinstance(source, File) else source.frame
+    given = source.frame if isinstance(source, InMemory) else [file.path for file in source]
     aligned = kind.align(given, pairs, labels, settings)
-    swapped = [cells for cells in aligned.frame if cells.name == SWAPPED]
-    write(stored_form(aligned.frame).with_columns(swapped), out, "predictions")
+    carried = [cells for cells in aligned.frame if cells.name in (SWAPPED, REPORTED, TRUNCATED)]
+    write(stored_form(aligned.frame).with_columns(carried), out, "predictions")
     return {key: getattr(aligned, key) for key in ("split", "how", "unparsed", "notes", "warnings")}
 
 
@@ -46,12 +47,17 @@ def attach(
         raise CorpusStatsError(
             f"{settings.name!r} is the name of a built-in baseline. Give the model another."
         )
-    source: File | InMemory
+    source: list[File] | InMemory
     if table is not None:
         source, read_from = InMemory(table), None
     elif settings.file is not None:
-        source = File.at(settings.file)
-        read_from = Input(name=readable(settings.file.name), sha256=source.sha256)
+        paths = settings.file if isinstance(settings.file, tuple) else [settings.file]
+        source = [File.at(path) for path in paths]
+        read_from = Input(name=readable(paths[0].name), sha256=source[0].sha256)
+        if source[1:]:
+            name = f"{read_from.name} and {len(source) - 1:,} more"
+            hashes = "".join(file.sha256 for file in source).encode()
+            read_from = Input(name=name, sha256=hashlib.sha256(hashes).hexdigest())
     else:
         raise CorpusStatsError(f"Model {settings.name!r} needs a file or a table of predictions.")
     job = match_predictions(

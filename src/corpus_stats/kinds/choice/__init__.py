@@ -70,7 +70,7 @@ class Choice(Kind):
 
     def align(
         self,
-        source: Path | pl.DataFrame,
+        source: Path | Sequence[Path] | pl.DataFrame,
         splits: Mapping[str, pl.LazyFrame],
         labels: Sequence[str],
         settings: ModelSettings,

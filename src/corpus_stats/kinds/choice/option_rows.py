@@ -39,7 +39,7 @@ def folded(table: Table, splits: Mapping[str, ItemIndex], settings: ModelSetting
     else:
         return None
     scores = outputs.by_option(table, settings.prediction_column, id_)
-    rows = pl.DataFrame({"key": item, "scores": scores, "line": table.lines})
+    rows = pl.DataFrame({"key": item, "scores": scores, "line": range(len(frame))})
     own = {"id": id_ if id_ in repeated else None, "question": question, "options": option}
     rows = rows.with_columns(frame[name].alias(key) for key, name in own.items() if name)
     if option and rows["options"].str.contains(r"^(\d{1,2}|[A-Za-z])$").all() and not question:
@@ -49,5 +49,8 @@ def folded(table: Table, splits: Mapping[str, ItemIndex], settings: ModelSetting
     items = rows.group_by("key").agg(*lists, pl.exclude(lists).min()).sort("line").drop("key")
     texts = (pl.Series(name, list(map(json.dumps, items[name].to_list()))) for name in lists)
     return replace(
-        table, frame=items.drop("line").with_columns(texts), lines=items["line"], named=True
+        table,
+        frame=items.drop("line").with_columns(texts),
+        lines=table.lines.gather(items["line"]),
+        named=True,
     )

@@ -2,24 +2,33 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Any
 
 import polars as pl
 
 from corpus_stats.corpora.cells import unpacked
+from corpus_stats.corpora.logs.sample import Sample
 from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns
 from corpus_stats.formats.table import Table, numbers
-from corpus_stats.predictions import harness_log
 from corpus_stats.predictions.cells import first_filled
 
 _CHOICES = (*columns.PREDICTED, "predictedanswer", "modelanswer", "choice", "verdict", "pick")
 _LISTS = (*columns.VECTORS, "rewards", "logprobs", "loglikelihoods", "optionscores")
 _SCORE = r"(score|reward|logit|logprob|prob|probability|ll|p)s?"
 _SWAPPED = re.compile(r".*(swapped|reversed)(asshown)?")
-_METRICS = ("acc", "acc_norm")
+_REPLIES = (
+    "response",
+    "output",
+    "completion",
+    "generation",
+    "generatedtext",
+    "modeloutput",
+    "modelresponse",
+    "reply",
+)
 
 
 @dataclass(frozen=True)
@@ -33,32 +42,19 @@ class Outputs:
     swapped: list[str] | None = None
     #: Whether those name an option by the place in which the judge saw it.
     as_shown: bool = False
-    #: From the harness: the texts that were scored, and its own right answers.
-    samples: list[harness_log.Sample] | None = None
     note: str | None = None
 
 
-def from_harness(table: Table, given: str | None) -> tuple[Table, Outputs]:
-    metric = given if given in _METRICS else "acc"
-    log = harness_log.read_log(table, given)
-    if given not in (None, *_METRICS, harness_log.RESPONSES, *harness_log.filters(table)):
-        raise CorpusStatsError(
-            f"{table.name} is a log of the harness. Give {option('prediction_column')} acc or "
-            "acc_norm.",
-            flags=["--prediction-column"],
-        )
-    docs = replace(log.docs, frame=log.docs.frame.rename(lambda name: name.removeprefix("doc.")))
-    if all(sample.generated is not None for sample in log.samples):
-        answers = [sample.generated or "" for sample in log.samples]
-        return docs, Outputs([], answers, note="Read as the harness's log of generated answers.")
-    scores = [sample.log_likelihoods for sample in log.samples]
-    if metric == "acc_norm":
-        scores = [
-            [score / max(len(text), 1) for score, text in zip(own, s.options, strict=False)]
-            for own, s in zip(scores, log.samples, strict=True)
-        ]
-    note = f"Read as the harness's log, and scored as its `{metric}`."
-    return docs, Outputs([], scores=scores, samples=log.samples, note=note)
+def of_samples(samples: list[Sample], docs: Table, as_written: bool) -> Outputs:
+    if all(sample.scores is None for sample in samples):
+        replies = [(not as_written and sample.letters) or sample.reply or "" for sample in samples]
+        return Outputs([], replies)
+    for row, sample in enumerate(samples):
+        if sample.scores is None:
+            raise docs.error(
+                row, "it has a reply, and other rows have scores. Join each task as a model."
+            )
+    return Outputs([], scores=[sample.scores or [] for sample in samples])
 
 
 def named(table: Table, given: str | None) -> Outputs | None:
@@ -68,8 +64,9 @@ def named(table: Table, given: str | None) -> Outputs | None:
         return of_column(table, columns.chosen(names, given, "--prediction-column", table.name))
     if "results" in names and "swap = True" in first_filled(table.frame["results"]):
         return _from_llmbar(table)
-    if found := columns.find(names, (*_CHOICES, *_LISTS)):
-        return of_column(table, found)
+    for usual in (_CHOICES, _LISTS):
+        if found := columns.every(columns.filled(table.frame, names), usual):
+            return _without_rival(table, [of_column(table, name) for name in found])
     folded = {columns.fold(name): name for name in names}
     for suffixes in (("chosen", "rejected"), "0123456789", "123456789", ascii_lowercase):
         run = []
@@ -83,10 +80,36 @@ def named(table: Table, given: str | None) -> Outputs | None:
     return None
 
 
+def _without_rival(table: Table, found: list[Outputs]) -> Outputs:
+    """Logits and probabilities, or a letter and a position, are one answer."""
+
+    def picks(own: Outputs) -> list[str]:
+        if own.scores is None:
+            return [answer.strip().casefold() for answer in own.answers or ()]
+        return [str(scores.index(max(scores))) if scores else "" for scores in own.scores]
+
+    first = picks(found[0])
+    for other in map(picks, found[1:]):
+        both = {*zip(first, other, strict=True)}
+        renamed = len(both) == len({*first}) == len({*other}) and not {*first} & {*other} - {""}
+        if other != first and not renamed:
+            raise CorpusStatsError(
+                f"{table.name} has different answers in "
+                f"{listing(own.columns[0] for own in found)}. Choose one with "
+                f"{option('prediction_column')}.",
+                flags=["--prediction-column"],
+            )
+    return found[0]
+
+
 def remaining(table: Table, taken: Sequence[str]) -> Outputs:
     """The only column that says nothing about the item, or several that hold nothing but scores."""
     free = [name for name in table.frame.columns if name not in taken]
+    free = columns.filled(table.frame, free) or free
     plain = [name for name in free if not _SWAPPED.fullmatch(columns.fold(name))]
+    # A reply is the answer where the other columns only say which one is right.
+    if replies := columns.every(plain, _REPLIES):
+        plain = [name for name in plain if columns.fold(name) not in columns.GOLD] or replies
     if len(plain) == 1:
         return of_column(table, plain[0])
     if free and all(

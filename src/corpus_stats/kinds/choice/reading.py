@@ -1,21 +1,26 @@
 """A model's answers to items, as predictions for the pairs that are their options."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from pathlib import Path
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import polars as pl
 
+from corpus_stats.corpora.items.answers import IN_WORDS
 from corpus_stats.errors import CorpusStatsError, option
+from corpus_stats.formats import columns
 from corpus_stats.formats.stream import shown
 from corpus_stats.formats.table import Table
 from corpus_stats.kinds.choice import naming, option_rows, outputs
-from corpus_stats.kinds.choice.index import Copies, ItemIndex, copies_in, same_options
+from corpus_stats.kinds.choice.asking import KEYS, Asked, as_asked, with_own_keys
+from corpus_stats.kinds.choice.copies import Copies, copies_in
+from corpus_stats.kinds.choice.index import ItemIndex
 from corpus_stats.kinds.choice.outputs import Outputs
-from corpus_stats.predictions import coverage, harness_log, matching
-from corpus_stats.predictions.align import Aligned, table_of
-from corpus_stats.predictions.keys import Keys, Match, find_keys
-from corpus_stats.schema import CORRECT, INCORRECT, SWAPPED, UNPARSED
+from corpus_stats.predictions import checksums, coverage, matching, mistakes, sources
+from corpus_stats.predictions.align import Aligned
+from corpus_stats.predictions.keys import Keys, Match
+from corpus_stats.predictions.sources import Given, Predictions
+from corpus_stats.schema import CORRECT, INCORRECT, REPORTED, SWAPPED, TRUNCATED, UNPARSED
 from corpus_stats.settings.model import ModelSettings
 
 #: For each answer, the corpus's positions of the options that it picks. An unparsed one has none.
@@ -23,19 +28,15 @@ Picks = list[list[int]]
 
 
 @dataclass(frozen=True)
-class _Asked:
-    """One row of the file, with the item that it answers."""
-
-    row: int
-    item: int
-    options: list[str]
-    right: list[int]
-    #: Where the corpus has each option that the model saw.
-    places: list[int]
+class _Picked:
+    #: A judge has a second list, for the options in reverse order.
+    orders: list[Picks]
+    scores: list[list[float]] | None = None
+    named: naming.Named | None = None
 
 
 def align(
-    source: Path | pl.DataFrame, splits: Mapping[str, pl.LazyFrame], settings: ModelSettings
+    source: Predictions, splits: Mapping[str, pl.LazyFrame], settings: ModelSettings
 ) -> Aligned:
     if settings.label_names:
         raise CorpusStatsError(
@@ -46,71 +47,55 @@ def align(
     chosen = matching.candidates(splits, settings.split)
     indexes = {name: ItemIndex(pairs) for name, pairs in chosen.items()}
     examples = {name: index.examples for name, index in indexes.items()}
-    table, keys, copies, found = _read(table_of(source, examples, settings), indexes, settings)
+    given = sources.read(source, examples, settings)
+    table, keys, copies, found = _read(given, indexes, settings)
     match = matching.match(table, keys, examples, settings)
     index = indexes[match.split]
-    asked = _asked(match, index, copies, found)
-    notes = [*table.notes, *match.notes, *filter(None, [found.note])]
-    warnings = [*table.warnings, *match.warnings, *_other_targets(asked, found)]
-    scores, orders = None, []
+    asked = as_asked(match, index, copies, given.samples)
+    asked, gold_form = with_own_keys(asked, table, found.columns, given.samples, copies, index)
     if found.scores is None:
-        orders = _answered(table, asked, found, settings)
+        picked = _answered(table, asked, found, settings, gold_form)
     else:
-        scores, picks = _scored(table, asked, found.scores, first_of_a_tie=bool(found.samples))
-        orders = [picks]
-    rows = _credited(table, asked, orders, found, settings)
-    kept = coverage.settle(rows, table, index.examples, match.split, settings, keys.noun)
-    if ties := sum(len(orders[0][n]) > 1 for n in kept.rows["n"]):
+        picked = _scored(table, asked, found.scores, bool(given.log and given.log.first_of_a_tie))
+    checked = checksums.checked(_credited(asked, picked, given), given, table, settings, keys.noun)
+    warnings = list(table.warnings)
+    # A log's own right answers have settled the order of its rows.
+    if not settings.as_given and not (given.log and checked.rows["rekeyed"].count()):
+        warnings += _suspicions(table, asked, picked, found, match, checked.rows, settings)
+    _require_answers(table, checked.rows, found, settings)
+    kept = coverage.settle(checked.rows, table, index.examples, match.split, settings, keys.noun)
+    notes = [*table.notes, *match.notes, *filter(None, [found.note]), *checked.notes]
+    if ties := sum(len(picked.orders[0][n]) > 1 for n in kept.rows["n"]):
         notes.append(f"Options tie in {ties:,} of its answers, and share the credit equally.")
-    if orders[1:] and sum(a != b for a, b in zip(*orders, strict=True)) > 0.6 * len(asked):
-        warnings.append(
-            "Most verdicts change with the order. If the second column names each option by the "
-            "place in which the judge saw it, end that column's name in swapped_as_shown."
-        )
-    frame = _frame(kept.rows["n"].to_list(), asked, orders, scores, index)
+    frame = _frame(kept.rows, asked, picked, index)
     return Aligned(
         match.split, frame, match.how, notes + kept.notes, warnings + kept.warnings, kept.unparsed
     )
 
 
 def _read(
-    table: Table, indexes: Mapping[str, ItemIndex], settings: ModelSettings
+    given: Given, indexes: Mapping[str, ItemIndex], settings: ModelSettings
 ) -> tuple[Table, Keys, Copies, Outputs]:
-    given, id_column = settings.prediction_column, settings.id_column
+    table, id_column = given.table, settings.id_column
     found: Outputs | None
-    if harness_log.is_log(table):
-        table, found = outputs.from_harness(table, given)
-        id_column = id_column and id_column.removeprefix("doc.")
+    if given.log:
+        found = outputs.of_samples(given.samples, table, as_written=bool(settings.extract))
     elif (folded := option_rows.folded(table, indexes, settings)) is not None:
         table, found, id_column = folded, outputs.of_column(folded, "scores"), None
     else:
-        found = outputs.named(table, given)
+        found = outputs.named(table, settings.prediction_column)
     if not table.named and not id_column and table.frame.width == 2:
         ids = {id_ for index in indexes.values() for id_ in index.ids}
         id_column = "1" if ids.issuperset(table.frame["1"]) else None
     used = found.columns if found else []
-    copies = copies_in(table, used)
-    keys = find_keys(table, "item", copies.texts, id_column, *used, *copies.columns)
-    keys = replace(keys, ids=sorted(keys.ids, key="doc_id".__eq__))
+    copies = copies_in(table, used, given.samples, indexes.values())
+    keys = given.keys(table, "item", copies.texts, id_column, *used, *copies.columns)
     return table, keys, copies, found or outputs.remaining(table, [*keys.ids, *copies.columns])
 
 
-def _asked(match: Match, index: ItemIndex, copies: Copies, found: Outputs) -> list[_Asked]:
-    """A task of the harness may score the options in an order of its own."""
-    asked = []
-    for row, item in match.rows.select("row", "example").iter_rows():
-        own = index.options[item]
-        scored = found.samples[row].options if found.samples else []
-        places = same_options(scored, own) or same_options(
-            copies.options[row] if copies.options else own, own
-        )
-        asked.append(_Asked(row, item, own, index.right[item], places or [*range(len(own))]))
-    return asked
-
-
 def _answered(
-    table: Table, asked: list[_Asked], found: Outputs, settings: ModelSettings
-) -> list[Picks]:
+    table: Table, asked: list[Asked], found: Outputs, settings: ModelSettings, gold_form: str | None
+) -> _Picked:
     said = [(found.answers or [])[one.row] for one in asked]
     shown_as = [one.places for one in asked]
     if found.swapped:
@@ -118,14 +103,14 @@ def _answered(
         shown_as += [one.places[::-1] if found.as_shown else one.places for one in asked]
     n = len(asked)
     options = [[asked[i % n].options[p] for p in at] for i, at in enumerate(shown_as)]
-    named = naming.positions(table, said, options, settings)
-    picks = [[at[p] for p in chosen] for at, chosen in zip(shown_as, named, strict=True)]
-    return [picks[start : start + n] for start in range(0, len(picks), n)]
+    named = naming.named(table, said, options, settings, gold_form)
+    picks = [[at[p] for p in chosen] for at, chosen in zip(shown_as, named.positions, strict=True)]
+    return _Picked([picks[start : start + n] for start in range(0, len(picks), n)], named=named)
 
 
 def _scored(
-    table: Table, asked: list[_Asked], given: list[list[float]], first_of_a_tie: bool
-) -> tuple[list[list[float]], Picks]:
+    table: Table, asked: list[Asked], given: list[list[float]], first_of_a_tie: bool
+) -> _Picked:
     ordered, picks = [], []
     for one in asked:
         if (scores := given[one.row]) and len(scores) != len(one.places):
@@ -136,59 +121,149 @@ def _scored(
         best = [place for place, score in placed if score == most]
         picks.append(best[:1] if first_of_a_tie else best)
         ordered.append([score for _, score in sorted(placed)])
-    return ordered, picks
+    return _Picked([picks], ordered)
 
 
-def _other_targets(asked: list[_Asked], found: Outputs) -> list[str]:
-    targets = ((one, found.samples[one.row].target) for one in asked if found.samples and one.right)
-    differ = sum(
-        not {*one.places[target : target + 1]} & {*one.right}
-        for one, target in targets
-        if target is not None
-    )
-    said = f"The log's right answer is not the corpus's in {differ:,} items. The corpus's counts."
-    return [said] * bool(differ)
+def _credit(orders: Sequence[list[int]], right: list[int]) -> float | None:
+    shares = [sum(place in right for place in picks) / len(picks or [0]) for picks in orders]
+    return sum(shares) / len(orders) if right else None
 
 
-def _credited(
-    table: Table, asked: list[_Asked], orders: list[Picks], found: Outputs, settings: ModelSettings
-) -> pl.DataFrame:
-    """The rows that `coverage.settle` takes, each with its place `n` among the answers."""
-    lost = [n for n in range(len(asked)) if not all(picks[n] for picks in orders)]
-    if lost and (not settings.unparsed or len(lost) == len(asked)):
-        said, row = found.swapped if orders[0][lost[0]] else found.answers, asked[lost[0]].row
-        raise table.error(
-            row,
-            f"the answer {shown(said[row] if said else '')} names no option ({len(lost):,} of "
-            f"{len(asked):,} do not). Use {option('extract')} or {option('map')}"
-            + (
-                "."
-                if len(lost) == len(asked)
-                else f", or pass {option('unparsed', 'wrong')} or {option('unparsed', 'skip')}."
-            ),
-            "--extract",
-            "--map",
-            "--unparsed",
-        )
+def _credited(asked: list[Asked], picked: _Picked, given: Given) -> pl.DataFrame:
+    """The rows that `checksums.checked` and `coverage.settle` take, each with its place `n`."""
     rows = []
     for n, one in enumerate(asked):
-        answered = all(picks[n] for picks in orders)
-        shares = [sum(p in one.right for p in picks[n]) / len(picks[n] or [0]) for picks in orders]
-        credit = sum(shares) / len(orders) if one.right else None
-        rows.append((n, one.row, one.item, answered, bool(one.right) and not answered, credit))
-    schema = dict.fromkeys(("n", "row", "example"), pl.Int64())
-    flags = dict.fromkeys(("answered", "unparsed"), pl.Boolean())
-    return pl.DataFrame(rows, {**schema, **flags, "credit": pl.Float64()}, orient="row")
+        own = [picks[n] for picks in picked.orders]
+        compared = bool(one.right and one.own_right)
+        # Where a log's right answer is the corpus's, it can only have compared the texts otherwise.
+        plain = not picked.named or (picked.named.plain[n] and not (given.log and compared))
+        key, own_key = (
+            " | ".join(one.options[p] for p in at) or None for at in (one.right, one.own_right)
+        )
+        rows.append(
+            {
+                "n": n,
+                "row": one.row,
+                "example": one.item,
+                "answered": all(own),
+                "unparsed": bool(one.right) and not all(own),
+                "credit": _credit(own, one.right),
+                "own_credit": _credit(own, one.own_right),
+                "key": key,
+                "own_key": own_key,
+                "rekeyed": not {*one.right} & {*one.own_right} and key != own_key
+                if compared
+                else None,
+                "plain": plain and len(own) == 1,
+            }
+        )
+    return pl.DataFrame(
+        rows,
+        dict.fromkeys(("n", "row", "example"), pl.Int64())
+        | dict.fromkeys(("answered", "unparsed", "rekeyed", "plain"), pl.Boolean())
+        | dict.fromkeys(("credit", "own_credit"), pl.Float64())
+        | dict.fromkeys(("key", "own_key"), pl.String()),
+    )
+
+
+def _suspicions(
+    table: Table,
+    asked: list[Asked],
+    picked: _Picked,
+    found: Outputs,
+    match: Match,
+    rows: pl.DataFrame,
+    settings: ModelSettings,
+) -> list[str]:
+    """Stop where another reading is decisively better."""
+
+    def firsts(picks: Picks) -> pl.Series:
+        return pl.Series([own[0] if len(own) == 1 else None for own in picks], dtype=pl.Int64)
+
+    gold, said = firsts([one.right for one in asked]), firsts(picked.orders[0])
+    if not settings.prediction_column and columns.find(found.columns, (*KEYS, *columns.GOLD)):
+        mistakes.check_not_gold(found.columns[0], rows["credit"], table, "item")
+    if (named := picked.named) and named.form and named.otherwise:
+        moved = zip(asked, named.otherwise, strict=False)
+        other = mistakes.accuracy(
+            firsts([[one.places[p] for p in own] for one, own in moved]), gold
+        )
+        if mistakes.is_decisive(other, own := mistakes.accuracy(said, gold), gold):
+            base = naming.OTHER_BASE[named.form]
+            what = (
+                f"accuracy is {own:.1%} with the answers as {IN_WORDS[named.form]}, but would be "
+                f"{other:.1%} as {IN_WORDS[base]}"
+            )
+            raise mistakes.refusal(
+                table, what, f"Pass {option('answer_form', base)}", "--answer-form"
+            )
+    warnings = [*mistakes.check_rows(said, gold, match, table)]
+    # LLMBar's own layout leaves no doubt about how its second verdict is meant.
+    if picked.orders[1:] and found.columns[1:]:
+        warnings += _check_second_order(table, asked, picked.orders, found, gold)
+    return warnings
+
+
+def _check_second_order(
+    table: Table, asked: list[Asked], orders: list[Picks], found: Outputs, gold: pl.Series
+) -> list[str]:
+    if sum(a != b for a, b in zip(*orders, strict=True)) <= 0.6 * len(asked):
+        return []
+    place = (
+        "in the corpus, end its name in swapped"
+        if found.as_shown
+        else "as the judge saw it, end its name in swapped_as_shown"
+    )
+    fix = f"If {found.columns[1]!r} names each option by its place {place}"
+    mirrored = [
+        [one.places[::-1][one.places.index(p)] for p in own]
+        for one, own in zip(asked, orders[1], strict=True)
+    ]
+    own, other = (
+        math.fsum(
+            _credit([own], one.right) or 0
+            for one, own in zip(asked, picks, strict=True)
+            if len(one.right) == 1
+        )
+        / max(gold.count(), 1)
+        for picks in (orders[1], mirrored)
+    )
+    # Where the right option is always first, the commonest answer is no measure of chance.
+    if mistakes.is_decisive(other, own, pl.Series([n % 2 for n in range(gold.count())])):
+        what = (
+            f"most verdicts change with the order, and those in reverse order get {own:.1%}, but "
+            f"would get {other:.1%} if read the other way"
+        )
+        raise mistakes.refusal(table, what, fix)
+    return [f"Most verdicts change with the order. {fix}."]
+
+
+def _require_answers(
+    table: Table, rows: pl.DataFrame, found: Outputs, settings: ModelSettings
+) -> None:
+    lost = rows.filter(~pl.col("answered"))
+    if not len(lost) or (settings.unparsed and len(lost) < len(rows)):
+        return
+    row = lost["row"][0]
+    said = " and ".join(shown(own[row]) for own in (found.answers, found.swapped) if own) or "''"
+    cut = lost[TRUNCATED].sum() if TRUNCATED in lost.columns else 0
+    ways = f", or pass {option('unparsed', 'wrong')} or {option('unparsed', 'skip')}"
+    raise table.error(
+        row,
+        f"the answer {said} names no option ({len(lost):,} of {len(rows):,} do not"
+        f"{f', and {cut:,} of those hit the token limit' if cut else ''}). Use "
+        f"{option('extract')} or {option('map')}{ways if len(lost) < len(rows) else ''}.",
+        "--extract",
+        "--map",
+        "--unparsed",
+    )
 
 
 def _frame(
-    kept: list[int],
-    asked: list[_Asked],
-    orders: list[Picks],
-    scores: list[list[float]] | None,
-    index: ItemIndex,
+    kept: pl.DataFrame, asked: list[Asked], picked: _Picked, index: ItemIndex
 ) -> pl.DataFrame:
-    cells = [(n, option) for n in kept for option in range(len(asked[n].options))]
+    cells = [(n, option) for n in kept["n"] for option in range(len(asked[n].options))]
+    scores = picked.scores
     frame = pl.DataFrame(
         {
             "pair": [index.first_pairs[asked[n].item] + option for n, option in cells],
@@ -196,7 +271,8 @@ def _frame(
         },
         {"pair": pl.Int64, "predicted_score": pl.Float64},
     )
-    for name, picks in zip(("predicted", SWAPPED), orders, strict=False):
+    for name, picks in zip(("predicted", SWAPPED), picked.orders, strict=False):
         said = [(INCORRECT, CORRECT)[o in picks[n]] if picks[n] else UNPARSED for n, o in cells]
         frame = frame.with_columns(pl.Series(name, said, pl.String))
-    return frame
+    rows = [row for row, n in enumerate(kept["n"]) for _ in asked[n].options]
+    return frame.with_columns(own.gather(rows) for own in kept if own.name in (REPORTED, TRUNCATED))

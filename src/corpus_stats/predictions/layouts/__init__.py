@@ -1,11 +1,11 @@
 """What particular tools write. A layout's `read` gives None for a table that is not its own."""
 
 from corpus_stats.formats.table import Table
-from corpus_stats.predictions.layouts import harness, pipeline, trainer, zero_shot
+from corpus_stats.predictions.layouts import pipeline, trainer, zero_shot
 from corpus_stats.predictions.values import Outputs
 from corpus_stats.settings.model import ModelSettings
 
-LAYOUTS = (harness, zero_shot, pipeline, trainer)
+LAYOUTS = (zero_shot, pipeline, trainer)
 
 
 def read(table: Table, settings: ModelSettings) -> tuple[Table, Outputs | None]:
