@@ -18,7 +18,7 @@ ROWS = [
 ]
 
 
-def save_bert(labels, kind="BertForSequenceClassification"):
+def save_bert(labels, kind="BertForSequenceClassification", positions=16):
     torch.manual_seed(0)
     config = transformers.BertConfig(
         vocab_size=len(WORDS),
@@ -26,7 +26,7 @@ def save_bert(labels, kind="BertForSequenceClassification"):
         num_hidden_layers=1,
         num_attention_heads=1,
         intermediate_size=8,
-        max_position_embeddings=16,
+        max_position_embeddings=positions,
         initializer_range=1.0,
         id2label=dict(enumerate(labels)),
     )
@@ -85,7 +85,7 @@ def test_a_folder_that_is_no_model_is_refused(cli, corpus_file):
 
 def test_diagnose_takes_a_classifier_and_notices_when_its_files_change(cli, query):
     labels = ["entailment", "neutral", "contradiction"]
-    save_bert(labels)
+    save_bert(labels, positions=64)
     answers = "SELECT predicted FROM predictions ORDER BY split, pair"
     cli("experiment", "diagnose", "--model", "bert")
     before = [labels.index(row["predicted"]) for row in query(answers)]

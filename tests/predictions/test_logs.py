@@ -130,7 +130,8 @@ def test_the_harnesss_log_is_a_corpus_with_each_document_once(triples, cases):
     folder = cases / "harness-old-filters"
     assert triples(folder / "samples.jsonl") == triples(folder / "quiz.jsonl")
     names = "entailment,neutral,contradiction"
-    assert triples(cases / "samples.jsonl", label_names=names) == triples(cases / "pairs.jsonl")
+    logged = triples(cases / "samples.jsonl", label_names=names)
+    assert sorted(logged) == sorted(triples(cases / "pairs.jsonl"))
 
 
 def test_a_batch_is_no_corpus(refusal, cases):

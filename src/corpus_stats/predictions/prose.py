@@ -37,6 +37,7 @@ _DOUBT = re.compile(
     r"(?i)(?:n['’]t|\b(?:not|never|cannot|whether|if|unless|wrong|incorrect|unsure|suppose|assume))\b"
     r"[^.!?,;:\n]*\Z"
 )
+_STEP = re.compile(r"(?<!\S)\(?(?:[Bb]|II)[).:] ")
 _LIST = re.compile(r"(?m)^[ \t*-]*\(?A[).:].*\n(?:.*\n){0,8}?[ \t*-]*\(?B[).:]")
 
 
@@ -68,7 +69,7 @@ def _statements(text: str, options: Sequence[str]) -> Iterator[_Statement]:
                 text[found.end() :][:600],
             )
             letter, closed = found["letter"], bool(found["close"].strip("'’"))
-            if letter.islower() and after.strip(". ") and not (closed and "(" in found["open"]):
+            if letter.islower() and after.strip(". ") and not (closed and _ENDS.match(after)):
                 continue
             if pattern is _BOXED and not closed:
                 continue
@@ -100,8 +101,11 @@ def _opens_with_answer(text: str, found: re.Match[str], options: Sequence[str]) 
         and plain(rest).startswith(bare(plain(options[place])))
     ):
         return True
-    if after.startswith(".") and rest[:1].islower():
-        return False
+    if found["close"].strip("*_$") or after.startswith((".", ":")):
+        # The letter may number the first step of a longer reply.
+        numbered = _STEP.search(rest) or _STATED.search(rest) or len(rest.partition("\n")[0]) > 300
+        if rest[:1].strip() and (numbered or (after.startswith(".") and rest[0].islower())):
+            return False
     return bool(_ENDS.match(after)) or ")" in found["close"]
 
 

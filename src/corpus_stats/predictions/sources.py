@@ -63,7 +63,7 @@ class Given:
 
 def read(source: Predictions, splits: Mapping[str, pl.LazyFrame], settings: ModelSettings) -> Given:
     if isinstance(source, pl.DataFrame):
-        table = as_table(source, f"The table of {settings.name!r}", settings)
+        table = as_table(source, f"The table of {settings.name!r}", settings, _expected(settings))
         return _given(table, splits, settings)
     if isinstance(source, Path):
         table = with_blank_lines(_table(source, settings), source, splits.values())
@@ -78,8 +78,12 @@ def read_part(path: Path, splits: Collection[str], settings: ModelSettings) -> G
 
 
 def _table(path: Path, settings: ModelSettings) -> Table:
+    return read_table(path, settings, _expected(settings))
+
+
+def _expected(settings: ModelSettings) -> list[str]:
     named = (settings.prediction_column, settings.id_column, settings.correct_column)
-    return read_table(path, settings, [*filter(None, named), "doc_id"])
+    return [*filter(None, named), "doc_id"]
 
 
 def _given(table: Table, splits: Collection[str], settings: ModelSettings) -> Given:

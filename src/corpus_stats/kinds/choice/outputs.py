@@ -13,6 +13,7 @@ from corpus_stats.corpora.logs.sample import Sample
 from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns
 from corpus_stats.formats.table import Table, numbers
+from corpus_stats.predictions import prose
 from corpus_stats.predictions.cells import first_filled
 
 _CHOICES = (*columns.PREDICTED, "predictedanswer", "modelanswer", "choice", "verdict", "pick")
@@ -100,6 +101,23 @@ def _without_rival(table: Table, found: list[Outputs]) -> Outputs:
                 flags=["--prediction-column"],
             )
     return found[0]
+
+
+def guesses(table: Table, found: Outputs, rows: Sequence[tuple[int, list[str]]]) -> str | None:
+    """Some scripts fill in a random letter where a reply names no option."""
+    free = [name for name in table.frame.columns if name not in found.columns]
+    if not (found.answers and found.columns and (name := columns.find(free, _REPLIES))):
+        return None
+    replies = table.frame[name].to_list()
+    filled = [(row, options) for row, options in rows if found.answers[row].strip()]
+    count = sum(prose.chosen(replies[row], options) is None for row, options in filled)
+    if not 0 < 2 * count < len(filled):
+        return None
+    return (
+        f"{found.columns[0]!r} has an answer in {count:,} rows whose {name!r} plainly names none, "
+        f"so a script may have guessed them. --prediction-column {name} reads the replies "
+        "themselves."
+    )
 
 
 def remaining(table: Table, taken: Sequence[str]) -> Outputs:

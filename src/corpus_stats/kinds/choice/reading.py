@@ -64,7 +64,10 @@ def align(
         warnings += _suspicions(table, asked, picked, found, match, checked.rows, settings)
     _require_answers(table, checked.rows, found, settings)
     kept = coverage.settle(checked.rows, table, index.examples, match.split, settings, keys.noun)
-    notes = [*table.notes, *match.notes, *filter(None, [found.note]), *checked.notes]
+    guessed = outputs.guesses(
+        table, found, [(one.row, [one.options[p] for p in one.places]) for one in asked]
+    )
+    notes = [*table.notes, *match.notes, *filter(None, [found.note, guessed]), *checked.notes]
     if ties := sum(len(picked.orders[0][n]) > 1 for n in kept.rows["n"]):
         notes.append(f"Options tie in {ties:,} of its answers, and share the credit equally.")
     frame = _frame(kept.rows, asked, picked, index)
