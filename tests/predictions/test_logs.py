@@ -379,6 +379,32 @@ def test_two_versions_of_mmlu_pro(against, data):
     with pytest.raises(CorpusStatsError, match="another version"):
         against(new, old, unparsed="wrong")
     assert against(old, old, unparsed="wrong").score == (6258, 12032)
-    assert against(new, new).score == (6313, 12032)
+    assert against(new, new, unparsed="wrong").score == (6313, 12032)
     right, _ = against(old, old, unparsed="wrong", prediction_column="generated_text").score
     assert right == pytest.approx(6258, rel=0.01)
+
+
+@pytest.mark.parametrize("name", ["letters", "cloze", "reply"])
+def test_details_from_lightevals_own_logger_give_its_verdicts(against, cases, quiz, name):
+    """The files were written by lighteval 0.13's metrics and logger, for random responses."""
+    path = cases / f"lighteval-real/{name}.parquet"
+    rows = pl.read_parquet(path).to_dicts()
+    wrong = sorted(int(row["doc"]["id"]) for row in rows if not any(row["metric"].values()))
+    assert against(quiz, path).wrong == wrong
+
+
+@pytest.mark.parametrize("tool", ["helm", "helm apart", "lighteval", "lighteval reply"])
+@pytest.mark.parametrize("single", [False, True])
+def test_labels_that_were_shown_as_options_join_pairs_and_texts(
+    against, cases, corpus_file, tool, single
+):
+    names, rng = ["entailment", "neutral", "contradiction"], random.Random(0)
+    corpus, rows = records(cases / "pairs.jsonl"), []
+    for n, pair in enumerate(corpus):
+        key = names.index(pair["label"])
+        asked = f"Premise: {pair['premise']}\nHypothesis: {pair['hypothesis']}"
+        item = {"question": asked, "choices": names, "answer": key}
+        rows = as_tool(tool, n, item, rng.sample(range(3), 3), (key + (n == 4)) % 3) + rows
+    if single:
+        corpus = [{"text": pair["hypothesis"], "label": pair["label"]} for pair in corpus]
+    assert against(corpus, corpus_file(rows, "log.jsonl")).wrong == [4]

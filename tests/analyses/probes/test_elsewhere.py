@@ -58,7 +58,7 @@ def test_answers_to_other_edits_are_refused(written, probed, measured, corpus_fi
 
 def test_a_missing_answer_takes_its_other_arm_with_it(written, probed):
     written("--edit", "negation").select("pair_id", "prediction")[3:].write_csv("answers.csv")
-    with pytest.raises(CorpusStatsError, match="--allow-partial"):
+    with pytest.raises(CorpusStatsError, match="allow.partial"):
         probed(predictions="answers.csv")
     assert probed(predictions="answers.csv", allow_partial=True)["negation"]["n"] == 28
 

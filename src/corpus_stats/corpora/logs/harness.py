@@ -30,11 +30,12 @@ def recognises(names: Collection[str]) -> bool:
 
 
 def read(rows: Sequence[Row], metric: str | None) -> Log:
-    samples, seen = [], Counter[str]()
+    samples, seen = [], Counter[int]()
     for n, row in enumerate(rows):
         # Up to version 0.4.6 a row does not name its filter, and each document comes once for each.
-        seen[row["doc_id"]] += 1
-        run = row.get("filter") or f"filter{seen[row['doc_id']]}"
+        doc = hash(tuple(cell for name, cell in row.items() if name.startswith("doc")))
+        seen[doc] += 1
+        run = row.get("filter") or f"filter{seen[doc]}"
         with reading(n, f"{_RESPONSES} is neither an answer nor a log-likelihood for each option"):
             samples.append(replace(_sample(n, row, metric), run=run))
     if all(sample.scores is None for sample in samples):
