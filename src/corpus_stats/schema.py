@@ -24,7 +24,9 @@ SWAPPED: Final = "predicted_swapped"
 REPORTED: Final = "reported_credit"
 TRUNCATED: Final = "truncated"
 #: The models that a full run fits. No model of the user's may take one of these names.
-BASELINES: Final = ("majority", "hypothesis_only", "paper_cues", "all_cues")
+BASELINES: Final = ("majority", "hypothesis_only", "paper_cues", "all_cues", "blind_guesser")
+#: What `by` is given for a corpus without parts, whose files stay splits however many they are.
+NO_PARTS: Final = "none"
 #: The family-wise error rate behind "significant", and each sentence on errors or differences.
 ALPHA: Final = 0.01
 #: A rate from fewer pairs than this is shown as "too few pairs".
