@@ -20,6 +20,9 @@ CORRECT: Final = "correct"
 INCORRECT: Final = "incorrect"
 #: The column of predictions that holds a judge's answers to the options in reverse order.
 SWAPPED: Final = "predicted_swapped"
+#: Columns of predictions: a file's own verdict, and whether a reply hit the token limit.
+REPORTED: Final = "reported_credit"
+TRUNCATED: Final = "truncated"
 #: The models that a full run fits. No model of the user's may take one of these names.
 BASELINES: Final = ("majority", "hypothesis_only", "paper_cues", "all_cues", "blind_guesser")
 #: What `by` is given for a corpus without parts, whose files stay splits however many they are.
