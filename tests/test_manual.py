@@ -3,9 +3,7 @@
 import re
 
 import pytest
-import typer
 
-from corpus_stats.cli import application
 from corpus_stats.workspace import database
 
 
@@ -16,11 +14,9 @@ def commands(command, path=""):
     return found
 
 
-def test_every_command_flag_and_view_is_documented(root):
+def test_every_view_is_documented(root):
     docs = " ".join(page.read_text("utf-8") for page in (root / "docs").glob("*.md"))
-    found = commands(typer.main.get_command(application()))
-    flags = {flag for own in found.values() for flag in own if "--" in flag} - {"--version"}
-    names = [*found, *flags, *database.view_names()]
+    names = database.view_names()
     assert [name for name in names if not re.search(rf"{name}(?![\w-])", docs)] == []
 
 

@@ -14,7 +14,7 @@ ALL: Final = "all"
 SIDES: Final = ("premise", "hypothesis")
 Side = Literal["premise", "hypothesis"]
 #: What a manifest calls each kind of corpus. `kinds.of` gives the kind itself.
-KindName = Literal["pairs", "items", "texts"]
+KindName = Literal["pairs", "items", "texts", "questions"]
 #: The two labels of an item's options.
 CORRECT: Final = "correct"
 INCORRECT: Final = "incorrect"
@@ -23,6 +23,10 @@ SWAPPED: Final = "predicted_swapped"
 #: Columns of predictions: a file's own verdict, and whether a reply hit the token limit.
 REPORTED: Final = "reported_credit"
 TRUNCATED: Final = "truncated"
+#: A stored column of the predictions for open questions: the answer that was read from the reply.
+FINAL_ANSWER: Final = "final_answer"
+#: What stands between the reference answers of an open question.
+OR: Final = " | "
 #: The models that a full run fits. No model of the user's may take one of these names.
 BASELINES: Final = ("majority", "hypothesis_only", "paper_cues", "all_cues", "blind_guesser")
 #: What `by` is given for a corpus without parts, whose files stay splits however many they are.

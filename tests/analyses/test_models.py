@@ -202,7 +202,7 @@ def test_a_partial_models_coverage_stands_beside_its_name(cli, query, demo_rows)
     lines = (json.dumps({"id": f"demo-{i + 1}", "prediction": demo_rows[i][2]}) for i in range(108))
     Path("half.jsonl").write_text("\n".join(lines))
     cli("run", "--quick")
-    assert "half (50.0% of pairs)" in cli("join", "demo", "half.jsonl", "--allow-partial").out
+    assert "half (50.0% answered)" in cli("join", "demo", "half.jsonl", "--allow-partial").out
     assert query("SELECT n, coverage FROM model_scores") == [{"n": 108, "coverage": 0.5}]
     assert '<td dir="auto">half</td>' not in Path("reports/demo.html").read_text("utf-8")
 

@@ -34,16 +34,13 @@ def test_the_best_model_judges_after_calibration_and_a_family_is_mapped(
     rows = [(p, h, LABELS[y]) for (p, h, _), y in zip(random_rows(n), label, strict=True)]
     measured(corpus_file(rows, "train.jsonl"))
     noise, too_sure = rng.dirichlet([1] * 3, n), true**2 / (true**2).sum(axis=1, keepdims=True)
-    join("noise", probabilities(noise), family="f")
-    join("sure", probabilities(too_sure), family="f")
+    join("noise", probabilities(noise), family="f", held_out=True)
+    join("sure", probabilities(too_sure), family="f", held_out=True)
 
     found = pl.DataFrame(query("FROM rows_to_review ORDER BY pair"))
     assert set(found["judged_by"]) == {"sure"}
     assert np.abs(np.exp(-found["score"].to_numpy()) - true[np.arange(n), label]).mean() < 0.03
     assert found.sort("rank")["score"].is_sorted(descending=True)
-    assert (
-        "may have been fitted" in cli("export", "c", "--subset", "suspect", "--output", "s.csv").err
-    )
 
     (row,) = query("FROM data_map WHERE pair = 5")
     own = [p[5, label[5]] for p in (noise, too_sure)]

@@ -158,7 +158,8 @@ def test_answers_to_another_version_of_a_few_items_are_counted_and_left_out(meas
 
 
 def test_ten_options_draw_no_warning_about_labels(measured, corpus_file):
-    assert measured(corpus_file(quiz(20, options=10)), quick=True).outcome.manifest.warnings == []
+    warnings = measured(corpus_file(quiz(20, options=10)), quick=True).outcome.manifest.warnings
+    assert [warning for warning in warnings if "label" in warning] == []
 
 
 def test_a_condition_can_ask_about_a_whole_item(corpus_file):

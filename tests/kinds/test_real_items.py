@@ -192,7 +192,7 @@ def test_llmbars_judges_in_both_orders(measured, items):
         for name in LLMBAR
         for judge in judges
     ]
-    rows = measured(*files, quick=True, model=models)
+    rows = measured(*files, quick=True, model=models, by="none")
     longer = {name.lower(): figures[0] for name, figures in LLMBAR.items()}
     assert by_split(rows(LONGEST)) == longer | {"mt": (136, 195)}
     found = rows(

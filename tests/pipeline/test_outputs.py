@@ -53,7 +53,7 @@ def test_a_script_that_exports_and_then_reads_works_twice(project, cli, measured
         assert sql("SELECT n, n_correct FROM model_scores") == [(n, n // 2)]
     Path("p.csv").write_text("prediction\nyes\nno\nyes\nno\n")
     measured("part.csv", name="p", quick=True, model=[{"name": "m", "file": "p.csv"}])
-    assert "predictions file" in cli("sql", query, "--output", "p.csv", code=2).err
+    assert "has been edited" in cli("sql", query, "--output", "p.csv", code=2).err
 
 
 def test_a_faithful_export_does_not_make_its_source_ours(cli, measured):

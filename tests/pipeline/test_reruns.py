@@ -17,7 +17,7 @@ def test_only_what_depends_on_a_change_is_recomputed(measured, corpus_file, demo
     assert computed() == {}
     assert computed(file="moved/train.jsonl", name="renamed") == {}
     reranked = computed(top=[7]).keys()
-    assert {"rank", "count", "score_model"} <= reranked
+    assert {"rank", "count", "count_predictions"} <= reranked
     assert not reranked & {"read", "tokenise", "find_cues", "count_ngrams", "fit_baselines"}
     assert computed(smoothing=3).keys() == {"describe_split", "state_claims"}
     with_cue = computed(cue=[{"name": "mine", "words": "dog"}])

@@ -56,6 +56,8 @@ def test_an_item_is_weighed_by_how_far_its_right_option_stands_out():
     rng, n = np.random.default_rng(0), 3000
     answer = rng.integers(2, size=n)
     marked = np.where(rng.random(n) < 0.8, answer, 1 - answer)
-    rows = held_out.Labelled(np.eye(2, dtype=int)[answer].ravel(), 2, np.arange(2 * n) // 2, 1)
+    rows = held_out.Labelled(
+        np.eye(2, dtype=int)[answer].ravel(), 2, *[np.arange(2 * n) // 2] * 2, 1
+    )
     weights = repair.weights(np.eye(2, dtype=bool)[marked].reshape(-1, 1), rows, np.ones(n, bool))
     assert np.average(marked == answer, weights=weights) == pytest.approx(0.5, abs=0.03)

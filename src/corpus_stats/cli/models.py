@@ -34,6 +34,8 @@ def _opened(corpus: str, options: dict[str, Any]) -> "api.Audit":
 @usage(f"""{CORPUS}
     FILE             A model's labels, answers, probabilities, logits, scores or evaluation log.
                      Several files are several models, unless each answers another subtask.
+                     A folder stands for its files.
+    --wide           Every column of the file but its ids and texts is a model.
     --model NAME     The model's name, or a prefix with several files. Default: the file's name.
     --family NAME    Report the files together, as seeds of one model.
     --split NAME     The split, if more than one would fit.

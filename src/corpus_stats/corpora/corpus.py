@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar
 import polars as pl
 
 from corpus_stats.corpora import first_example, label_files, labels
+from corpus_stats.corpora.layouts.open_questions import ADDED
 from corpus_stats.corpora.layouts.options import FIXED
 from corpus_stats.corpora.locating import Found, Part
 from corpus_stats.corpora.records import Summary, Tally, read_records
@@ -25,6 +26,7 @@ _ROLES = ("premise", "hypothesis", "label", "score", "pair_id", "split")
 _ROLE_NAMES = {
     "items": {"premise": "question", "hypothesis": "option", "label": "answer", "pair_id": "id"},
     "texts": {"hypothesis": "text"},
+    "questions": {"hypothesis": "question"},
 }
 _Share = tuple[Part, Summary, Tally]
 
@@ -93,7 +95,8 @@ def _named_by_files(
 
 def how_read(summary: Summary) -> dict[str, str]:
     names = _ROLE_NAMES.get(summary.kind, {})
-    roles = [f"{names.get(r, r)} = {summary.roles[r]}" for r in _ROLES if r in summary.roles]
+    own = {role for role, name in summary.roles.items() if name not in ADDED.values()}
+    roles = [f"{names.get(r, r)} = {summary.roles[r]}" for r in _ROLES if r in own]
     return summary.how | {"columns": ", ".join(roles)}
 
 
@@ -179,7 +182,7 @@ def describe(
             f"The {len(names)} whole numbers in {column!r} are read as classes. If they are "
             f"similarity scores, pass --score-column {shlex.quote(column)}."
         )
-    if not splits[0].items:  # The labels of options are ours, and no file has misspelt them.
+    if splits[0].kind in ("pairs", "texts"):  # Other labels are ours, and no file misspelt them.
         warnings += labelling.warnings
     for name, own in shares.items():
         warnings += [f"In the split {name!r}, {t.repeated_ids}" for *_, t in own if t.repeated_ids]

@@ -19,6 +19,8 @@ def lines(name: str, summary: Summary, label_map: Mapping[str, str | None]) -> l
             parts.append(f"options in all: {len(summary.first):,}")
         if all(row[2] != CORRECT for row in summary.first):
             parts.append("no option is right" if label else "no answer")
+    elif "reference" in summary.roles:
+        parts = [f"question: {hypothesis!r}", f"answer: {label[:160]!r}" if label else "no answer"]
     else:
         parts = [f"text: {hypothesis!r}"]
         if "premise" in summary.roles:

@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from corpus_stats.corpora import item_records
+from corpus_stats.corpora.layouts.open_questions import ADDED
 from corpus_stats.corpora.splits import DEFAULT_SPLIT
 from corpus_stats.messages import log
 from corpus_stats.workspace.manifest import SplitInfo
@@ -83,7 +84,9 @@ def _of_pairs(pairs: pl.DataFrame, splits: Sequence[SplitInfo]) -> pl.DataFrame:
     columns = {names[role]: pairs[role] for role in _ROLES if role in names}
     others = _metadata(pairs["metadata"])
     order = [*(name for split in splits for name in split.column_order), *others, *columns]
-    columns = others | columns
+    columns = {
+        name: cells for name, cells in (others | columns).items() if name not in ADDED.values()
+    }
     frame = pl.DataFrame({name: columns[name] for name in dict.fromkeys(order) if name in columns})
     # A file with no header had only positions for names, which no reader would find again.
     usual = {} if "premise" in names else {"hypothesis": "text"}

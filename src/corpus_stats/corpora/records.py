@@ -29,6 +29,8 @@ _NO_SCORE = ["", "-", "nan", "n/a", "na", "null", "none", "#n/a"]
 #: An option's position from 0 and, beside an item's first option, its whole record as JSON and the
 #: number of padded options that were left out of it.
 _OF_ITEMS = {"option": pl.Int32, "record": pl.String, "padding": pl.Int32}
+#: And the references of an open question.
+_OF_A_KIND = _OF_ITEMS | {"reference": pl.String}
 _SHOWN_CHARACTERS = 160
 Check = tuple[pl.Expr, str, pl.Expr | None, str]
 
@@ -68,9 +70,12 @@ class Summary:
 
     @property
     def kind(self) -> KindName:
-        return (
-            "items" if "option" in self.roles else "pairs" if "premise" in self.roles else "texts"
-        )
+        by_role: dict[str, KindName] = {
+            "option": "items",
+            "reference": "questions",
+            "premise": "pairs",
+        }
+        return next((kind for role, kind in by_role.items() if role in self.roles), "texts")
 
     @classmethod
     def restored(cls, facts: dict[str, Any]) -> "Summary":
@@ -107,7 +112,7 @@ def read_records(
         for (split,), part in parts.items():
             if part.height:
                 _count(part, summary.splits.setdefault(split, Tally()), summary, context)
-                own = [role for role in _OF_ITEMS if role in summary.roles]
+                own = [role for role in _OF_A_KIND if role in summary.roles]
                 yield split, part.select("pair_id", *SIDES, "raw_label", "score", "metadata", *own)
     if not summary.splits and not context.skipped:
         raise CorpusStatsError(f"{context.name} is empty: it has no rows. Check the file.")
@@ -126,7 +131,7 @@ def _require_no_rival(
     batch: Batch, chosen: dict[str, str], given: dict[str, str], context: Context
 ) -> None:
     names, label = batch.frame.columns, chosen.get("label", "")
-    if "option" in chosen:
+    if chosen.keys() & {"option", "reference"}:
         return
     if (
         "premise" in chosen
@@ -146,7 +151,9 @@ def _require_no_rival(
 def _first_example(pairs: pl.DataFrame) -> list[list[Any]]:
     top = pairs.head(limits.OPTIONS)
     top = top.filter((pl.col("option") == 0).cum_sum() == 1) if "option" in top else top.head(1)
-    rows = top.select(*SIDES, "raw_label", "score").iter_rows()
+    rows = top.select(
+        *SIDES, "reference" if "reference" in top else "raw_label", "score"
+    ).iter_rows()
     return [[_short(premise), _short(hypothesis), *rest] for premise, hypothesis, *rest in rows]
 
 
@@ -177,7 +184,7 @@ def _pairs(
         **{side: cell(chosen[side]) if side in chosen else pl.lit("") for side in SIDES},
         **{
             role: cell(chosen[role]).cast(kind)
-            for role, kind in _OF_ITEMS.items()
+            for role, kind in _OF_A_KIND.items()
             if role in chosen
         },
         typed_score=cell(chosen.get("score")),

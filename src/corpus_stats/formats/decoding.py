@@ -16,9 +16,6 @@ _ENCODINGS = (
     *(f"iso8859-{part}" for part in (1, 2, 5, 6, 7, 8, 9)),
     *("koi8-r", "koi8-u", "mac-roman", "mac-cyrillic", "gb18030", "big5hkscs", "euc_jis_2004"),
 )
-#: Below this, chardet has found no language in the text, as in UTF-8 with a damaged byte.
-_LEAST_CONFIDENCE = 0.02
-_MOST_WORDS = 2_000
 Blocks = Iterator[tuple[int, bytes]]
 
 
@@ -96,7 +93,6 @@ def _as_utf8(chunks: Iterator[bytes], context: Context) -> Iterator[bytes]:
 
 def _detected(data: bytes, context: Context) -> str:
     import chardet
-    import ftfy
 
     guess = chardet.detect(
         data,
@@ -113,15 +109,15 @@ def _detected(data: bytes, context: Context) -> str:
             flags=["--encoding"],
         )
     if not found.startswith("utf"):
-        words = [w for w in data.decode(found, "replace").split() if not w.isascii()][:_MOST_WORDS]
-        garbled = [word for word in words if ftfy.fix_encoding(word) != word]
-        example = next(iter(garbled or words), "")
-        # UTF-8 with a damaged byte reads as garble in any other encoding, which ftfy can tell.
-        if guess["confidence"] < _LEAST_CONFIDENCE or len(garbled) > len(words) / 4:
+        line = next((line for line in io.BytesIO(data) if not line.isascii()), b"")
+        example = next((w for w in line.decode(found, "replace").split() if not w.isascii()), "")
+        # Other encodings make valid UTF-8 by accident, and seldom.
+        valid, plain = (len(data.decode(own, "ignore").encode()) for own in ("utf-8", "ascii"))
+        if valid - plain >= 2 * (len(data) - valid):
             raise CorpusStatsError(
-                f"{context.name} is not valid UTF-8, and no other encoding fits it well: the best, "
-                f"{found}, gives {shown(example)}. Pass {option('encoding', 'utf-8')} to find the "
-                f"line that is damaged, or give {option('encoding')} the right one.",
+                f"{context.name} is mostly UTF-8, but some of it is damaged or in another "
+                f"encoding. Pass {option('encoding', 'utf-8')} to find the line, or give "
+                f"{option('encoding')} the right one.",
                 flags=["--encoding"],
             )
         context.warnings.append(

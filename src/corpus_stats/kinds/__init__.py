@@ -4,13 +4,14 @@ from typing import Protocol
 
 from corpus_stats.kinds.choice import Choice
 from corpus_stats.kinds.kind import Kind, Trait
+from corpus_stats.kinds.open import Open
 from corpus_stats.kinds.pairs import Pairs
 from corpus_stats.kinds.text import Text
 from corpus_stats.schema import KindName
 
 __all__ = ["KINDS", "Kind", "Trait", "of"]
 
-KINDS = {kind.name: kind for kind in (Pairs(), Choice(), Text())}
+KINDS = {kind.name: kind for kind in (Pairs(), Choice(), Text(), Open())}
 
 
 class _OfOneKind(Protocol):

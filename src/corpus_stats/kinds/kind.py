@@ -32,6 +32,10 @@ class Trait(Enum):
     ONE_TEXT = auto()
     #: Each example has options of its own, which compete.
     OPTIONS = auto()
+    #: The answer is one of a few, so that a cue can point to it and a simple model can guess it.
+    CLOSED = auto()
+    #: The answer is free text, which is graded against references.
+    OPEN = auto()
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,11 @@ class Kind:
     def one_pair(self) -> bool:
         """Whether an example is one row of `pairs`, so that `example` equals `pair`."""
         return self.winning_label is None
+
+    @property
+    def answer(self) -> str:
+        """What an example's gold answer is called."""
+        return "label" if Trait.CLASSES in self.traits else "answer"
 
     @property
     def nouns(self) -> dict[str, str]:

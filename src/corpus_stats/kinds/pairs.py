@@ -29,7 +29,7 @@ _PHRASES = {
 
 class Pairs(Kind):
     name = "pairs"
-    traits = frozenset({Trait.CLASSES, Trait.TWO_TEXTS})
+    traits = frozenset({Trait.CLOSED, Trait.CLASSES, Trait.TWO_TEXTS})
     example = row = "pair"
     sides = PAIR_SIDES
     grouped_by = "premise"

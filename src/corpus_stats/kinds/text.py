@@ -7,7 +7,7 @@ from corpus_stats.schema import Sides
 
 class Text(Kind):
     name = "texts"
-    traits = frozenset({Trait.CLASSES, Trait.ONE_TEXT})
+    traits = frozenset({Trait.CLOSED, Trait.CLASSES, Trait.ONE_TEXT})
     example = row = grouped_by = "text"
     sides = Sides(None, "text")
     about_leaks = "same_pair: the same text. near_duplicate: a text that is at least 90% alike."

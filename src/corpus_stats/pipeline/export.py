@@ -101,7 +101,7 @@ def _chosen(
     """
     manifest, subset, done = views.manifest, request.subset, repair.Repaired()
     tables, kind = Tables(views.workspace, manifest.files), kinds.of(views)
-    if not kind.one_pair and (request.relabel or request.layout != "original"):
+    if kinds.Trait.CLASSES not in kind.traits and (request.relabel or request.layout != "original"):
         raise CorpusStatsError(
             f"{kind.nouns['Examples']} are written only as they were read, with no "
             f"{option('relabel')} or {option('layout')}. Correct an answer in the file itself."
@@ -199,7 +199,7 @@ def _sheet(views: Views, request: Export, splits: Sequence[SplitInfo]) -> Export
     names = ", ".join(table["split"].unique(maintain_order=True))
     lead = f"{_wrote(request, f'{len(table):,} rows of {names}')} Their labels are the least likely"
     advice = "Put the right label under verdict, and then give the sheet to `export --relabel`."
-    if not kinds.of(views).one_pair:
+    if kinds.Trait.CLASSES not in kinds.of(views).traits:
         advice = "Correct any answer in the file itself."
     return Exported(table, [f"{lead}, which need not make them wrong.", advice])
 
@@ -210,10 +210,11 @@ def _wrote(request: Export, what: str) -> str:
 
 def _counts(rows: pl.DataFrame, request: Export, manifest: Manifest) -> list[str]:
     kind = kinds.of(manifest)
-    noun = "rows" if kind.one_pair else f"{kind.example}s"
+    classes = kinds.Trait.CLASSES in kind.traits
+    noun = "rows" if classes else f"{kind.example}s"
     n, names = rows["kept"].sum(), ", ".join(rows["split"].unique(maintain_order=True))
     wrote = _wrote(request, f"{n:,} of {len(rows):,} {noun} ({n / len(rows):.1%}) of {names}")
-    if not manifest.labels or not kind.one_pair:
+    if not manifest.labels or not classes:
         return [wrote]
     before, after = _balance(rows["before"]), _balance(rows.filter("kept")["label"])
     return [wrote, f"Labels before: {before}.", f"Labels after: {after}."]

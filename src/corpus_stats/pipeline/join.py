@@ -1,20 +1,29 @@
 """Add a model to a corpus that has been run, or take one away."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, listing, option, readable
+from corpus_stats.formats.containers import data_files
+from corpus_stats.kinds import Trait
 from corpus_stats.pipeline.publish import Outcome
 from corpus_stats.pipeline.reopen import finish, reopened
 from corpus_stats.settings.base import checked
 from corpus_stats.settings.model import ModelSettings
+from corpus_stats.settings.reading import Dialect
 from corpus_stats.stages.attach import attach
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.manifest import ModelInfo
 from corpus_stats.workspace.runner import Runner
 from corpus_stats.workspace.tables import read
+
+_NO_ANSWERS = re.compile(
+    r"(results(_\d{4}-.*)?|logs|run_spec|scenario|stats|per_instance_stats|instances|config"
+    r"|display_\w+|eval-set)\.json"
+)
 
 
 def join_model(
@@ -42,8 +51,28 @@ def join_files(
 
     Files that answer different subtasks are one model.
     """
+    from corpus_stats.predictions import wide
+
+    options, files = dict(options), [file for path in files for file in _inside(path)]
+    is_wide = options.pop("wide", False)
     first = checked(ModelSettings, {**options, "name": name or "model", "file": files[0]})
     with reopened(corpus, runner) as audit:
+        tables = {}
+        if is_wide and files[1:]:
+            raise CorpusStatsError(f"{option('wide', True)} takes one file at a time.")
+        if is_wide:
+            tables = wide.by_column(files[0].expanduser(), first)
+        elif Trait.OPEN in audit.kind.traits and not (files[1:] or first.prediction_column):
+            tables = wide.by_object(files[0].expanduser(), first)
+        if tables:
+            read_with = {
+                key: own for key, own in options.items() if key not in Dialect.model_fields
+            }
+            for column, table in tables.items():
+                named = {"name": f"{name}-{column}" if name else column, "file": files[0]}
+                settings = checked(ModelSettings, {**read_with, **named})
+                attach(audit, settings, "joined", table)
+            return finish(audit, reports)
         groups: list[tuple[str | None, list[Path]]] = [(None, [file]) for file in files]
         if files[1:] and len({file.absolute() for file in files}) == len(files):
             groups = _as_models(audit, files, first, named=name is not None)
@@ -59,6 +88,14 @@ def join_files(
         for settings in models:
             attach(audit, settings, "joined")
         return finish(audit, reports)
+
+
+def _inside(path: Path) -> list[Path]:
+    """A folder's files of answers. Evaluation tools put summaries beside their logs."""
+    if not (folder := path.expanduser()).is_dir():
+        return [path]
+    files = sorted({source.path for _, source in data_files(folder)[0]})
+    return [file for file in files if not _NO_ANSWERS.fullmatch(file.name)] or files
 
 
 def _as_models(

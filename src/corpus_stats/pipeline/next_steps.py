@@ -19,7 +19,7 @@ def findings(views: Views, found: list[Finding]) -> list[Finding]:
     fitted = len(own) < len(manifest.models)
     probed = any(finding.kind == "probe" for finding in found)
     kind = kinds.of(views)
-    rows = "rows" if kind.one_pair else f"{kind.example}s"
+    rows = "rows" if kinds.Trait.CLASSES in kind.traits else f"{kind.example}s"
     weighted = is_weighted(Tables(views.workspace, manifest.files), views.info)
     leaks = [
         f" --split {shlex.quote(str(f.split))}" for f in found if f.kind == "leakage" and f.strong
@@ -61,7 +61,7 @@ def findings(views: Views, found: list[Finding]) -> list[Finding]:
         (
             (fitted and kind.one_pair) or manifest.has("model_votes"),
             "review",
-            f"Look at the {rows} whose labels are least likely",
+            f"Look at the {rows} whose {kind.answer}s are least likely",
             f"export {name} --subset suspect --output review.xlsx",
         ),
     )

@@ -10,6 +10,7 @@ from corpus_stats.analyses import (
     cues,
     defects,
     discovery,
+    grading,
     hypothesis,
     information,
     leakage,
@@ -20,6 +21,7 @@ from corpus_stats.analyses import (
     overlap,
     parts,
     probes,
+    questions,
     ranks,
     reliance,
     reordering,
@@ -57,6 +59,7 @@ ANALYSES = (
     scores.ANALYSIS,
     words.ANALYSIS,
     options.ANALYSIS,
+    questions.ANALYSIS,
     discovery.ANALYSIS,
     surface.ANALYSIS,
     parts.ANALYSIS,
@@ -74,6 +77,7 @@ ANALYSES = (
     reordering.ANALYSIS,
     review.ANALYSIS,
     ranks.ANALYSIS,
+    grading.ANALYSIS,
     ledger.ANALYSIS,
 )
 

@@ -128,7 +128,7 @@ def suspect(views: Views, splits: Sequence[SplitInfo], keep: float | None) -> pl
         most = _SHEET_ROWS if keep is None else math.ceil(round(keep * labelled, 6))
         parts.append(own.frame(least_likely(kind, columns, most)).rename({"rounded": "score"}))
     if (sheet := pl.concat(parts)).is_empty():
-        if not kind.one_pair:
+        if kinds.Trait.CLASSES not in kind.traits:
             raise CorpusStatsError(f"{MODELS_NEEDED} Join some, and then export again.")
         error = needs_a_full_run(views.manifest, option("subset", "suspect"))
         raise CorpusStatsError(f"{error} A held-out model with probabilities will also do.")

@@ -10,7 +10,8 @@ NEXT = "What should I do next?"
 #: The kinds of finding that are about a shortcut in the corpus's texts.
 SHORTCUTS = ("cue", "words", "options", "information", "part")
 _QUESTIONS = dict.fromkeys(("model", "family", "probe"), LEARNED)
-_QUESTIONS |= {"ranks": AHEAD, "moved": MOVED, "next": NEXT}
+_QUESTIONS |= dict.fromkeys(("score", "ranks", "grading"), AHEAD)
+_QUESTIONS |= {"moved": MOVED, "next": NEXT}
 
 
 @dataclass(frozen=True)

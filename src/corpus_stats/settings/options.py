@@ -85,6 +85,7 @@ class AnswerOptions(FileOptions, total=False):
 
 
 class JoinOptions(AnswerOptions, total=False):
+    wide: bool
     correct_column: Column
     held_out: bool
     unparsed: Literal["wrong", "skip"] | None

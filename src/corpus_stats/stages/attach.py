@@ -9,7 +9,7 @@ import polars as pl
 from corpus_stats.errors import CorpusStatsError, readable
 from corpus_stats.kinds import Kind
 from corpus_stats.messages import log
-from corpus_stats.schema import BASELINES, REPORTED, SIDES, SWAPPED, TRUNCATED
+from corpus_stats.schema import BASELINES, FINAL_ANSWER, REPORTED, SIDES, SWAPPED, TRUNCATED
 from corpus_stats.settings.model import ModelSettings
 from corpus_stats.stages.answers import stored_form
 from corpus_stats.stages.builder import AuditBuilder
@@ -17,6 +17,8 @@ from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.manifest import Input, Manifest, ModelInfo
 from corpus_stats.workspace.tables import InMemory, Tables, read, with_labels, write
+
+_CARRIED = (SWAPPED, REPORTED, TRUNCATED, FINAL_ANSWER, "credit")
 
 
 @stage(version=4)
@@ -33,7 +35,7 @@ def match_predictions(
     pairs = {name: with_labels(files, label_map) for name, files in splits.items()}
     given = source.frame if isinstance(source, InMemory) else [file.path for file in source]
     aligned = kind.align(given, pairs, labels, settings)
-    carried = [cells for cells in aligned.frame if cells.name in (SWAPPED, REPORTED, TRUNCATED)]
+    carried = [cells for cells in aligned.frame if cells.name in _CARRIED]
     write(stored_form(aligned.frame).with_columns(carried), out, "predictions")
     return {key: getattr(aligned, key) for key in ("split", "how", "unparsed", "notes", "warnings")}
 
@@ -50,6 +52,8 @@ def attach(
     source: list[File] | InMemory
     if table is not None:
         source, read_from = InMemory(table), None
+        if isinstance(path := settings.file, Path):  # The table is one model's part of that file.
+            read_from = Input(name=readable(path.name), sha256=File.at(path).sha256)
     elif settings.file is not None:
         paths = settings.file if isinstance(settings.file, tuple) else [settings.file]
         source = [File.at(path) for path in paths]
@@ -142,7 +146,7 @@ def same_rows(earlier: Tables, now: Tables, split: str) -> bool:
         return False
     # Saved another way, or with other metadata, but perhaps the same pairs.
     one, other = (
-        with_labels(files[:-1], files[-1]).drop("metadata", "record", strict=False)
+        with_labels(files[:-1], files[-1]).drop("metadata", "record", "padding", strict=False)
         for files in (old, new)
     )
     return one.collect().equals(other.collect())

@@ -252,7 +252,8 @@ def _jobs(audit: AuditBuilder, split: str) -> list[Job]:
 
 def first_jobs(audit: AuditBuilder) -> list[Job]:
     """Those that a full run will need for its training split."""
-    return _jobs(audit, audit.training) if audit.training and not audit.settings.quick else []
+    needed = audit.kind.baselines and not audit.settings.quick
+    return _jobs(audit, audit.training) if audit.training and needed else []
 
 
 def prepared(audit: AuditBuilder) -> dict[str, Features]:

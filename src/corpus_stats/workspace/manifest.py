@@ -67,6 +67,8 @@ class SplitInfo(Record):
     def size(self) -> str:
         if self.items:
             return f"{self.items:,} items with {self.rows:,} options"
+        if self.kind == "questions":
+            return f"{self.rows:,} open questions, {self.labelled:,} with an answer"
         if self.scored and not self.labelled:
             return f"{self.rows:,} rows, {self.scored:,} scored"
         return f"{self.rows:,} rows, {self.labelled:,} labelled"

@@ -2,6 +2,7 @@
 
 from corpus_stats.analyses.analysis import Analysis, in_full
 from corpus_stats.analyses.baselines import stage
+from corpus_stats.kinds import Trait
 
 #: Over the commonest label or, where each example has options of its own, over chance.
 _GAIN = """
@@ -12,6 +13,7 @@ _GAIN = """
 
 ANALYSIS = Analysis(
     __name__,
+    Trait.CLOSED,
     after_cues=[in_full(stage.add)],
     gates={
         "max_hypothesis_only_gain": _GAIN.format("hypothesis_only"),

@@ -14,6 +14,7 @@ from corpus_stats.stats.reliance import critical
 from corpus_stats.workspace.views import Views
 
 _MOST_FINDINGS = 8
+_SHARES_OF = "label shares"
 #: A change of fewer bits than this is no news.
 _FEW_BITS = 0.01
 #: Each cue of either corpus, for every label.
@@ -105,9 +106,10 @@ def findings(views: Views, base: Views) -> list[Finding]:
         found += [replace(f, subject=f.subject + where, split=own.split) for f in differences]
     if not found and views.frame(MOVED, **values(base)).is_empty():
         found = [Finding("nothing to compare", "cues", "The two have no cue and label in common.")]
-    elif not found:
-        sentence = "No cue, label share or count of bits differs by more than chance would explain."
-        found = [Finding("no clear difference", "all cues", sentence)]
+    elif all(finding.subject.startswith(_SHARES_OF) for finding in found):
+        what = "cue" if found else "cue, label share"
+        sentence = f"No {what} or count of bits differs by more than chance would explain."
+        found.append(Finding("no clear difference", "all cues", sentence))
     sentence = "The two define it differently, so its rates are not compared."
     redefined = views.frame(_REDEFINED, **values(base))["cue"]
     found += [Finding("not comparable", cue, sentence, cue=cue) for cue in redefined]
@@ -181,7 +183,7 @@ def _shares(views: Views, base: Views, level: float) -> list[Finding]:
         return []
     moves = [f"{r['label']} from {r['other_share']:.1%} to {r['share']:.1%}" for r in rows[:3]]
     sentence = f"From {base.corpus} to {views.corpus}, the shares move: {wording.joined(moves)}."
-    return [Finding("changed", "label shares", sentence, strong=True)]
+    return [Finding("changed", _SHARES_OF, sentence, strong=True)]
 
 
 def _odds(views: Views, base: Views, z: float) -> list[Finding]:

@@ -55,9 +55,12 @@ def _of_main_split(views: Views) -> list[Finding]:
     asked = [cue for cue in ranked if ranked[cue]["origin"] == "user"][:_MOST_OF_THE_USERS]
     asked += kind.paper_cues
     alike = set(views.frame(_TWINS, least=_SAME_PAIRS).iter_rows())
+    marks = {cue for cue in ranked if ranked[cue]["origin"] == "surface"}
     twins: dict[str, list[str]] = {}
     # Of cues that are just as strong, one that the reader knows leads.
-    for cue in sorted(ranked, key=lambda cue: (*_strength(ranked[cue]), cue not in asked)):
+    for cue in sorted(
+        ranked, key=lambda cue: (*_strength(ranked[cue]), cue not in asked, cue in marks)
+    ):
         same = (
             one
             for one in twins

@@ -89,7 +89,7 @@ def _all(views: Views) -> str:
 
 def _duplicates(views: Views, counts: Counts) -> tuple[str, str, str]:
     kind, copies = kinds.of(views), counts["duplicate"]
-    k, answer = copies["k"], "label" if kind.one_pair else "answer"
+    k, answer = copies["k"], kind.answer
     sentence = (
         f"{k:,} of {_all(views)} ({k / views.info.examples:.1%}) repeat{'s' * (k == 1)} an earlier "
         f"{kind.example}, as "

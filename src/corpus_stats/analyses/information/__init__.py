@@ -2,6 +2,7 @@
 
 from corpus_stats.analyses.analysis import Analysis, in_full
 from corpus_stats.analyses.information import stage
+from corpus_stats.kinds import Trait
 
 _BITS = """
     SELECT split, 'the source ' || source AS subject, bits AS value
@@ -9,6 +10,7 @@ _BITS = """
 
 ANALYSIS = Analysis(
     __name__,
+    Trait.CLOSED,
     after_cues=[in_full(stage.add)],
     gates={
         "max_hypothesis_bits": _BITS.format("hypothesis"),

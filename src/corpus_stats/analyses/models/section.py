@@ -66,7 +66,9 @@ def sections(views: Views) -> list[Section]:
 
 def _blocks(views: Views, models: list[str]) -> list[Block]:
     kind, values = kinds.of(views), {"models": models}
-    last = 'macro_f1 AS "Macro F1 %"' if kind.one_pair else 'chance AS "Chance %"'
+    last = (
+        'macro_f1 AS "Macro F1 %"' if kinds.Trait.CLASSES in kind.traits else 'chance AS "Chance %"'
+    )
     digits = {"Pearson": ".3f", "Spearman": ".3f"}
     blocks: list[Block] = [
         grid(views, "Accuracy", _ACCURACY.format(last), formats={"Right": ",.10g"}),

@@ -24,7 +24,8 @@ _HIDDEN = """
     LEFT JOIN pooled USING (corpus, split, cue, label)
     WHERE corpus = $corpus AND verdict = 'valid'
         AND NOT coalesce(shown AND (pooled - base) / (rate - chance) > 0.5, false)
-    QUALIFY row_number() OVER (PARTITION BY split, part ORDER BY round(abs(z), 9) DESC, cue) = 1
+    QUALIFY row_number() OVER (PARTITION BY split, part ORDER BY
+        round(abs(z), 9) DESC, origin = 'surface', cue) = 1
     ORDER BY round(abs(z), 9) DESC, split, part"""
 
 

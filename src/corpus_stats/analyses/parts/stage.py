@@ -9,6 +9,7 @@ from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.discovery import ngram_cue
 from corpus_stats.cues.options import word_cue
 from corpus_stats.cues.shard import Shard, distinct, having
+from corpus_stats.kinds import Trait
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.units import Units
 from corpus_stats.stats import screening
@@ -40,7 +41,8 @@ def count_by_part(out: Path, hits: list[list[File]], units: list[Units]) -> None
 
 
 def _with_parts(audit: AuditBuilder) -> dict[str, Units]:
-    return {split: own for split in audit.labelled if (own := Units.of(audit, split)).parts}
+    splits = audit.labelled * (Trait.CLOSED in audit.kind.traits)
+    return {split: own for split in splits if (own := Units.of(audit, split)).parts}
 
 
 def discover(audit: AuditBuilder) -> None:

@@ -21,7 +21,7 @@ _UNANIMOUS = """
         SELECT min(credit) AS worst, max(credit) AS best FROM answers
         WHERE $here AND model IN $models GROUP BY example HAVING count(credit) = len($models))"""
 _DOUBTED = """
-    SELECT count(*) FILTER (score > 0), count(*) FILTER (score = 1), any_value(judged_by)
+    SELECT count(*) FILTER (score >= 0.5), count(*) FILTER (score = 1), any_value(judged_by)
     FROM stored.model_votes WHERE $here"""
 _WITHOUT = {"no_shortcut": "that a shortcut gives away", "no_suspect": "whose key is outvoted"}
 
@@ -98,11 +98,11 @@ def _doubted(views: Views, where: str) -> list[Finding]:
     # One model's vote against a key is only its error.
     if not outvoted or judged_by.endswith("model"):
         return []
-    key = "label" if kind.one_pair else "key"
+    key = "label" if kinds.Trait.CLASSES in kind.traits else "key"
     sentence = (
-        f"In {count(outvoted, kind.example)}, another answer gets more of {judged_by} than the "
-        f"{key}, and in {by_all:,} it gets them all. Some are only hard, but a wrong {key} is "
-        "likeliest among them."
+        f"In {count(outvoted, kind.example)}, another answer leads the {key} by half or more of "
+        f"{judged_by}, and in {by_all:,} it gets them all. Some are only hard, but a wrong {key} "
+        "is likeliest among them."
     )
     return [
         Finding(

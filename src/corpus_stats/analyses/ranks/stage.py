@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from corpus_stats import kinds
 from corpus_stats.analyses.models.paired import accuracies, credits
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stats.significance import holm
@@ -20,7 +21,7 @@ _SUBSETS = {
     "no_shortcut": "SELECT example FROM no_shortcut WHERE $here",
     "no_suspect": """
         SELECT example FROM (FROM stored.examples WHERE $here)
-        ANTI JOIN (FROM stored.model_votes WHERE $here AND score > 0) USING (pair)""",
+        ANTI JOIN (FROM stored.model_votes WHERE $here AND score >= 0.5) USING (pair)""",
 }
 _SCHEMA = {"model": pl.String, "n": pl.Int64, "accuracy": pl.Float64}
 _SCHEMA |= dict.fromkeys(("rank", "best_rank", "worst_rank"), pl.Int64)
@@ -60,9 +61,10 @@ def rank_models(
     group = read(examples).select(pl.col("group_id").rank("dense") - 1).collect().to_series()
     right = {name: credits(files, len(group)) for name, files in answers.items()}
     subsets, manifest = {"all": np.arange(len(group))}, result.manifest
+    closed = kinds.Trait.CLOSED in kinds.of(manifest).traits
     with opened(out.parents[1], {manifest.name: manifest}) as views:
         for name, sql in _SUBSETS.items():
-            if name != "no_suspect" or manifest.entries("model_votes", split):
+            if manifest.entries("model_votes", split) if name == "no_suspect" else closed:
                 subsets[name] = np.sort(views.on(split).frame(sql)["example"].to_numpy())
     found = {
         name: ranked({model: own[rows] for model, own in right.items()}, group.to_numpy()[rows])

@@ -84,10 +84,10 @@ def _maps(views: Views) -> list[Block]:
 
 
 def sections(views: Views) -> list[Section]:
-    manifest, one_pair = views.manifest, kinds.of(views).one_pair
+    manifest, classes = views.manifest, kinds.Trait.CLASSES in kinds.of(views).traits
     voted = [split.name for split in manifest.splits if manifest.entries("model_votes", split.name)]
-    own = [views.split] * (one_pair and manifest.has("information", "judgements"))
+    own = [views.split] * (classes and manifest.has("information", "judgements"))
     blocks = [block for split in dict.fromkeys(voted + own) for block in _top(views.on(split))]
-    if not one_pair and not voted and views.info.labelled:
+    if not classes and not voted and views.info.labelled:
         blocks.append(Text(MODELS_NEEDED, "note"))
     return [Section("Rows to review", [*blocks, *_maps(views)])]

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.analyses.review.voting import cast_votes, count_votes
-from corpus_stats.kinds import Kind
+from corpus_stats.kinds import Kind, Trait
 from corpus_stats.messages import log
 from corpus_stats.schema import named_for_training
 from corpus_stats.stages.builder import AuditBuilder
@@ -70,14 +70,14 @@ def add(audit: AuditBuilder) -> None:
         if split in audit.labelled:
             own = [model for model in models if model.origin != "baseline"]
             _add_votes(audit, split, own)
-            if audit.kind.one_pair:
+            if Trait.CLASSES in audit.kind.traits:
                 _add_judgements(audit, split, own)
 
 
 def _add_votes(audit: AuditBuilder, split: str, models: list[ModelInfo]) -> None:
     tables, one_pair = audit.tables, audit.kind.one_pair
     # Our own model of a pair beats the votes of one or two. Of an item, it knows nothing.
-    fewest = _FEWEST_VOICES if one_pair else 1
+    fewest = _FEWEST_VOICES if Trait.CLASSES in audit.kind.traits else 1
     if len({model.family or model.name for model in models}) < fewest:
         return
     examples = tables.files("examples", split)

@@ -33,6 +33,9 @@ def cast_votes(
         return {}
     votes = given.drop_nulls("answer").select("example", "answer", share=1.0)
     if one_pair:
+        # Any right wording of an open question's answer is a vote for its key.
+        right = pl.when(pl.col("credit") == 1).then("gold").otherwise("answer")
+        votes = given.select("example", answer=right, share=1.0).drop_nulls()
         soft = (
             read(predictions)
             .drop_nulls("probabilities")

@@ -39,7 +39,8 @@ def sections(views: Views) -> list[Section]:
 
 
 def card(views: Views) -> list[Grid]:
-    kind = kinds.of(views)
+    if kinds.Trait.CLOSED not in (kind := kinds.of(views)).traits:
+        return []
     caption = (
         f"No valid cue points to the answer of these {kind.example}s, so a model that follows the "
         "cues falls below chance on them. `export --subset no_shortcut` writes them."
@@ -53,7 +54,7 @@ def methods(views: Views) -> list[str]:
     kind, manifest, by_split = kinds.of(views), views.manifest, counted(views).values()
     kinds_of = {
         "duplicate": "an earlier copy in the same split",
-        "conflicting_duplicate": f"a copy with another {'label' if kind.one_pair else 'answer'}",
+        "conflicting_duplicate": f"a copy with another {kind.answer}",
         **{
             name: what for name, what in BROKEN.items() if name in _OF_ANY_KIND or not kind.one_pair
         },
@@ -70,7 +71,7 @@ def methods(views: Views) -> list[str]:
         )
     said += [finding.sentence for finding in findings.findings(views)]
     (checked,), full = views.rows(_CHECKED), not manifest.settings.get("quick")
-    labelled = any(split.labelled for split in manifest.splits)
+    labelled = kinds.Trait.CLOSED in kind.traits and any(s.labelled for s in manifest.splits)
     clean = {
         **{
             what: not k and not _by_design(views, name)

@@ -19,6 +19,7 @@ from corpus_stats.corpora.layouts import (
     logged,
     mturk,
     one_cell,
+    open_questions,
     options,
     paths,
     prodigy,
@@ -35,7 +36,7 @@ from corpus_stats.settings.reading import Frame, Reading
 #: Each is shown what those before it gave, so an export may also have its evidence as a list.
 LAYOUTS = (
     *(logged, paths, argilla, label_studio, mturk, prodigy, questions, annotators, options),
-    *(doccano, rte, one_cell, evidence, single_text),
+    *(open_questions, doccano, rte, one_cell, evidence, single_text),
 )
 #: Layouts that spread a split over files. Each has `is_set(files)` and `read(files, context)`.
 SETS = (semeval, doccano)

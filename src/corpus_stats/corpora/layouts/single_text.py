@@ -23,6 +23,8 @@ _SAMPLE_ROWS, _FEW_LABELS = 1_000, 20
 
 
 def recognises(first: Batch, context: Context) -> bool:
+    if "reference" in context.roles:
+        return False
     sample = first.frame.head(_SAMPLE_ROWS)
     text = _text(sample, context)
     prose = [cells.name for cells in sample if _is_prose(cells)] if not context.named else []

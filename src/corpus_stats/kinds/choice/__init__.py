@@ -32,7 +32,7 @@ _PHRASES = {
 
 class Choice(Kind):
     name = "items"
-    traits = frozenset({Trait.OPTIONS})
+    traits = frozenset({Trait.CLOSED, Trait.OPTIONS})
     example, row = "item", "option"
     sides = Sides("question", "option")
     grouped_by = "passage, question or option"
@@ -82,6 +82,3 @@ class Choice(Kind):
 
     def answers(self, predictions: pl.DataFrame, examples: pl.DataFrame) -> pl.DataFrame:
         return scoring.answers(predictions, items.options_of(examples))
-
-    def judged(self, pairs: pl.DataFrame, examples: pl.DataFrame) -> pl.DataFrame:
-        return scoring.judged(pairs, items.options_of(examples))

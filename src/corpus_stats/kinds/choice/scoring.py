@@ -42,16 +42,3 @@ def answers(predictions: pl.DataFrame, options: pl.DataFrame) -> pl.DataFrame:
         .agg(answer=picked.str.join(","), credit=CREDIT / pl.col("swapped").n_unique())
         .with_columns(pl.col("answer").replace("", None))
     )
-
-
-def judged(pairs: pl.DataFrame, options: pl.DataFrame) -> pl.DataFrame:
-    """An item's options compete, each in proportion to its odds of being right."""
-    p_right = pl.when("right").then("p_label").otherwise(1 - pl.col("p_label")).clip(1e-9, 1 - 1e-9)
-    odds = pl.col("odds")
-    return (
-        pairs.join(options.filter(pl.col("n_right") > 0), on="pair", maintain_order="left")
-        .with_columns(odds=p_right / (1 - p_right))
-        .group_by("item", maintain_order=True)
-        .agg(pl.first("pair"), best=odds.arg_max(), p_label=odds.filter("right").sum() / odds.sum())
-        .select("pair", suggested=letter(pl.col("best")), p_label="p_label")
-    )

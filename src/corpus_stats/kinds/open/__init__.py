@@ -1,0 +1,75 @@
+"""Open questions. Each is stored as a text, with its reference answers beside it."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from corpus_stats.cues.cue import Cue
+from corpus_stats.cues.shard import Shard
+from corpus_stats.kinds.kind import Kind, Trait
+from corpus_stats.schema import FINAL_ANSWER, OR, Sides
+from corpus_stats.settings.model import ModelSettings
+from corpus_stats.text import answers
+from corpus_stats.workspace.tables import scan
+
+if TYPE_CHECKING:
+    from corpus_stats.predictions.align import Aligned
+    from corpus_stats.predictions.sources import Predictions
+
+
+def holds_answer(question: str, references: str) -> bool:
+    """Whether a reference stands in the question, as a whole number or as whole words."""
+    for reference in filter(None, references.split(OR)):
+        if value := answers.as_number(reference):
+            if value in answers.numbers(question):
+                return True
+        elif f" {answers.normalised(reference)} " in f" {answers.normalised(question)} ":
+            return True
+    return False
+
+
+def _answer_in_question(shard: Shard) -> pl.DataFrame:
+    rows = scan(shard.files["pairs"]).select("pair", "hypothesis", "reference").collect()
+    held = pl.Series([holds_answer(*row[1:]) for row in rows.iter_rows()], dtype=pl.Boolean)
+    return rows.filter(held).select("pair", evidence=pl.lit(""))
+
+
+_IN_QUESTION = Cue(
+    "answer_in_question",
+    "A reference answer stands in the question.",
+    _answer_in_question,
+    marks=None,
+)
+
+
+class Open(Kind):
+    name = "questions"
+    traits = frozenset({Trait.OPEN})
+    example = row = grouped_by = "question"
+    sides = Sides(None, "question")
+    about_leaks = "same_pair: the same question. near_duplicate: one that is at least 90% alike."
+    named_cues = {_IN_QUESTION.name: _IN_QUESTION}
+    phrases = {_IN_QUESTION.name: "the answer in the question"}
+    places = {}
+    baselines = {}
+    sources = {}
+    about_sources = ""
+
+    def examples(self, pairs: pl.LazyFrame) -> pl.DataFrame:
+        return super().examples(pairs.with_columns(label=pl.col("reference").replace("", None)))
+
+    def align(
+        self,
+        source: "Predictions",
+        splits: Mapping[str, pl.LazyFrame],
+        labels: Sequence[str],
+        settings: ModelSettings,
+    ) -> "Aligned":
+        from corpus_stats.kinds.open.grading import align
+
+        return align(source, splits, settings)
+
+    def answers(self, predictions: pl.DataFrame, examples: pl.DataFrame) -> pl.DataFrame:
+        found = predictions.join(examples, on="pair", maintain_order="left")
+        return found.select("example", "credit", answer=FINAL_ANSWER)

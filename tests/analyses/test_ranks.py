@@ -1,0 +1,139 @@
+"""Many models at once: their ranks, their votes against a key, and the grading."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+from sklearn.metrics import roc_auc_score
+
+import corpus_stats
+from corpus_stats.analyses.ranks.stage import ranked
+from corpus_stats.errors import CorpusStatsError
+
+N, WRONG_KEYS = 300, (5, 50, 150)
+SKILLS = {"best": 0.95, "twin": 0.95, "fair": 0.7, "peer": 0.7, "poor": 0.45, "dice": 0.0}
+
+
+@pytest.fixture
+def answered(corpus_file):
+    """A quiz with three wrong keys, and a column of letters for each model."""
+    rng = random.Random(0)
+    truth = [rng.randrange(4) for _ in range(N)]
+    items = [
+        {
+            "id": f"q{n}",
+            "subject": ("law", "art")[n % 2],
+            "question": f"What is thing {n}?",
+            "choices": [f"the thing {rng.random():.6f}" for _ in range(4)],
+            "answer": (key + (n in WRONG_KEYS)) % 4,
+        }
+        for n, key in enumerate(truth)
+    ]
+    said = {
+        name: ["ABCD"[key if rng.random() < skill else rng.randrange(4)] for key in truth]
+        for name, skill in SKILLS.items()
+    }
+    table = pl.DataFrame({"id": [item["id"] for item in items], **said})
+    table.write_csv("answers.csv")
+    right = {
+        name: [a == "ABCD"[i["answer"]] for a, i in zip(own, items, strict=True)]
+        for name, own in said.items()
+    }
+    return corpus_stats.audit(corpus_file(items), name="c", quick=True), table, pl.DataFrame(right)
+
+
+def test_a_wide_file_gives_ranks_suspect_keys_and_one_finding(answered):
+    audit, _, right = answered
+    with pytest.raises(CorpusStatsError, match="takes the answers of models"):
+        audit.export(subset="suspect")
+    audit.join("answers.csv", wide=True)
+
+    ranks = audit.sql("FROM model_ranks WHERE subset = 'all'")
+    assert dict(ranks.select("model", "accuracy").rows()) == pytest.approx(
+        right.mean().row(0, named=True)
+    )
+    assert {row[0]: row[1:] for row in ranks.select("model", "best_rank", "worst_rank").rows()} == {
+        "best": (1, 2), "twin": (1, 2), "fair": (3, 4), "peer": (3, 4), "poor": (5, 5), "dice": (6, 6)
+    }  # fmt: skip
+    said = "\n".join(audit.summary)
+    every, none = (
+        right.select(test(pl.all()).sum()).item()
+        for test in (pl.all_horizontal, lambda c: pl.all_horizontal(~c))
+    )
+    assert f"Of 300 items, all get {every} right and {none} wrong." in said
+    assert "Of the 15 pairs of models, 13 clearly differ." in said
+    assert said.count("\n- 6 models [") == 1
+    assert "\n- fair [" not in said
+
+    sheet = audit.export(subset="suspect").head(3)
+    assert set(sheet["pair_id"]) == {f"q{n}" for n in WRONG_KEYS}
+    assert set(sheet["judged_by"]) == {"the votes of 5 models"}
+    assert all(
+        "ABCD".index(key) == ("ABCD".index(new) + 1) % 4
+        for key, new in sheet.select("label", "suggested").rows()
+    )
+
+    by_part = audit.sql(
+        "FROM model_part_comparisons WHERE (model, other, part) = ('best', 'poor', 'law')"
+    )
+    assert by_part["difference"].item() == pytest.approx(
+        (right["best"][::2].sum() - right["poor"][::2].sum()) / 150
+    )
+    assert by_part["significant"].item()
+
+
+def test_a_folder_is_its_files_and_a_family_is_one_voice(answered):
+    audit, table, _ = answered
+    Path("seeds").mkdir()
+    Path("seeds/results_2026-01-01T00-00-00.json").write_text('{"results": {"acc": 1}}')
+    for name in ("best", "twin", "fair"):
+        table.select("id", prediction=name).write_csv(f"seeds/{name}.csv")
+    audit.join("seeds", family="one").join(table.select("id", prediction="peer"), "peer")
+    assert audit.sql("SELECT count(*) FROM models").item() == 4
+    top = audit.sql("SELECT judged_by, max(score) FROM rows_to_review GROUP BY ALL")
+    assert top.rows() == [("the votes of 2 models", 1.0)]
+
+
+@pytest.mark.parametrize("size", [1, 5], ids=["independent", "grouped"])
+def test_equal_models_are_seldom_told_apart(size):
+    def told_apart(seed):
+        rng, group = np.random.default_rng(seed), np.arange(400) // size
+        hard = rng.normal(size=400)
+        right = {
+            str(model): (hard + rng.normal(size=400)[group] + rng.normal(size=400) / 2 < 0.7) * 1.0
+            for model in range(6)
+        }
+        return len(ranked(right, group)[1]) > 0
+
+    assert sum(map(told_apart, range(200))) <= 16
+
+
+def test_a_lead_that_unparsed_answers_could_explain_is_named(answered):
+    audit, table, right = answered
+    blank = pl.int_range(pl.len()) % 5 == 0
+    table.select("id", "best", mute=pl.when(blank).then(pl.lit("?")).otherwise("best")).write_csv(
+        "two.csv"
+    )
+    audit.join("two.csv", wide=True, unparsed="wrong")
+    lead = right["best"][::5].sum() / 3
+    assert (
+        "the grading [could explain a lead]: Among its 300 answers, mute has 60 unparsed. The "
+        "clear lead that depends most on such answers is best's over mute: they could account "
+        f"for up to {lead:.1f} of its {lead:.1f} points."
+    ) in "\n".join(audit.summary)
+
+
+@pytest.mark.slow
+def test_the_votes_of_14_models_find_mmlu_reduxs_flaws(data):
+    folder = data / "benchmarks/redux"
+    audit = corpus_stats.audit(folder / "test.jsonl", quick=True)
+    audit.join(folder / "answers.csv", wide=True, unparsed="wrong")
+    rows = audit.sql(
+        "SELECT example_id AS id, score, rank FROM rows_to_review JOIN examples USING (example)"
+    )
+    rows = rows.join(pl.read_csv(folder / "verdicts.csv"), on="id")
+    assert len(rows.filter(pl.col("rank") <= 100, pl.col("error_type") != "ok")) >= 50
+    assert roc_auc_score(rows["error_type"] == "wrong_groundtruth", rows["score"]) >= 0.92
+    assert "all get 1,571 right and 111 wrong" in "\n".join(audit.summary)
