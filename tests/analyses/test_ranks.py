@@ -54,9 +54,8 @@ def test_a_wide_file_gives_ranks_suspect_keys_and_one_finding(answered):
     assert dict(ranks.select("model", "accuracy").rows()) == pytest.approx(
         right.mean().row(0, named=True)
     )
-    assert {row[0]: row[1:] for row in ranks.select("model", "best_rank", "worst_rank").rows()} == {
-        "best": (1, 2), "twin": (1, 2), "fair": (3, 4), "peer": (3, 4), "poor": (5, 5), "dice": (6, 6)
-    }  # fmt: skip
+    spans = {row[0]: row[1:] for row in ranks.select("model", "best_rank", "worst_rank").rows()}
+    assert [spans[name] for name in SKILLS] == [(1, 2), (1, 2), (3, 4), (3, 4), (5, 5), (6, 6)]
     said = "\n".join(audit.summary)
     every, none = (
         right.select(test(pl.all()).sum()).item()

@@ -1,6 +1,7 @@
 """Text in any encoding, as UTF-8 blocks that end where a line ends."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterator
 from itertools import chain
