@@ -127,7 +127,7 @@ def test_a_lead_that_unparsed_answers_could_explain_is_named(answered):
 @pytest.mark.slow
 def test_the_votes_of_14_models_find_mmlu_reduxs_flaws(data):
     folder = data / "benchmarks/redux"
-    audit = corpus_stats.audit(folder / "test.jsonl", quick=True)
+    audit = corpus_stats.audit(folder / "test.jsonl", quick=True, group_column="id")
     audit.join(folder / "answers.csv", wide=True, unparsed="wrong")
     rows = audit.sql(
         "SELECT example_id AS id, score, rank FROM rows_to_review JOIN examples USING (example)"
@@ -135,4 +135,5 @@ def test_the_votes_of_14_models_find_mmlu_reduxs_flaws(data):
     rows = rows.join(pl.read_csv(folder / "verdicts.csv"), on="id")
     assert len(rows.filter(pl.col("rank") <= 100, pl.col("error_type") != "ok")) >= 50
     assert roc_auc_score(rows["error_type"] == "wrong_groundtruth", rows["score"]) >= 0.92
+    assert "Of the 91 pairs of models, 49 clearly differ" in "\n".join(audit.summary)
     assert "all get 1,571 right and 111 wrong" in "\n".join(audit.summary)

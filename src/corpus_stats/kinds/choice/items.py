@@ -81,10 +81,11 @@ def links(shards: Sequence[pl.LazyFrame], grouped: bool) -> Links:
     rows = pl.concat(map(_hashed, shards)).with_columns(example=_STARTS.cum_sum() - 1)
     items = rows.group_by("example", maintain_order=True).agg(pl.first("question"), pl.sum("texts"))
     certain = [items.select("example", key=pl.col("texts") ^ pl.col("question"))]
-    if not grouped:
-        passages = items.select("example", key=pl.concat(map(_passages, shards))).drop_nulls()
-        # What most of the items share is an instruction, and ties none of them together.
-        certain.append(passages.filter(pl.len().over("key") <= len(items) / 2))
+    if grouped:  # The user has said which others belong together.
+        return Links(certain)
+    passages = items.select("example", key=pl.concat(map(_passages, shards))).drop_nulls()
+    # What most of the items share is an instruction, and ties none of them together.
+    certain.append(passages.filter(pl.len().over("key") <= len(items) / 2))
     stock = pl.len().over("key") > max(_STOCK_ITEMS, _STOCK_SHARE * len(items))
     keys = [(items, "question"), (items, "texts"), (rows, "text")]
     return Links(certain, [of.select("example", key=k).unique().filter(~stock) for of, k in keys])
