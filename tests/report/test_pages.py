@@ -88,6 +88,8 @@ def test_a_sample_is_set_beside_the_paper_in_full_with_no_flag(table_of, corpus_
 
 def test_scored_rows_are_not_called_unlabelled(table_of, corpus_file):
     rows = [{"premise": f"a {i}", "hypothesis": "a", "score": i / 4 or None} for i in range(9)]
-    (row,) = table_of(provenance.data, corpus_file(rows), "sts").to_dicts()
+    (row,) = table_of(
+        lambda views: provenance.sections(views)[0], corpus_file(rows), "sts"
+    ).to_dicts()
     assert (row["Scored"], row["No label or score"]) == (8, 1)
     assert "Unlabelled" not in row

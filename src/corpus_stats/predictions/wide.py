@@ -39,7 +39,7 @@ def by_column(path: Path, settings: ModelSettings) -> dict[str, pl.DataFrame]:
             f"{option('wide', True)} takes every column for a model, so it cannot be given with "
             f"{option('prediction_column')} or {option('correct_column')}."
         )
-    table, shared = _read(path, settings)
+    table, shared = _read(path, settings.model_copy(update={"header": settings.header or "yes"}))
     if found := _by_object(table, shared):
         return found
     models = [cells for cells in table.frame if cells.name not in shared]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from corpus_stats.corpora.cells import unpacked
 from corpus_stats.errors import option
@@ -14,6 +15,7 @@ _NUMBER = re.compile(_WORD + r"[(\[]*([0-9]{1,4})(?:\.0)?[)\].:]*", re.IGNORECAS
 _SEVERAL = re.compile(r"[A-Za-z]([,;|] ?[A-Za-z])+")
 
 
+@lru_cache(maxsize=2**17)  # Each of many models asks about the same options.
 def plain(text: str) -> str:
     """A text without its letter case and its spacing."""
     return " ".join(text.casefold().split())

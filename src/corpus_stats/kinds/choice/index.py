@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import polars as pl
 
@@ -14,6 +14,7 @@ from corpus_stats.schema import CORRECT
 _LOST = re.compile(LOST)
 
 
+@lru_cache(maxsize=2**17)  # Each of many models asks about the same options.
 def loose(text: str) -> str:
     return _LOST.sub("", unicodedata.normalize("NFKC", text).lower())
 
