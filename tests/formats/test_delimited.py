@@ -212,21 +212,17 @@ def test_a_bad_byte_in_a_later_block_of_utf8_is_an_error_with_its_line(refusal, 
     assert "--encoding" in message
 
 
-def test_utf8_with_an_early_bad_byte_is_warned_of_and_the_flag_finds_the_line(
-    read, refusal, caplog
-):
+def test_utf8_with_an_early_bad_byte_is_refused_with_its_line(refusal):
     mixed = CLEAN.encode() + b"Caf\xe9.,B.,neutral\n"
-    read(mixed)
-    assert "it is not UTF-8" in caplog.text
-    assert "line 5: this is not valid utf-8" in refusal(mixed, encoding="utf-8")
+    assert "line 5: this is not valid utf-8" in refusal(mixed)
 
 
 @pytest.mark.parametrize(
     "text", ["Ёжик спит на траве.", "一个男人在弹吉他。", "Er läuft über Straßen."]
 )
-def test_damaged_utf8_that_fits_no_other_encoding_is_refused(refusal, text):
+def test_damaged_utf8_is_not_taken_for_another_encoding(refusal, text):
     damaged = written([HEADER, *[(text, text, "neutral")] * 9]).encode() + b"Caf\xe9.,B.,neutral\n"
-    assert "--encoding utf-8" in refusal(damaged)
+    assert "line 11: this is not valid utf-8" in refusal(damaged)
 
 
 def test_an_accent_far_into_a_windows_file_is_decoded(triples, monkeypatch):

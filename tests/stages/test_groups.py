@@ -93,12 +93,11 @@ def test_a_row_with_no_value_in_the_group_column_stands_alone(measured, corpus_f
     assert sql("SELECT count(DISTINCT group_id) FROM pair_groups WHERE pair < 5") == [(5,)]
 
 
-def test_hypotheses_that_keep_their_label_earn_a_warning(measured, corpus_file):
+def test_hypotheses_that_keep_their_label_are_the_groups(measured, corpus_file):
     rows = [(f"the p{i}", f"the claim {i // 3}", LABELS[i // 3 % 3]) for i in range(90)]
-    (warning,) = measured(corpus_file(rows), quick=True).outcome.manifest.warnings
-    assert "--group-column hypothesis" in warning
-    grouped = measured(corpus_file(rows), quick=True, group_column="hypothesis")
-    assert grouped.outcome.manifest.warnings == []
+    groups = "SELECT count(DISTINCT group_id) FROM examples"
+    assert measured(corpus_file(rows), quick=True)(groups) == [(30,)]
+    assert measured(corpus_file(rows), quick=True, group_column="premise")(groups) == [(90,)]
 
 
 @pytest.mark.parametrize(

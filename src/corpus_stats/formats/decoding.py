@@ -18,6 +18,7 @@ _ENCODINGS = (
     *("koi8-r", "koi8-u", "mac-roman", "mac-cyrillic", "gb18030", "big5hkscs", "euc_jis_2004"),
 )
 Blocks = Iterator[tuple[int, bytes]]
+_MOSTLY_VALID = 4
 
 
 def blocks(source: Source, context: Context, size: int | None = None) -> Blocks:
@@ -112,15 +113,10 @@ def _detected(data: bytes, context: Context) -> str:
     if not found.startswith("utf"):
         line = next((line for line in io.BytesIO(data) if not line.isascii()), b"")
         example = next((w for w in line.decode(found, "replace").split() if not w.isascii()), "")
-        # Other encodings make valid UTF-8 by accident, and seldom.
+        # Other encodings make valid UTF-8 only by accident. Decoding will name the damaged line.
         valid, plain = (len(data.decode(own, "ignore").encode()) for own in ("utf-8", "ascii"))
-        if valid - plain >= 2 * (len(data) - valid):
-            raise CorpusStatsError(
-                f"{context.name} is mostly UTF-8, but some of it is damaged or in another "
-                f"encoding. Pass {option('encoding', 'utf-8')} to find the line, or give "
-                f"{option('encoding')} the right one.",
-                flags=["--encoding"],
-            )
+        if valid - plain >= _MOSTLY_VALID * (len(data) - valid) - 2:
+            return "utf-8"
         context.warnings.append(
             f"it is not UTF-8, and was read as {found}, which gives {shown(example)}. If that is "
             "wrong, pass --encoding; with utf-8, it names the first line that is damaged."

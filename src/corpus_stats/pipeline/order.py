@@ -46,6 +46,7 @@ from corpus_stats.stages import (
     measure,
     rank,
     read,
+    shared_hypotheses,
     tokenise,
 )
 from corpus_stats.stages.builder import AuditBuilder
@@ -115,7 +116,7 @@ def _overlapping(later: Callable[[AuditBuilder], list[Job]], *steps: Step) -> St
 INGEST: tuple[Step, ...] = (read.add, labels.add, find_cues.choose, attach.add)
 #: All else that depends on the corpus alone.
 MEASURE: tuple[Step, ...] = (
-    _overlapping(tokenise.first_jobs, examples.add, divide, tokenise.add),
+    _overlapping(tokenise.first_jobs, shared_hypotheses.add, examples.add, divide, tokenise.add),
     measure.add,
     _overlapping(find_cues.first_jobs, rank.add, _of_each(lambda a: a.before_cues), find_cues.add),
     describe.add,

@@ -12,7 +12,7 @@ from corpus_stats.workspace.tables import read
 def fingerprints(
     shard: File, examples: list[File], sides: Sequence[str], **more: pl.Expr
 ) -> pl.DataFrame:
-    """A shard's example, texts, hypothesis, empty, label and key; and if any pair has `more`.
+    """A shard's example, texts, empty, label and key; and if any pair has `more`.
 
     `texts` is the same for any order of the options. `key` tells answers apart: it is an item's
     right texts and not their letters, and it is null where there is no answer.
@@ -33,14 +33,14 @@ def fingerprints(
     found = own.with_columns(label=pl.col("gold").cast(pl.Categorical)).collect()
     if "keys" not in found.columns:
         key = pl.when(found["gold"].is_not_null()).then(found["gold"].hash())
-        return pairs.drop("pair").hstack(found.select("example", "label", key=key))
+        return pairs.drop("pair", "hypothesis").hstack(found.select("example", "label", key=key))
     at = found["pair"].search_sorted(pairs["pair"], "right") - 1
     right = found["keys"].gather(at).list.contains(pairs["pair"] - found["pair"].gather(at))
     items = (
         pairs.with_columns(right=right)
         .group_by(at, maintain_order=True)
         .agg(
-            pl.sum("texts", "hypothesis"),
+            pl.sum("texts"),
             pl.any("empty", *more),
             key=pl.col("hypothesis").filter("right").sum().replace(0, None),
         )

@@ -35,7 +35,7 @@ def inspect_shard(out: Path, shard: File, examples: list[File], sides: Sequence[
     garbled = pl.any_horizontal(pl.col(sides).map_batches(_garbled, pl.Boolean))
     padded = pl.col("padding") > 0 if "padding" in read(shard).collect_schema() else pl.lit(False)
     found = fingerprints(shard, examples, sides, garbled_text=garbled, padding=padded)
-    write(found.drop("hypothesis", "label").rename({"empty": "empty_text"}), out, "inspected")
+    write(found.drop("label").rename({"empty": "empty_text"}), out, "inspected")
 
 
 def _copies(rows: pl.DataFrame) -> pl.DataFrame:

@@ -1,6 +1,5 @@
 """What became of every example that was read."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,10 +7,8 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.analyses.defects.fingerprints import fingerprints
-from corpus_stats.kinds import Trait
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.stats.groups import label_correlations
-from corpus_stats.workspace.cache import Facts, stage
+from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import write
 
@@ -22,24 +19,14 @@ def _repeats(hashes: pl.Series) -> pl.Series:
     return pl.Series(ordered[1:][ordered[1:] == ordered[:-1]])
 
 
-def _hypotheses_keep_labels(rows: pl.DataFrame) -> bool:
-    """Whether most hypotheses of these distinct pairs come with several premises and one label."""
-    repeats = _repeats(rows["hypothesis"])
-    if (len(repeats) + repeats.n_unique()) * 2 <= len(rows):
-        return False
-    rows = rows.select(pl.col("hypothesis", "label").to_physical())
-    labels, groups = (rows[name].rank("dense").to_numpy() - 1 for name in ("label", "hypothesis"))
-    return bool(label_correlations(labels, groups, int(labels.max()) + 1).min() > 0.5)
-
-
-@stage(version=5)
+@stage(version=6)
 def keep_ledger(
     out: Path,
     splits: list[list[File]],
     examples: list[list[File]],
     skipped: list[int],
     sides: Sequence[str],
-) -> Facts:
+) -> None:
     """A file for each split, named by its position."""
     frames = [
         pl.concat(fingerprints(shard, own, sides) for shard in split)
@@ -49,7 +36,6 @@ def keep_ledger(
         [frame["texts"].unique() if frames[1:] else frame["texts"].clear() for frame in frames]
     )
     shared = once_a_split.filter(once_a_split.is_duplicated()).implode()
-    by_hypothesis = []
     for i, frame in enumerate(frames):
         repeats = _repeats(frame["texts"])
         has_copies = frame["texts"].is_in(repeats.implode())
@@ -67,9 +53,6 @@ def keep_ledger(
             "shared": frame["texts"].is_in(shared).sum(),
         }
         write(pl.DataFrame([row]), out, str(i))
-        distinct = frame.filter(~has_copies).vstack(repeated.drop_nulls("label").unique("texts"))
-        by_hypothesis.append(_hypotheses_keep_labels(distinct.drop("texts").drop_nulls("label")))
-    return {"by_hypothesis": by_hypothesis}
 
 
 def add(audit: AuditBuilder) -> None:
@@ -81,13 +64,3 @@ def add(audit: AuditBuilder) -> None:
     (ledger,) = audit.run("Looking for duplicates", [job])
     for i, split in enumerate(splits):
         tables.add("ledger", split.name, [ledger[str(i)]])
-        if (
-            ledger.facts["by_hypothesis"][i]
-            and not audit.settings.group_column
-            and Trait.TWO_TEXTS in audit.kind.traits
-        ):
-            audit.warn(
-                f"In {split.name!r}, most hypotheses come with several premises and keep their "
-                "label. Grouped by premise, they count as independent and flatter the baselines. "
-                f"Pass --group-column {shlex.quote(split.columns.get('hypothesis', 'COLUMN'))}."
-            )
