@@ -95,6 +95,15 @@ def test_a_folder_is_its_files_and_a_family_is_one_voice(answered):
     assert top.rows() == [("the votes of 2 models", 1.0)]
 
 
+def test_models_vote_with_their_likelihoods(answered):
+    audit, table, _ = answered
+    shares = [[0.7 if letter == said else 0.1 for letter in "ABCD"] for said in table["best"]]
+    audit.join(table.select("id", scores=pl.Series(shares)), "sure")
+    audit.join(table.select("id", scores=pl.Series((np.log(shares) - 3).tolist())), "logs")
+    scores = audit.sql("SELECT DISTINCT round(score, 4) AS score FROM rows_to_review ORDER BY 1")
+    assert scores["score"].to_list() == [-0.6, 0.6]
+
+
 @pytest.mark.parametrize("size", [1, 5], ids=["independent", "grouped"])
 def test_equal_models_are_seldom_told_apart(size):
     def told_apart(seed):

@@ -190,7 +190,7 @@ def _suspects(
         if odd or (close and not known) or _is_rare(count, totals) or fold(label) in _MISSING:
             hint = f" If it means {close[0]!r}, correct the file." if close else ""
             warnings.append(
-                f"{first[label]}: the label {shown(label)} is on only {count:,} of "
+                f"{first[label]}: the label {shown(label)} is on {count:,} of "
                 f"{totals.total():,} rows, and counts as a label of its own.{hint}"
             )
     more = [f"{len(warnings) - 10:,} more labels are as rare."] if warnings[10:] else []

@@ -12,6 +12,8 @@ def advice(frame: pl.DataFrame, of_items: bool = False) -> str:
     return (
         f"To reshape the file, start from {selecting.advice(_query(frame, of_items))}, and check "
         "each column."
+        + " unnest() turns a list of records into rows."
+        * any(cells.head(1).str.contains(r"^\[\s*\{").any() for cells in frame)
     )
 
 

@@ -18,6 +18,9 @@ from corpus_stats.predictions.keys import POSITIONS, AlignmentError, Keys, Match
 from corpus_stats.schema import SIDES
 from corpus_stats.settings.model import ModelSettings
 
+#: In fewer rows, answers could be ids by accident.
+_FEWEST_UNNAMED = 10
+
 
 def candidates(splits: Mapping[str, pl.LazyFrame], name: str | None) -> Mapping[str, pl.LazyFrame]:
     if name is None:
@@ -103,7 +106,7 @@ def missing(rows: pl.DataFrame, examples: pl.LazyFrame) -> pl.DataFrame:
 def _match(table: Table, keys: Keys, split: str, examples: pl.LazyFrame) -> Match:
     corpus = examples.select("example", "example_id", "pair", "gold").sort("example").collect()
     if (texts := keys.texts) is None or not by_texts.are_the_examples(texts, examples):
-        keys = replace(keys, texts=None)
+        keys = replace(keys, texts=None, ids=keys.ids or _unnamed_ids(table, corpus))
         found = _by_ids(table, keys, split, corpus, examples)
         return found or by_position(table, keys, corpus, split)
 
@@ -131,6 +134,14 @@ def _match(table: Table, keys: Keys, split: str, examples: pl.LazyFrame) -> Matc
     if isinstance(outcome, AlignmentError):
         raise outcome
     return outcome
+
+
+def _unnamed_ids(table: Table, corpus: pl.DataFrame) -> list[str]:
+    """Columns that hold nothing but the corpus's ids, each once, whatever they are called."""
+    known = corpus["example_id"].drop_nulls().implode()
+    if table.frame.width < 2 or table.frame.height < _FEWEST_UNNAMED:
+        return []
+    return [c.name for c in table.frame if c.is_unique().all() and c.is_in(known).all()]
 
 
 def _checked(found: Match, other: pl.DataFrame, table: Table, noun: str) -> Match:

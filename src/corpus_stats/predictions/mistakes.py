@@ -183,6 +183,20 @@ def _shifted(said: pl.Series, gold: pl.Series, by_position: bool) -> str | None:
     return None
 
 
+def check_not_losses(highest: pl.Series, lowest: pl.Series, gold: pl.Series, table: Table) -> None:
+    """Stop if it is the option of the lowest score that is right."""
+    own, other = accuracy(highest, gold), accuracy(lowest, gold)
+    # Where the right option always comes first, the commonest answer is no measure of chance.
+    spread = gold if gold.n_unique() > 1 else pl.Series([n % 2 for n in range(gold.count())])
+    if is_decisive(other, own, spread) and _beyond_misleading(other, spread):
+        what = (
+            f"the highest score is right in {own:.1%} of the items, but the lowest in {other:.1%}"
+        )
+        raise refusal(
+            table, what, f"If they are losses, negate them with {option('select')}", "--select"
+        )
+
+
 def one_answer(said: pl.Series) -> Iterator[str]:
     answers = said.drop_nulls()
     if len(answers) > 1 and answers.n_unique() == 1:

@@ -37,6 +37,15 @@ _DOUBT = re.compile(
     r"(?i)(?:n['’]t|\b(?:not|never|cannot|whether|if|unless|wrong|incorrect|unsure|suppose|assume))\b"
     r"[^.!?,;:\n]*\Z"
 )
+#: The rest of a letter's line, where that rejects the option.
+_REJECTED = re.compile(
+    r"(?i)(?:[-–—:(]|\b(?:this|it|that|one) is) ?(?:wrong|incorrect|not correct)\W*\Z"
+)
+_RETRACTED = re.compile(
+    r"(?s)\b(?i:wait|actually|correction|on second thought|on reflection|I was wrong|my mistake)\b"
+    rf".{{0,200}}?\b(?i:be|is|it['’]s|meant?|to|with) {_OPTION}?"
+    rf"{_OPEN}(?P<letter>[A-Z]){_CLOSE}(?![^\W_]| [a-z])"
+)
 _STEP = re.compile(r"(?<!\S)\(?(?:[Bb]|II)[).:] ")
 _LIST = re.compile(r"(?m)^[ \t*-]*\(?A[).:].*\n(?:.*\n){0,8}?[ \t*-]*\(?B[).:]")
 
@@ -56,6 +65,9 @@ def chosen(reply: str, options: Sequence[str]) -> int | None:
     if not said:
         return _by_its_text(text, options)
     if len({statement.place for statement in said}) > 1 and not said[-1].final:
+        return None
+    later = _RETRACTED.search(text, said[-1].start)
+    if later and ord(later["letter"]) - ord("A") != said[-1].place:
         return None
     return said[-1].place if 0 <= said[-1].place < len(options) else None
 
@@ -80,6 +92,9 @@ def _statements(text: str, options: Sequence[str]) -> Iterator[_Statement]:
             if _DENIED.match(after) or (pattern in (_STATED, _PRAISED) and _DOUBT.search(before)):
                 continue
             place = ord(letter.upper()) - ord("A")
+            own = options[place] if place < len(options) else ""
+            if _REJECTED.search(after.partition("\n")[0]) and not _REJECTED.search(f"-{own}"):
+                continue
             if _ANOTHER.match(after) or _names_another(after, place, options):
                 place = -1
             labelled = found.start() >= last_line and not before.rpartition("\n")[2].strip("*# ")

@@ -84,7 +84,7 @@ def _add_votes(audit: AuditBuilder, split: str, models: list[ModelInfo]) -> None
     jobs = (
         cast_votes(
             tables.files("answers", split, model.name),
-            tables.files("predictions", split, model.name) if one_pair else [],
+            tables.files("predictions", split, model.name),
             examples,
             one_pair,
         )

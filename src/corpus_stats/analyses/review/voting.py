@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from corpus_stats.kinds.choice.items import letter, options_of
 from corpus_stats.schema import ALPHA
 from corpus_stats.stats.reliance import critical
 from corpus_stats.workspace.cache import Facts, stage
@@ -16,7 +17,19 @@ from corpus_stats.workspace.tables import read, write
 _MOST_SHOWN = 4
 
 
-@stage(version=1)
+def _of_options(predictions: list[File], items: pl.DataFrame) -> pl.LazyFrame:
+    """Each option's score. Those that are all at most 0 are logarithms, and become shares."""
+    options = (
+        options_of(items).lazy().select("pair", example="item", answer=letter(pl.col("option")))
+    )
+    score = pl.col("predicted_score")
+    odds = (score - score.max().over("example")).exp()
+    share = pl.when(score.max().over("example") <= 0).then(odds / odds.sum().over("example"))
+    scored = read(predictions).drop_nulls("predicted_score").join(options, on="pair")
+    return scored.select("example", "answer", share=share.otherwise(score))
+
+
+@stage(version=2)
 def cast_votes(
     out: Path, answers: list[File], predictions: list[File], examples: list[File], one_pair: bool
 ) -> Facts:
@@ -31,27 +44,22 @@ def cast_votes(
     accuracy = float(given["credit"].to_numpy().mean())
     if accuracy - chance <= critical(ALPHA) * np.sqrt(chance * (1 - chance) / len(given)):
         return {}
-    votes = given.drop_nulls("answer").select("example", "answer", share=1.0)
     if one_pair:
         # Any right wording of an open question's answer is a vote for its key.
         right = pl.when(pl.col("credit") == 1).then("gold").otherwise("answer")
         votes = given.select("example", answer=right, share=1.0).drop_nulls()
-        soft = (
-            read(predictions)
-            .drop_nulls("probabilities")
-            .select(example="pair", answer="probability_labels", share="probabilities")
-            .explode("answer", "share")
-            .cast(votes.schema)
-            .collect()
-            .join(votes, on="example", how="semi")
-        )
-        # One that is given for some labels only would take votes from the others.
-        soft = soft.filter(pl.sum("share").over("example") > 0.99)
-        votes = pl.concat([soft, votes.join(soft, on="example", how="anti")])
+        soft = read(predictions).drop_nulls("probabilities")
+        soft = soft.select(example="pair", answer="probability_labels", share="probabilities")
+        soft = soft.explode("answer", "share")
     else:  # Options that tie share the vote.
         tied = pl.col("answer").str.split(",")
-        votes = votes.with_columns(answer=tied, share=1 / tied.list.len()).explode("answer")
-    write(votes, out, "votes")
+        votes = given.select("example", answer=tied, share=1 / tied.list.len())
+        votes, soft = votes.drop_nulls().explode("answer"), _of_options(predictions, known)
+    # Numbers that do not add up to 1 are no probabilities, or are those of only some answers.
+    whole = (pl.sum("share").over("example") - 1).abs() < 0.01
+    found = soft.cast(votes.schema).filter(whole, pl.min("share").over("example") >= 0).collect()
+    found = found.join(votes, on="example", how="semi")
+    write(pl.concat([found, votes.join(found, on="example", how="anti")]), out, "votes")
     return {"agreement": accuracy}
 
 

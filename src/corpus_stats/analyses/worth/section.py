@@ -42,8 +42,8 @@ def card(views: Views) -> list[Grid]:
     if kinds.Trait.CLOSED not in (kind := kinds.of(views)).traits:
         return []
     caption = (
-        f"No valid cue points to the answer of these {kind.example}s, so a model that follows the "
-        "cues falls below chance on them. `export --subset no_shortcut` writes them."
+        f"No valid cue points to the answer of these {kind.example}s, so a model that follows such "
+        "cues gains nothing on them. `export --subset no_shortcut` writes them."
     )
     sql = _SCORES.format(Examples=f"{kind.example}s")
     return [grid(views, "Scores where no shortcut helps", sql, caption=caption)]

@@ -23,7 +23,16 @@ KEYS = (
     "correctoption",
     "key",
 )
-_GOLD = (*columns.GOLD, "goldanswer", "goldindex", "trueanswer", "expected", "expectedanswer")
+_GOLD = (
+    *columns.GOLD,
+    "goldanswer",
+    "goldindex",
+    "trueanswer",
+    "expected",
+    "expectedanswer",
+    "reference",
+    "referenceanswer",
+)
 #: How alike, out of 100, an option that a task has tidied must be to the corpus's.
 _ALIKE = 60
 

@@ -200,6 +200,9 @@ def _suspicions(
             raise mistakes.refusal(
                 table, what, f"Pass {option('answer_form', base)}", "--answer-form"
             )
+    if picked.scores:
+        lowest = firsts([[own.index(min(own))] if own else [] for own in picked.scores])
+        mistakes.check_not_losses(said, lowest, gold, table)
     warnings = [*mistakes.check_rows(said, gold, match, table)]
     # LLMBar's own layout leaves no doubt about how its second verdict is meant.
     if picked.orders[1:] and found.columns[1:]:

@@ -28,7 +28,8 @@ function linkFinding(item) {
   const { split, cue, gold, model, field, value, leak, other } = named;
   const of = (names) => filterOf({ split, ...names }, item);
   const see = (filter, text) => filter && item.append(" ", make("a", { href: toPairs(filter), className: "see" }, text));
-  if (leak) return see(of({ leak, other }), `See the ${catalogue.noun}s`);
+  // A leak is of a whole item, and the explorer lists options.
+  if (leak) return !catalogue.example && see(of({ leak, other }), `See the ${catalogue.noun}s`);
   if (field) return see(of({ field, value }), `See the ${catalogue.noun}s`);
   const counts = [
     { cue, gold, model, answer }, { cue, gold, model }, { cue, model },
@@ -79,7 +80,7 @@ function linkRow(row, table) {
   if (cells.Pair) return link("Pair", filterOf({ split: names.split, pair: text("Pair").replaceAll(",", "") }, table));
   // The catalogue has no counts by metadata or by leak to check a number against.
   if (names.field != null && names.value != null) return link("Value", filterOf(names, table));
-  if (cells.Leaking) return link("Leaking", filterOf({ split: names.split, leak: text("Kind"), other: text("Found in") }, table));
+  if (cells.Leaking) return !catalogue.example && link("Leaking", filterOf({ split: names.split, leak: text("Kind"), other: text("Found in") }, table));
   let linked = false;
   for (const heading of Object.keys(COUNTS).filter((name) => cells[name] && text(name) !== "0")) {
     const filter = filterOf({ ...names, ...COUNTS[heading] }, table);
