@@ -16,11 +16,12 @@ def dataset_card(views: Views) -> str:
     listed = "\n".join(
         line + markdown_text(f.sentence) for line, f in zip(lines, found, strict=True)
     )
+    unless = ", unless they name another" if views.manifest.splits[1:] else ""
     parts = [
         "### Known shortcuts",
         "A shortcut is a surface feature that predicts the label without an understanding of the "
         "text. A model trained on this dataset may learn one in place of the task. These figures "
-        f"are for the {markdown_text(views.split)} split.",
+        f"are for the {markdown_text(views.split)} split{unless}.",
         listed,
         *(as_markdown(plain(t)).rstrip() for t in of_analyses("card", views) if len(t.frame)),
         "#### How this was measured",

@@ -35,10 +35,10 @@ class Linear:
 
     def log_probabilities(self, features: "np.ndarray | csr_array") -> np.ndarray:
         """A row for each row of `features`, and a column for each label."""
-        if isinstance(features, np.ndarray):
-            product = features @ self.weights
-        elif not isinstance(self.weights, np.ndarray):
+        if not isinstance(self.weights, np.ndarray):
             product = features[:, self.columns] @ self.weights
+        elif isinstance(features, np.ndarray):
+            product = features @ self.weights
         else:
             product = _product(features, self.columns, self.weights)
         scores = (

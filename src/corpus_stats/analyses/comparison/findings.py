@@ -42,7 +42,11 @@ _CLEAR = f"""
             ln(odds_change_high / odds_change) / z_95() AS error
         FROM ({MOVED})
     )
-    SELECT *, abs(own) / error AS z FROM weighted
+    SELECT *, abs(own) / error AS z,
+        (odds_ratio > 1.1 AND wilson_low(n_both, n_cue) > base_rate)
+            OR (other_odds_ratio > 1.1 AND wilson_low(other_n_both, other_n_cue) > other_base_rate)
+            AS favoured
+    FROM weighted
     WHERE least(n_cue, other_n_cue) >= few_pairs() AND z > $z AND abs(own) > ln(1.1)
         AND abs(ln(odds_change)) / error > z_95() AND own * ln(odds_change) > 0
     ORDER BY round(abs(ln(odds_change)) / error, 6) DESC, cue, label"""
@@ -182,15 +186,15 @@ def _shares(views: Views, base: Views, level: float) -> list[Finding]:
 
 
 def _odds(views: Views, base: Views, z: float) -> list[Finding]:
-    """Each label that a cue favours in either corpus, or else the one that it moved most for."""
+    """Each label that a cue clearly favours in either corpus, or else the one that moved most."""
     kind = kinds.of(views)
     # A change must be clear from both sides, so that the order of the two cannot matter.
     back = base.frame(_CLEAR, **values(views), z=z, n=base.info.labelled).select("cue", "label")
     clear = views.frame(_CLEAR, **values(base), z=z, n=views.info.labelled)
-    favoured = pl.max_horizontal("odds_ratio", "other_odds_ratio") > 1.1
+    favoured = pl.col("favoured")
     first = pl.col("cue").is_first_distinct() & ~favoured.any().over("cue")
     clear = clear.join(back, on=["cue", "label"], maintain_order="left")
-    rows = clear.with_columns(favoured=favoured).filter(favoured | first).to_dicts()
+    rows = clear.filter(favoured | first).to_dicts()
 
     def grew(row: wording.Row) -> bool:
         """Those come first, since they are what a change made worse."""

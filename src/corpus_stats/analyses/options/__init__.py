@@ -4,11 +4,13 @@ from corpus_stats.analyses.analysis import Analysis, in_full
 from corpus_stats.analyses.options import findings, stage
 from corpus_stats.kinds import Trait
 
+#: The training split's strongest words are cues. Those of the other splits stay words.
 _LIFT = """
     SELECT split, cue AS subject, CASE WHEN p_adjusted <= alpha()
         THEN greatest(productivity / chance, ratio(1 - productivity, 1 - chance))
         ELSE 0 END AS value
-    FROM option_cues WHERE origin <> 'word' AND n_applicable >= few_pairs()"""
+    FROM option_cues JOIN splits USING (corpus, split)
+    WHERE (origin <> 'word' OR NOT is_training) AND n_applicable >= few_pairs()"""
 _Z = """
     SELECT split, cue AS subject, CASE WHEN p_adjusted <= alpha() AND n >= few_pairs()
         THEN abs(k - n * chance) / sqrt(design_effect * n * chance * (1 - chance))

@@ -30,6 +30,10 @@ _FOLLOWED = """
         WHERE $here AND family = $family AND follows GROUP BY cue) USING (cue)
     WHERE $here AND family = $family
     ORDER BY n_following DESC, cue NOT IN $paper, reliance DESC, cue"""
+_TAUGHT = """
+    SELECT cue FROM cue_claims
+    WHERE corpus = $corpus AND subset = 'all' AND cue IN $cues
+        AND verdict IN ('valid', 'reversed')"""
 _SEEN = """
     SELECT cue, n, detectable FROM model_shortcuts
     WHERE $here AND model = $model AND NOT follows ORDER BY detectable NULLS LAST, cue"""
@@ -70,6 +74,9 @@ def _model(views: Views, model: str) -> Finding:
 
 def _with_cues(views: Views, model: str, finding: Finding) -> Finding:
     cells, untestable = error_patterns(views, model), views.rows(_UNTESTABLE, model=model)
+    if cells and _fitted_noise(views, model, [cell["cue"] for cell in cells]):
+        said = "No cue that its errors go with clearly predicts a label: it may be fitting noise."
+        return replace(finding, badge="no clear pattern", sentence=said)
     kind = kinds.of(views)
     patterns = [error_pattern(kind, cell) for cell in cells[:1]]
     said = " ".join(patterns + [_untestable(kind.row, row) for row in untestable])
@@ -98,6 +105,12 @@ def _with_cues(views: Views, model: str, finding: Finding) -> Finding:
             f"({tested[0]['cue']}) could miss a rise in errors of under {100 * least:.1f} points."
         )
     return replace(finding, badge="no clear pattern", sentence=said)
+
+
+def _fitted_noise(views: Views, model: str, cues: list[str]) -> bool:
+    """A baseline follows whatever leans by chance in the corpus, which says nothing of either."""
+    ours = any(m.name == model and m.origin == "baseline" for m in views.manifest.models)
+    return ours and views.frame(_TAUGHT, cues=cues).is_empty()
 
 
 def _named(twins: dict[str, list[str]]) -> str:
