@@ -39,10 +39,12 @@ def by_column(path: Path, settings: ModelSettings) -> dict[str, pl.DataFrame]:
             f"{option('wide', True)} takes every column for a model, so it cannot be given with "
             f"{option('prediction_column')} or {option('correct_column')}."
         )
-    table, shared = _read(path, settings.model_copy(update={"header": settings.header or "yes"}))
+    table, shared = _read(path, settings)
+    if not table.named and not settings.header:  # Nothing but `wide` says that these are names.
+        table, shared = _read(path, settings.model_copy(update={"header": "yes"}))
     if found := _by_object(table, shared):
         return found
-    models = [cells for cells in table.frame if cells.name not in shared]
+    models = [cells for cells in table.frame if cells.name not in shared and (cells != "").any()]
     if not table.named or not models:
         raise CorpusStatsError(
             f"{option('wide', True)} names each model after its column, but {table.name} has "
