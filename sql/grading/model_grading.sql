@@ -2,7 +2,7 @@
 -- its file graded otherwise. `n_doubtful` have any of these; at most `could_gain` of accuracy could be
 -- missing for that reason, and at most `could_lose` could be undeserved.
 WITH marked AS (
-    SELECT *, answer IS NULL AND credit = 0 AS unparsed, status = 'truncated' AS truncated,
+    SELECT *, status = 'unparsed' AND credit = 0 AS unparsed, status = 'truncated' AS truncated,
         coalesce(abs(credit - reported_credit) > 1e-6, false) AS regraded
     FROM answers WHERE credit IS NOT NULL
 )

@@ -1,4 +1,5 @@
 -- One row per labelled example whose answer no valid cue points to, in its split or in its part.
+-- The shortcuts of open questions have no verdicts in SQL, so those have no rows.
 WITH claims AS (
     SELECT corpus, split, NULL AS part, cue, 'correct' AS label FROM option_cues
     WHERE verdict = 'valid' AND direction = 'to' AND origin <> 'word'
@@ -29,4 +30,5 @@ given_away AS (
 
 SELECT corpus, split, example, pair FROM stored.examples
 ANTI JOIN given_away USING (corpus, split, example)
+ANTI JOIN (FROM stored.cues WHERE cue = 'answer_in_question' AND origin = 'built-in') USING (corpus, split)
 WHERE gold IS NOT NULL

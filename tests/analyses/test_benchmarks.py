@@ -53,6 +53,22 @@ def test_a_mark_on_a_quarter_of_the_keys_leads_the_findings(measured, corpus_fil
     assert "is right in 100 of 100 items (100.0%), against 25.0% by chance" in found.sentence
 
 
+def test_a_rare_stock_option_that_is_always_right_is_found(measured, corpus_file):
+    items = quiz(800)
+    marked(items[::60], lambda _: "All of the above")
+    found = strong(measured(corpus_file(items), quick=True))
+    assert "is right in 14 of 14 items" in found["all_of_the_above"]
+
+
+def test_a_shortcut_of_a_small_split_crosses_the_gate_on_gains(cli, corpus_file):
+    items = quiz(40, 1)
+    marked(items, " {}".format)
+    corpus_file(quiz(200), "train.jsonl"), corpus_file(items, "dev.jsonl")
+    study = '[[corpus]]\nname = "c"\nsources = ["train.jsonl", "dev.jsonl"]\n'
+    Path("study.toml").write_text(study + "gate.max_cues_gain = 0.1")
+    assert "leading_space alone has 0.750 on dev" in cli("run", "study.toml", code=1).err
+
+
 def test_the_largest_number_is_found_to_be_wrong(measured, corpus_file):
     rng, items = random.Random(1), quiz(200)
     for item in items:

@@ -29,6 +29,16 @@ from corpus_stats.text.answers import graded
         ("Let me think.\nAnswer: Paris.", ["Paris"], ("paris", True)),
         ("Paris, Texas", ["Paris"], ("paris texas", False)),
         ("B", ["A"], ("b", False)),
+        ("25 km", ["2.5 km"], ("25 km", False)),
+        ("5 degrees", ["-5 degrees"], ("5 degrees", False)),
+        ("The answer is 4.5km.", ["4.5 km"], ("4.5 km", True)),
+        (r"\boxed{2\sqrt{3}}", ["2"], (r"2\sqrt{3}", False)),
+        (r"\boxed{2^{10}}", ["2"], ("2^{10}", False)),
+        (r"\boxed{90^\circ}", ["90"], ("90", True)),
+        ("The answer is 3 million", ["3000000"], ("3000000", True)),
+        ("The answer is not 5, it is 6.", ["5"], ("6", False)),
+        ("The area is 25 m^2", ["25"], ("25", True)),
+        ("It is 10 000", ["10000"], ("10000", True)),
     ],
 )
 def test_a_reply_is_graded_by_its_final_answer(reply, references, expected):
@@ -134,6 +144,41 @@ def test_shifted_replies_and_explanations_are_refused(corpus_file):
         audit.join([essay.format(row["answer"]) for row in names], "wordy")
     audit.join([essay.format(row["answer"]) for row in names], "wordy", extract="must be (.*)")
     assert audit.sql("SELECT accuracy FROM model_scores").item() == 1
+
+
+def test_replies_that_hold_their_answer_in_a_sentence_are_refused(corpus_file):
+    names = [{"question": f"Who is {n}?", "answer": f"Ann {n}"} for n in range(30)]
+    audit = corpus_stats.audit(corpus_file(names), quick=True)
+    with pytest.raises(CorpusStatsError, match="30 of 30 replies hold a right answer"):
+        audit.join([f"It was {row['answer']}." for row in names], "m")
+
+
+def test_a_part_whose_answers_are_all_alike_is_named(measured, corpus_file):
+    rows = [row | {"topic": f"t{n % 10}"} for n, row in enumerate(sums(400))]
+    rows = [row | {"answer": "none"} if row["topic"] == "t3" else row for row in rows]
+    assert [finding.sentence for finding in measured(corpus_file(rows)).findings()] == [
+        "In t3, a model that always says “none” gets 40 of 40 distinct questions right (100.0%)."
+    ]
+
+
+@pytest.mark.parametrize("more", [{"hallucination": ("yes", "no")}, {"distractor1": ("x", "y")}])
+def test_an_answer_that_is_judged_or_has_rivals_is_no_open_question(cli, corpus_file, more):
+    rows = [row | {k: v[n % 2] for k, v in more.items()} for n, row in enumerate(sums(30))]
+    assert "for open questions, --answer-column" in cli("run", corpus_file(rows), code=2).err
+
+
+def test_what_does_not_apply_is_refused_and_a_changed_corpus_runs_again(cli, corpus_file):
+    for name, seed in (("a", 0), ("b", 1), ("b", 2)):
+        cli("run", corpus_file(sums(30, seed), f"{name}.jsonl"), "--quick")
+    assert "a holds questions" in cli("compare", "a", "b", code=2).err
+    assert "has no probes" in cli("probe", "a", "--output", "p.jsonl", code=2).err
+    for subset in ("no_shortcut", "balanced"):
+        said = cli("export", "a", "--subset", subset, "--output", "o.jsonl", code=2).err
+        assert "have no repairs" in said
+    Path("s.toml").write_text(
+        '[[corpus]]\nname = "a"\nsources = ["a.jsonl"]\ngate.max_cues_gain = 0.1'
+    )
+    assert "does not apply to questions" in cli("run", "s.toml", code=2).err
 
 
 def test_gsm8ks_four_systems_are_graded_from_their_texts(data):

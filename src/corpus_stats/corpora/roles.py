@@ -63,7 +63,8 @@ def choose(frame: pl.DataFrame, reading: Reading, context: Context) -> dict[str,
             "position from 1"
             + (f", or check {option('separator')}." if len(names) == 1 else ".")
             + f" For one text a row, pass {option('text_column')}, and for items, "
-            f"{option('options_column')}. {starting_query.advice(frame)}"
+            f"{option('options_column')}; for open questions, {option('answer_column')}. "
+            f"{starting_query.advice(frame)}"
             + f" Labels in a file of their own go to {option('labels')}."
             * (len(names) == 1),
             flags=[*map(flag, SIDES), "--select"],

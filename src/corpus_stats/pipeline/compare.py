@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from corpus_stats.errors import CorpusStatsError, option
+from corpus_stats import kinds
+from corpus_stats.analyses.comparison.findings import can_be_compared
+from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.messages import log
 from corpus_stats.report import index
 from corpus_stats.settings.base import Named, checked
@@ -20,6 +22,11 @@ def compare_corpora(
     manifests = {corpus: store.read(workspace, corpus) for corpus in names}
     if len(manifests) < 2:
         raise CorpusStatsError("Give two or more different corpora to compare.")
+    if not can_be_compared(*manifests.values()):
+        held = listing(f"{name} holds {kinds.of(own).example}s" for name, own in manifests.items())
+        raise CorpusStatsError(
+            f"Only corpora of labels, or only corpora of items, can be compared: {held}."
+        )
     path = page_of(names, name, store.names(workspace), reports)
     page, findings = comparison_page(workspace, manifests)
     write_page(page, path)

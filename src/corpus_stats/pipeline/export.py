@@ -29,6 +29,7 @@ from corpus_stats.workspace.tables import Tables, read, with_labels
 from corpus_stats.workspace.views import Views, opened
 
 _KEY = ["split", "pair"]
+_BY_SHORTCUTS = ("no_shortcut", "counterexamples", "hard")
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,12 @@ def _chosen(
         raise CorpusStatsError(
             f"{kind.nouns['Examples']} are written only as they were read, with no "
             f"{option('relabel')} or {option('layout')}. Correct an answer in the file itself."
+        )
+    if kinds.Trait.CLOSED not in kind.traits and (request.fits or subset in _BY_SHORTCUTS):
+        raise CorpusStatsError(
+            f"{kind.nouns['Examples']} with free answers have no repairs, and no subsets by their "
+            f"shortcuts. Give {option('subset')} a condition, such as "
+            "\"'answer_in_question' NOT IN cues\"."
         )
     picked, invert = None, False
     if subset == "unleaked":

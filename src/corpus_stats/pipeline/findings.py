@@ -49,7 +49,7 @@ def decide_findings(out: Path, now: Result, earlier: Result | None, code: str) -
     with opened(workspace, {name: now.manifest}, hand_on=True) as views:
         found = findings_of(views)
         steps, split = next_steps.findings(views, found), views.split
-    if earlier:
+    if earlier and moved.can_be_compared(earlier.manifest, now.manifest):
         with opened(workspace, {EARLIER: earlier.manifest, name: now.manifest}) as before:
             found += moved.findings(before.of(name), before)
     found = [replace(finding, split=finding.split or split) for finding in found + steps]

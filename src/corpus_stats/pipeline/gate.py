@@ -20,6 +20,8 @@ def crossed(workspace: Path, manifest: Manifest, gate: Gate) -> list[str]:
         for name, limit in limits.items():
             worst = "WHERE value IS NOT NULL ORDER BY value DESC, split, subject LIMIT 1"
             values = [f"({one.gates[name]})" for one in analyses_of(kind) if name in one.gates]
+            if not values:
+                raise CorpusStatsError(f"The gate's {name} does not apply to {kind.example}s.")
             found = views.frame(f"FROM ({' UNION ALL '.join(values)}) {worst}")
             if found.is_empty():
                 raise CorpusStatsError(

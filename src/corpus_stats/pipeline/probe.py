@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from corpus_stats.analyses.probes.keeping import Prober
+from corpus_stats.errors import CorpusStatsError
 from corpus_stats.formats.writing import write_table
 from corpus_stats.models.function import Function
 from corpus_stats.models.loading import load_model
@@ -22,7 +23,10 @@ _TEXTS = "SELECT split, premise, hypothesis FROM pairs ORDER BY split, pair"
 
 
 def _prober(audit: AuditBuilder) -> Prober:
-    return next(analysis.prober for analysis in analyses_of(audit.kind) if analysis.prober)
+    for analysis in analyses_of(audit.kind):
+        if analysis.prober:
+            return analysis.prober
+    raise CorpusStatsError(f"A corpus of {audit.kind.example}s has no probes.")
 
 
 def probe_model(

@@ -85,6 +85,8 @@ def checked(
 def _with_reports(rows: pl.DataFrame, given: Given, table: Table) -> pl.DataFrame:
     if (reported := given.reported) is not None and len(reported) == table.frame.height:
         rows = rows.with_columns(reported.gather(rows["row"]).alias(REPORTED))
+    if given.cut is not None and len(given.cut) == table.frame.height:
+        rows = rows.with_columns(given.cut.gather(rows["row"]).alias(TRUNCATED))
     if any(sample.truncated for sample in given.samples):
         cut = pl.Series([sample.truncated for sample in given.samples]).gather(rows["row"])
         words = pl.Series([len((s.reply or "").split()) for s in given.samples]).gather(rows["row"])

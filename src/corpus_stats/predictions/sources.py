@@ -27,6 +27,8 @@ class Given:
     marks: pl.Series | None = None
     #: The number of each row's file, where there are several.
     files: pl.Series | None = None
+    #: Whether each row of a plain file hit the token limit, where a column says so.
+    cut: pl.Series | None = None
 
     @property
     def samples(self) -> list[Sample]:
@@ -89,15 +91,21 @@ def _expected(settings: ModelSettings) -> list[str]:
 def _given(table: Table, splits: Collection[str], settings: ModelSettings) -> Given:
     if logged := logs.read(table, settings, splits):
         return Given(logged.docs, logged.log)
+    cut = None
+    if reason := columns.find(table.frame.columns, ("finishreason", "stopreason")):
+        cut = table.frame[reason].str.to_lowercase().is_in(["length", "max_tokens"])
+        table = replace(table, frame=table.frame.drop(reason))
     if not (given := settings.correct_column):
-        return Given(table)
+        return Given(table, cut=cut)
     name = columns.chosen(table.frame.columns, given, "--correct-column", table.name)
     if table.frame.width == 1:
         raise CorpusStatsError(
             f"{table.name} holds only verdicts, and not what the model answered. Give it a column "
             f"of answers beside that of {option('correct_column')}."
         )
-    return Given(replace(table, frame=table.frame.drop(name)), marks=logs.verdicts(table, name))
+    return Given(
+        replace(table, frame=table.frame.drop(name)), marks=logs.verdicts(table, name), cut=cut
+    )
 
 
 def _stacked(parts: list[Given], paths: Sequence[Path]) -> Given:
@@ -125,9 +133,11 @@ def _stacked(parts: list[Given], paths: Sequence[Path]) -> Given:
         warnings=[warning for table in tables for warning in table.warnings],
     )
     marks = [part.marks for part in parts if part.marks is not None]
+    cuts = [part.cut for part in parts if part.cut is not None]
     return Given(
         table,
         first.log and replace(first.log, samples=[s for part in parts for s in part.samples]),
         pl.concat(marks) if marks else None,
         pl.Series([n for n, own in enumerate(tables) for _ in range(own.frame.height)]),
+        pl.concat(cuts) if len(cuts) == len(parts) else None,
     )

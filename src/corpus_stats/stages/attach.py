@@ -21,7 +21,7 @@ from corpus_stats.workspace.tables import InMemory, Tables, read, with_labels, w
 _CARRIED = (SWAPPED, REPORTED, TRUNCATED, FINAL_ANSWER, "credit")
 
 
-@stage(version=4)
+@stage(version=5)
 def match_predictions(
     out: Path,
     kind: Kind,

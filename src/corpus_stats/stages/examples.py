@@ -59,7 +59,7 @@ def _folds_of(ids: np.ndarray) -> np.ndarray:
     return np.asarray(((ids >> 31).astype(np.uint64) * 0x9E3779B97F4A7C15 >> 40) % FOLDS, np.int64)
 
 
-@stage(version=2)
+@stage(version=3)
 def gather_examples(
     out: Path, kind: Kind, pairs: list[File], label_map: File, role: str | None, field: str | None
 ) -> None:

@@ -11,6 +11,7 @@ from corpus_stats.report import wording
 from corpus_stats.report.finding import Finding
 from corpus_stats.schema import ALPHA
 from corpus_stats.stats.reliance import critical
+from corpus_stats.workspace.manifest import Manifest
 from corpus_stats.workspace.views import Views
 
 _MOST_FINDINGS = 8
@@ -95,6 +96,11 @@ _REDEFINED = """
     ORDER BY cue"""
 
 
+def can_be_compared(*manifests: Manifest) -> bool:
+    traits = frozenset.intersection(*(kinds.of(manifest).traits for manifest in manifests))
+    return bool(traits & {kinds.Trait.CLASSES, kinds.Trait.OPTIONS})
+
+
 def values(base: Views) -> dict[str, object]:
     return {"base": base.corpus, "base_split": base.split}
 
@@ -149,7 +155,7 @@ def _bits(views: Views, base: Views, level: float) -> list[Finding]:
 def _options(views: Views, base: Views, z: float) -> list[Finding]:
     def said(row: wording.Row | None, corpus: str) -> str:
         if not row or not row["n_applicable"]:
-            return f"no item of {corpus}"
+            return f"none of {corpus}, where it singles out no option"
         return (
             f"{row['n_productive']:,} of {wording.count(row['n_applicable'], 'item')} of {corpus} "
             f"({row['productivity']:.1%}, where chance is {row['chance']:.1%})"

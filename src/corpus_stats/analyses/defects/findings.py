@@ -12,7 +12,7 @@ BROKEN = {
     "repeated_option": "a repeated option",
     "padding": "padding in place of an option",
     "one_option": "only one option",
-    "no_key": "no right option",
+    "no_key": "no right answer",
     "several_keys": "several right options",
 }
 _MOST_OVERLAPS, _MUCH = 3, 0.01

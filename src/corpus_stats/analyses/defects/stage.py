@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.analyses.defects.fingerprints import fingerprints
+from corpus_stats.kinds import Trait
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
@@ -69,10 +70,13 @@ def _overlaps(copies: pl.DataFrame, parts: pl.DataFrame) -> pl.DataFrame:
 
 
 @stage(version=1)
-def find_defects(out: Path, inspected: list[File], examples: list[File], parts: list[File]) -> None:
+def find_defects(
+    out: Path, inspected: list[File], examples: list[File], parts: list[File], is_open: bool
+) -> None:
     rows = read(inspected).collect()
     copies = rows.filter(pl.col("texts").is_duplicated())
-    flags = rows.drop("texts", "key")
+    flags = rows.with_columns(no_key=pl.col("key").is_null()) if is_open else rows
+    flags = flags.drop("texts", "key")
     if "keys" in read(examples).collect_schema():
         of_items = read(examples).select(
             repeated_option="repeats",
@@ -99,5 +103,7 @@ def add(audit: AuditBuilder) -> None:
         examples = tables.files("examples", split)
         jobs = (inspect_shard(shard, examples, sides) for shard in tables.files("pairs", split))
         inspected = [own["inspected"] for own in audit.run(f"Inspecting {split}", jobs)]
-        job = find_defects(inspected, examples, tables.files("parts", split))
+        job = find_defects(
+            inspected, examples, tables.files("parts", split), Trait.OPEN in audit.kind.traits
+        )
         audit.store(f"Listing the defects of {split}", split, [job])

@@ -36,7 +36,7 @@ def _finding(views: Views, rows: Sequence[Row]) -> Finding:
     clear, at_risk = set(views.frame(_LEADS).iter_rows()), []
     for first, second in combinations(rows, 2):
         doubt = first["could_lose"] + second["could_gain"]
-        if (first["model"], second["model"]) in clear:
+        if doubt and (first["model"], second["model"]) in clear:
             at_risk.append(
                 (doubt / max(first["accuracy"] - second["accuracy"], 1e-9), first, second, doubt)
             )

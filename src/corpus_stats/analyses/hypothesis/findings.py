@@ -36,9 +36,10 @@ def _badge(row: Row) -> str:
 
 def scores(row: Row, noun: str) -> str:
     """What follows the model's name, for a row of `hypothesis_alone`."""
+    it = "It" if row["accuracy"] > row["majority"] or _badge(row) != _STRONG else "Even so, it"
     return (
         f"gets {row['accuracy']:.1%} of held-out {of_split(row['split'])}{noun}s right, against "
-        f"{row['majority']:.1%} for the commonest label. It recovers {bits(row['bits'])} of the "
+        f"{row['majority']:.1%} for the commonest label. {it} recovers {bits(row['bits'])} of the "
         f"{row['label_entropy']:.2f} bits of information in the label."
     )
 

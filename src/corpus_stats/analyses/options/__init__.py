@@ -16,6 +16,10 @@ _Z = """
         THEN abs(k - n * chance) / sqrt(design_effect * n * chance * (1 - chance))
         ELSE 0 END AS value
     FROM stored.option_counts WHERE starts_with(cue, 'option:')"""
+#: The baselines learn from the training split, and so miss a shortcut that only another has.
+_GAIN = """
+    SELECT split, cue || ' alone' AS subject, (productivity - chance) * coverage AS value
+    FROM option_cues WHERE verdict = 'valid'"""
 
 ANALYSIS = Analysis(
     __name__,
@@ -23,5 +27,10 @@ ANALYSIS = Analysis(
     before_cues=[stage.add_positions, in_full(stage.discover)],
     after_cues=[stage.add],
     findings=findings.findings,
-    gates={"max_lift": _LIFT, "max_z": _Z},
+    gates={
+        "max_lift": _LIFT,
+        "max_z": _Z,
+        "max_cues_gain": _GAIN,
+        "max_hypothesis_only_gain": f"{_GAIN} AND starts_with(cue, 'option:')",
+    },
 )

@@ -7,23 +7,26 @@ from corpus_stats.report.wording import Row, count, in_split, joined
 from corpus_stats.workspace.views import Views
 
 _MOST = 8
-#: The pool hides a part's shortcut if it has none, or one of at most half the size.
+#: The pool hides a part's shortcut if it has none, or one of at most half the size. One that
+#: a single part accounts for is named with that part too.
 _HIDDEN = """
     WITH pooled AS (
         SELECT corpus, split, cue, 'correct' AS label, productivity AS pooled, chance AS base,
-            verdict = 'valid' AS shown
+            verdict = 'valid' AS shown, n_applicable AS n_pooled
         FROM option_cues WHERE corpus = $corpus AND origin <> 'word'
         UNION ALL
-        SELECT corpus, split, cue, label, r.p_label_given_cue, r.base_rate, verdict = 'valid'
+        SELECT corpus, split, cue, label, r.p_label_given_cue, r.base_rate,
+            verdict = 'valid', r.n_cue
         FROM internal.cue_rates AS r JOIN cue_claims USING (corpus, split, subset, cue)
         WHERE corpus = $corpus AND subset = 'all' AND $classes
     )
-    SELECT p.*, origin, pooled
+    SELECT p.*, origin, pooled,
+        shown AND (rate - chance) * n / ((pooled - base) * n_pooled) > 0.8 AS all_of_it
     FROM part_cues AS p
     JOIN stored.cues USING (corpus, split, cue)
     LEFT JOIN pooled USING (corpus, split, cue, label)
     WHERE corpus = $corpus AND verdict = 'valid'
-        AND NOT coalesce(shown AND (pooled - base) / (rate - chance) > 0.5, false)
+        AND (all_of_it OR NOT coalesce(shown AND (pooled - base) / (rate - chance) > 0.5, false))
     QUALIFY row_number() OVER (PARTITION BY split, part ORDER BY
         round(abs(z), 9) DESC, origin = 'surface', cue) = 1
     ORDER BY round(abs(z), 9) DESC, split, part"""
@@ -56,6 +59,7 @@ def _finding(views: Views, row: Row) -> Finding:
             f"{the_option(cue, row['origin'])} is right in {only}{row['k']:,} of {among} "
             f"({row['rate']:.1%}), against {row['chance']:.1%} by chance"
         )
-    sentence = f"In {row['part']}, {said}. Over all the parts, that is {row['pooled']:.1%}."
+    sentence = f"In {row['part']}, {said}. Over all the parts, that is {row['pooled']:.1%}"
+    sentence += ", and nearly all of the effect is from this one." if row["all_of_it"] else "."
     subject = f"{kind.subject(cue)} in {row['part']}"
     return Finding(badge, subject, sentence, True, "part", row["split"])

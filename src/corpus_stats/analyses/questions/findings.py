@@ -1,80 +1,101 @@
 """An answer that is far too common, answers that stand in their questions, and models' scores."""
 
 from collections import Counter
+from dataclasses import replace
+
+import polars as pl
 
 from corpus_stats.analyses.models.findings import together, with_drops
-from corpus_stats.kinds.open import holds_answer
 from corpus_stats.report.finding import Finding
 from corpus_stats.report.wording import count, in_split, right
 from corpus_stats.schema import ALPHA, FEW_PAIRS, OR
 from corpus_stats.stats.significance import mcnemar_exact
-from corpus_stats.text.answers import as_number, normalised
+from corpus_stats.text.answers import as_number, holds, normalised
 from corpus_stats.workspace.views import Views
 
 #: An answer is far too common if it is clearly right for more than this share of the questions.
 _TOO_COMMON = 0.1
 #: Where nearly every answer is in its question's passage, finding it there is the task.
 _BY_DESIGN = 0.9
-_MOST_TESTED = 20_000
+_MOST_TESTED, _MOST_PARTS = 20_000, 8
 #: In an order that has nothing to do with the file's, and each question once.
 _QUESTIONS = """
-    SELECT hypothesis, min(gold) FROM stored.examples JOIN stored.pairs USING (corpus, split, pair)
+    SELECT hypothesis, min(gold) AS gold, min(part) AS part
+    FROM examples JOIN pairs USING (corpus, split, pair)
     WHERE $here AND gold IS NOT NULL GROUP BY hypothesis ORDER BY md5(hypothesis)"""
 _SCORES = "FROM model_scores WHERE corpus = $corpus AND accuracy IS NOT NULL ORDER BY split, model"
 _NO_HABITS = "SELECT '' AS model, '' AS habit WHERE false"
 
 
 def findings(views: Views) -> list[Finding]:
-    found = []
-    for split in (info.name for info in views.manifest.splits if info.labelled):
-        own = views.on(split)
-        rows = own.frame(_QUESTIONS).rows()
-        found += [*_common(own, [gold for _, gold in rows]), *_given_away(own, rows[:_MOST_TESTED])]
+    found = shortcuts(views)
     if not found and views.info.labelled:
         sentence = (
             f"No one answer is clearly right for more than {_TOO_COMMON:.0%} of the questions, and "
-            "a question does not hold its own answer clearly more often than another's."
+            "a question does not hold its own answer clearly more often than another's"
+            + (", in any part." if views.manifest.has("parts") else ".")
         )
         found.append(Finding("no shortcut found", "the answers", sentence, kind="questions"))
     return found + _models(views)
 
 
-def _common(views: Views, golds: list[str]) -> list[Finding]:
-    spelt = {gold: {as_number(x) or normalised(x) for x in gold.split(OR)} for gold in {*golds}}
-    counts = Counter(answer for gold in golds for answer in spelt[gold])
+def shortcuts(views: Views) -> list[Finding]:
+    """In each split or, where the pooled test finds nothing, in each of its parts."""
+    found = []
+    for split in (info.name for info in views.manifest.splits if info.labelled):
+        own = views.on(split)
+        rows = own.frame(_QUESTIONS).with_columns(pl.col("gold").str.split(OR))
+        parts = rows.drop_nulls("part").sort("part", maintain_order=True).partition_by("part")
+        for test in (_common, _given_away):
+            pooled = test(rows, f"{in_split(own)}question", ALPHA)
+            by_part = [
+                replace(
+                    finding,
+                    subject=f"{finding.subject} in {part['part'][0]}",
+                    sentence=f"In {part['part'][0]}, {finding.sentence[0].lower()}"
+                    + finding.sentence[1:],
+                )
+                for part in parts
+                for finding in test(part, f"{in_split(own)}question", ALPHA / len(parts))
+                if not any(finding.subject == other.subject for other in pooled)
+            ]
+            found += [replace(finding, split=split) for finding in pooled + by_part[:_MOST_PARTS]]
+    return found
+
+
+def _common(rows: pl.DataFrame, noun: str, level: float) -> list[Finding]:
+    from scipy.special import bdtrc
+
+    spelt = ({as_number(own) or normalised(own) for own in gold} for gold in rows["gold"].to_list())
+    counts, n = Counter(answer for own in spelt for answer in own), len(rows)
     answer, k = min(counts.items(), key=lambda item: (-item[1], item[0]))
-    least = views.frame("SELECT wilson_bound($k, $n, -z_among(1))", k=k, n=len(golds)).item()
-    if k < FEW_PAIRS or least <= _TOO_COMMON:
+    if k < FEW_PAIRS or bdtrc(k - 1, n, _TOO_COMMON) > level:
         return []
-    among = count(len(golds), f"distinct {in_split(views)}question")
     sentence = (
-        f"A model that always says “{answer}” gets {k:,} of {among} right ({k / len(golds):.1%})."
+        f"A model that always says “{answer}” gets {k:,} of {count(n, f'distinct {noun}')} right "
+        f"({k / n:.1%})."
     )
-    return [
-        Finding(
-            "far too common", f"the answer “{answer}”", sentence, True, "questions", views.split
-        )
-    ]
+    return [Finding("far too common", f"the answer “{answer}”", sentence, True, "questions")]
 
 
-def _given_away(views: Views, rows: list[tuple[str, str]]) -> list[Finding]:
+def _given_away(rows: pl.DataFrame, noun: str, level: float) -> list[Finding]:
     """Chance is how often a question holds the answer to another."""
-    own = [holds_answer(*row) for row in rows]
-    other = [holds_answer(rows[n][0], rows[n - 1][1]) for n in range(len(rows))]
-    only_own, only_other = (
-        sum(a and not b for a, b in zip(*both, strict=True))
-        for both in ((own, other), (other, own))
-    )
-    k, chance, n = sum(own), sum(other), len(rows)
-    if k < max(FEW_PAIRS, 1.1 * chance) or mcnemar_exact(only_own, only_other) > ALPHA:
+    texts, golds = (rows[name].head(_MOST_TESTED).to_list() for name in ("hypothesis", "gold"))
+    own, other = ([holds(text, golds[n - back]) for n, text in enumerate(texts)] for back in (0, 1))
+    only = Counter(zip(own, other, strict=True))
+    k, chance, n = sum(own), sum(other), len(texts)
+    if (
+        k < max(FEW_PAIRS, 1.1 * chance)
+        or mcnemar_exact(only[True, False], only[False, True]) > level
+    ):
         return []
     sentence = (
-        f"The answer stands in the question in {k:,} of {count(n, in_split(views) + 'question')} "
-        f"({k / n:.1%}), against {chance / n:.1%} for the answer to another question."
+        f"The answer stands in the question in {k:,} of {count(n, noun)} ({k / n:.1%}), against "
+        f"{chance / n:.1%} for the answer to another question."
     )
-    strong = k < _BY_DESIGN * n
+    strong = k < _BY_DESIGN * n or level < ALPHA
     badge = "gives answers away" if strong else "the answers are extracts"
-    return [Finding(badge, "answer_in_question", sentence, strong, "questions", views.split)]
+    return [Finding(badge, "answer_in_question", sentence, strong, "questions")]
 
 
 def _models(views: Views) -> list[Finding]:

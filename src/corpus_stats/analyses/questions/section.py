@@ -1,5 +1,6 @@
 """The commonest answers of open questions, and how the models were graded."""
 
+from corpus_stats.analyses.questions.findings import shortcuts
 from corpus_stats.report.blocks import Section
 from corpus_stats.report.grids import grid
 from corpus_stats.workspace.views import Views
@@ -29,4 +30,5 @@ def methods(views: Views) -> list[str]:
         "A reply was graded by its final number where the references are numbers, and otherwise by "
         "exact match without letter case, punctuation and articles."
     )
-    return [said] * any("correct_column" not in model.settings for model in views.manifest.models)
+    graded = any("correct_column" not in model.settings for model in views.manifest.models)
+    return [said] * graded + [finding.sentence for finding in shortcuts(views)]

@@ -1,6 +1,7 @@
 """Who is ahead, who is tied, and how fine a difference the corpus can show."""
 
 from math import comb
+from statistics import median
 
 from corpus_stats import kinds
 from corpus_stats.analyses.ranks.stage import LEVEL
@@ -12,17 +13,18 @@ from corpus_stats.workspace.views import Views
 _MOST_NAMED = 4
 _RANKS = "FROM model_ranks WHERE $here ORDER BY rank, model"
 _LEADS = "SELECT subset, first, second FROM stored.model_leads WHERE $here ORDER BY ALL"
-#: The standard error of a typical difference, from the examples on which two models part.
-_ERROR = """
-    SELECT median(sqrt(only_model + only_other) / n) FROM model_comparisons
-    WHERE $here AND measure = 'accuracy' AND model IN $models AND other IN $models"""
+_DIFFERENCES = """
+    SELECT abs(difference), p_value, sqrt(only_model + only_other) / n FROM model_comparisons
+    WHERE $here AND measure = 'accuracy' AND model < other
+        AND model IN $models AND other IN $models"""
 _UNANIMOUS = """
     SELECT count(*) FILTER (worst = 1), count(*) FILTER (best = 0), count(*) FROM (
         SELECT min(credit) AS worst, max(credit) AS best FROM answers
         WHERE $here AND model IN $models GROUP BY example HAVING count(credit) = len($models))"""
+#: The votes of one or two models against a key are only their errors.
 _DOUBTED = """
     SELECT count(*) FILTER (score >= 0.5), count(*) FILTER (score = 1), any_value(judged_by)
-    FROM stored.model_votes WHERE $here"""
+    FROM stored.model_votes WHERE $here AND n_voices >= 3"""
 _WITHOUT = {"no_shortcut": "that a shortcut gives away", "no_suspect": "whose key is outvoted"}
 
 
@@ -63,9 +65,9 @@ def _ranks(views: Views, where: str) -> list[Finding]:
     if others[1:]:
         said.append(
             f"{scored(rows[-1])} is last. Of the {n_pairs:,} pairs of models, "
-            f"{len(leads['all']):,} clearly differ."
+            f"{len(leads['all']):,} clearly differ{'s' * (len(leads['all']) == 1)}."
         )
-    if error := views.frame(_ERROR, models=models).item():
+    if error := _typical_error(views.frame(_DIFFERENCES, models=models).rows()):
         least = 100 * critical(LEVEL / n_pairs) * error
         said.append(f"It takes about {least:.1f} points to tell two of them apart.")
     if len({row["n"] for row in rows}) > 1:
@@ -82,6 +84,12 @@ def _ranks(views: Views, where: str) -> list[Finding]:
     return [Finding(badge, subject, " ".join(said), kind="ranks", split=views.split)]
 
 
+def _typical_error(tests: list[tuple[float, float, float]]) -> float:
+    """The median standard error of a difference. Its p-value shows what groups add to that."""
+    errors = [max(plain, lead / critical(p) if 1e-12 < p < 0.5 else 0) for lead, p, plain in tests]
+    return median(errors or [0])
+
+
 def _changed(before: set[tuple[str, str]], after: set[tuple[str, str]]) -> str:
     turned = [f"{a} moves ahead of {b}" for a, b in sorted(after) if (b, a) in before]
     lost, won = (
@@ -95,13 +103,13 @@ def _changed(before: set[tuple[str, str]], after: set[tuple[str, str]]) -> str:
 
 def _doubted(views: Views, where: str) -> list[Finding]:
     kind, (outvoted, by_all, judged_by) = kinds.of(views), views.frame(_DOUBTED).row(0)
-    # One model's vote against a key is only its error.
-    if not outvoted or judged_by.endswith("model"):
+    if not outvoted:
         return []
     key = "label" if kinds.Trait.CLASSES in kind.traits else "key"
+    all_of_them = f", and in {by_all:,} it gets them all" * bool(by_all)
     sentence = (
         f"In {count(outvoted, kind.example)}, another answer leads the {key} by half or more of "
-        f"{judged_by}, and in {by_all:,} it gets them all. Some are only hard, but a wrong {key} "
+        f"{judged_by}{all_of_them}. Some are only hard, but a wrong {key} "
         "is likeliest among them."
     )
     return [

@@ -21,7 +21,8 @@ _SUBSETS = {
     "no_shortcut": "SELECT example FROM no_shortcut WHERE $here",
     "no_suspect": """
         SELECT example FROM (FROM stored.examples WHERE $here)
-        ANTI JOIN (FROM stored.model_votes WHERE $here AND score >= 0.5) USING (pair)""",
+        ANTI JOIN (FROM stored.model_votes WHERE $here AND score >= 0.5 AND n_voices >= 3)
+            USING (pair)""",
 }
 _SCHEMA = {"model": pl.String, "n": pl.Int64, "accuracy": pl.Float64}
 _SCHEMA |= dict.fromkeys(("rank", "best_rank", "worst_rank"), pl.Int64)

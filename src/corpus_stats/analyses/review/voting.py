@@ -63,7 +63,7 @@ def cast_votes(
     return {"agreement": accuracy}
 
 
-@stage(version=1)
+@stage(version=2)
 def count_votes(
     out: Path, votes: list[File], voices: list[str], examples: list[File], one_pair: bool
 ) -> None:
@@ -79,7 +79,7 @@ def count_votes(
     keys = pl.concat_list("gold") if one_pair else pl.col("gold").str.split(",")
     known = read(examples).drop_nulls("gold").select("example", "pair", keys=keys)
     share, is_key = pl.col("share"), pl.col("keys").list.contains(pl.col("answer"))
-    shown = pl.format("{} {}", "answer", share.round(1).cast(pl.String).str.strip_suffix(".0"))
+    shown = pl.format("{} ({})", "answer", share.round(1).cast(pl.String).str.strip_suffix(".0"))
     found = (
         pl.concat(cast)
         .group_by("example", "answer")
@@ -95,6 +95,8 @@ def count_votes(
     )
     voices_said = f"{len(members)} model" + "s" * (len(members) > 1)
     found = found.with_columns(
-        (pl.col("score") / len(members)).round(6), judged_by=pl.lit(f"the votes of {voices_said}")
+        (pl.col("score") / len(members)).round(6),
+        judged_by=pl.lit(f"the votes of {voices_said}"),
+        n_voices=pl.lit(len(members), pl.Int64),
     )
     write(found.collect(), out, "model_votes")

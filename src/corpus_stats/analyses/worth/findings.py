@@ -33,7 +33,10 @@ def findings(views: Views) -> list[Finding]:
         f"{row['accuracy']:.1%} of held-out {of_split(row['split'])}items right, against "
         f"{row['chance']:.1%} by chance."
     )
+    if row["split"] != (training := views.manifest.training_split):
+        sentence += f" It was fitted on {training}."
     for part in views.on(row["split"]).rows(_BEST_PART):
+        badge = "beats chance in a part" if badge != "gives answers away" else badge
         sentence += f" It does best in {part['part']}, with {part['accuracy']:.1%}."
     strong = badge == "gives answers away"
     return [Finding(badge, "a blind guesser", sentence, strong, "information", row["split"])]

@@ -1,5 +1,6 @@
 """Questions with one reference answer or several. Each is stored as a text with its references."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -24,6 +25,9 @@ _ANSWERS = (
 _OF_AN_ANSWER = ("", "value", "text", "aliases")
 #: Columns that this layout adds. No export holds them.
 ADDED = {"hypothesis": "(question)", "reference": "(references)", "label": "(answered)"}
+#: Beside such columns, an answer is one of several options, or is itself what is judged.
+_WRONG = re.compile("(?i)distractor|incorrect|wrong|option|choice")
+_VERDICTS = ({"yes", "no"}, {"true", "false"}, {"0", "1"}, {"correct", "incorrect"})
 _SAMPLE_ROWS, _FEW_ANSWERS = 1_000, 20
 
 
@@ -49,10 +53,19 @@ def _columns(first: Batch, context: Context) -> tuple[str, list[str]] | None:
         return question, own
     # With a label, the two are a pair that is judged. With few answers, those are classes.
     rest = [name for name in names if name not in (question, *own)]
-    judged = columns.find(rest, (*columns.ROLES["label"], *columns.ROLES["score"]))
+    judged = columns.find(rest, (*columns.ROLES["label"], *columns.ROLES["score"])) or any(
+        _WRONG.match(name) or _is_a_verdict(first.frame[name].head(_SAMPLE_ROWS)) for name in rest
+    )
     cells = first.frame[own[0]].head(_SAMPLE_ROWS)
     classes = cells.n_unique() <= min(_FEW_ANSWERS, len(cells) // 2)
     return None if judged or (classes and cells.str.contains(r"\S").any()) else (question, own)
+
+
+def _is_a_verdict(cells: pl.Series) -> bool:
+    values = set(cells.str.strip_chars().str.to_lowercase().drop_nulls()) - {""}
+    return values in _VERDICTS and not re.search(
+        "(?i)impossible|answerable|has.?answer", cells.name
+    )
 
 
 def recognises(first: Batch, context: Context) -> bool:

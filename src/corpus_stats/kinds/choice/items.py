@@ -17,8 +17,9 @@ from corpus_stats.schema import CORRECT
 #: A to Z and then AA, as a spreadsheet names its columns.
 _SPELT = chain.from_iterable(product(ascii_uppercase, repeat=n) for n in (1, 2, 3))
 _LETTERS = pl.Series(["".join(next(_SPELT)) for _ in range(limits.OPTIONS)])
-#: A text is a stock phrase, such as "yes", if more items have it than both of these allow.
-_STOCK_ITEMS, _STOCK_SHARE = 10, 0.02
+#: A question or a set of options that more items share is a stock phrase, and ties none together.
+#: So is one option, such as "all of the above". As one group, its items could show no shortcut.
+_MOST_SHARING, _MOST_SHARING_AN_OPTION = 6, 3
 _STARTS = pl.col("option") == 0
 
 
@@ -86,9 +87,13 @@ def links(shards: Sequence[pl.LazyFrame], grouped: bool) -> Links:
     passages = items.select("example", key=pl.concat(map(_passages, shards))).drop_nulls()
     # What most of the items share is an instruction, and ties none of them together.
     certain.append(passages.filter(pl.len().over("key") <= len(items) / 2))
-    stock = pl.len().over("key") > max(_STOCK_ITEMS, _STOCK_SHARE * len(items))
-    keys = [(items, "question"), (items, "texts"), (rows, "text")]
-    return Links(certain, [of.select("example", key=k).unique().filter(~stock) for of, k in keys])
+    keys = [(items, "question", _MOST_SHARING), (items, "texts", _MOST_SHARING)]
+    keys += [(rows, "text", _MOST_SHARING_AN_OPTION)]
+    likely = [
+        of.select("example", key=key).unique().filter(pl.len().over("key") <= most)
+        for of, key, most in keys
+    ]
+    return Links(certain, likely)
 
 
 def options_of(examples: pl.DataFrame) -> pl.DataFrame:

@@ -18,20 +18,11 @@ if TYPE_CHECKING:
     from corpus_stats.predictions.sources import Predictions
 
 
-def holds_answer(question: str, references: str) -> bool:
-    """Whether a reference stands in the question, as a whole number or as whole words."""
-    for reference in filter(None, references.split(OR)):
-        if value := answers.as_number(reference):
-            if value in answers.numbers(question):
-                return True
-        elif f" {answers.normalised(reference)} " in f" {answers.normalised(question)} ":
-            return True
-    return False
-
-
 def _answer_in_question(shard: Shard) -> pl.DataFrame:
     rows = scan(shard.files["pairs"]).select("pair", "hypothesis", "reference").collect()
-    held = pl.Series([holds_answer(*row[1:]) for row in rows.iter_rows()], dtype=pl.Boolean)
+    held = pl.Series(
+        [answers.holds(text, own.split(OR)) for _, text, own in rows.iter_rows()], dtype=pl.Boolean
+    )
     return rows.filter(held).select("pair", evidence=pl.lit(""))
 
 

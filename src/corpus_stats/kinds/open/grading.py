@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 import polars as pl
 
@@ -22,6 +23,8 @@ from corpus_stats.text import answers
 _NOUN = "question"
 #: An answer of more words than this is a whole explanation, which no exact match can grade.
 _MOST_WORDS, _LONGEST = 12, 200
+#: More wrong replies than this may not hold their reference, or the score would mislead.
+_MOST_WITHIN = 0.2
 
 
 def align(
@@ -46,6 +49,7 @@ def align(
     rows = _graded(
         match.rows.join(known, on="example").sort("pair"), _replies(given, keys, settings), settings
     )
+    notes: list[str] = []
     if settings.correct_column and given.reported is not None:
         theirs = pl.when(pl.col("key").is_not_null()).then(given.reported.gather(rows["row"]))
         rows = rows.with_columns(credit=theirs).with_columns(
@@ -54,6 +58,7 @@ def align(
         rows = rows.with_columns(unparsed=~pl.col("answered"))
     else:
         _require_short(rows, given)
+        notes = _within_sentences(rows, given, settings)
     checked = checksums.checked(rows, given, table, settings, _NOUN)
     # A reply with no answer in it is a wrong one, as every harness counts it.
     counted = settings.model_copy(update={"unparsed": settings.unparsed or "wrong"})
@@ -74,7 +79,7 @@ def align(
         predicted_score=None,
         credit=pl.when(pl.col("key").is_not_null()).then(credit),
     )
-    notes = [*table.notes, *match.notes, *checked.notes, *kept.notes]
+    notes = [*table.notes, *match.notes, *notes, *checked.notes, *kept.notes]
     return Aligned(match.split, frame, match.how, notes, warnings, kept.unparsed)
 
 
@@ -87,7 +92,7 @@ def _with_verdicts(given: Given) -> Given:
     name = columns.find(given.table.frame.columns, VERDICTS)
     if given.reported is not None or given.log or not name:
         return given
-    return Given(given.table, marks=logs.verdicts(given.table, name), files=given.files)
+    return replace(given, marks=logs.verdicts(given.table, name))
 
 
 def _keys(given: Given, splits: Mapping[str, pl.LazyFrame], settings: ModelSettings) -> Keys:
@@ -164,3 +169,27 @@ def _require_short(rows: pl.DataFrame, given: Given) -> None:
                 "--extract",
                 "--correct-column",
             )
+
+
+def _within_sentences(rows: pl.DataFrame, given: Given, settings: ModelSettings) -> list[str]:
+    """Count the wrong replies that hold a reference among other words. Many stop the join."""
+    wrong = rows.filter(credit=0).select("row", FINAL_ANSWER, "key").rows()
+    within = [
+        (row, said)
+        for row, said, key in wrong
+        if _is_wordy(key) and answers.holds(said, key.split(OR))
+    ]
+    if not within:
+        return []
+    what = (
+        f"{len(within):,} of {len(rows):,} replies hold a right answer among other words, such as "
+        f"{shown(within[0][1])}, and exact match counts them as wrong"
+    )
+    if len(within) > max(_MOST_WITHIN * len(rows), 3) and not settings.as_given:
+        fix = f"Pass {option('extract')} to find the answer in a reply"
+        raise mistakes.refusal(given.table, what, fix, "--extract")
+    return [f"{what}."]
+
+
+def _is_wordy(key: str) -> bool:
+    return not all(map(answers.as_number, key.split(OR)))
