@@ -93,7 +93,7 @@ def test_bert_and_roberta_on_copas_easy_and_hard_items(measured, items):
         JOIN models USING (model) GROUP BY family, item_id::INT NOT IN {easy}
         ORDER BY family, item_id::INT NOT IN {easy}"""
     ) == [(83.9,), (71.9,), (91.6,), (85.3,)]
-    *_, bert, roberta = rows.findings()
+    bert, roberta = (finding for finding in rows.findings() if finding.kind == "family")
     assert "Mean accuracy over 3 seeds is 76.5%" in bert.sentence
     assert "Mean accuracy over 3 seeds is 87.7%" in roberta.sentence
 

@@ -17,7 +17,7 @@ _STRONGEST, _MOST_OF_THE_USERS = 6, 3
 #: A cue is as strong as its departure from chance, in standard errors.
 STRENGTH = """verdict = 'valid' DESC, n_applicable >= few_pairs() DESC NULLS LAST,
     round(abs(productivity - chance) * sqrt(n_applicable), 9) DESC NULLS LAST,
-    origin = 'surface', direction DESC, cue"""
+    origin = 'surface', cue NOT LIKE '%of_the_above', direction DESC, cue"""
 #: The options that each cue singles out.
 _HITS = """
     SELECT cue, pair, (label = 'correct') = (direction = 'to') AS held,
