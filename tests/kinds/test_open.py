@@ -157,7 +157,7 @@ def test_a_part_whose_answers_are_all_alike_is_named(measured, corpus_file):
     rows = [row | {"topic": f"t{n % 10}"} for n, row in enumerate(sums(400))]
     rows = [row | {"answer": "none"} if row["topic"] == "t3" else row for row in rows]
     assert [finding.sentence for finding in measured(corpus_file(rows)).findings()] == [
-        "In t3, a model that always says “none” gets 40 of 40 distinct questions right (100.0%)."
+        "A model that always says “none” gets 40 of 40 distinct questions of t3 right (100.0%)."
     ]
 
 

@@ -112,9 +112,9 @@ class Kind:
         if colon:
             return f"“{ngram}”{self.places.get(side, '')}"
         if origin in (None, "surface") and (mark := surface.described(cue)):
-            return mark[0] + self.places.get(mark[1], "").replace(
-                " in ", " of " if " at the " in mark[0] else " in "
-            )
+            said, marked = mark
+            of = "of" if said.endswith(("start", "end")) else "in"
+            return f"{said} {of} the {marked}" if marked in self.places else said
         return self.phrases[cue] if cue in self.phrases and origin != "user" else f"the cue “{cue}”"
 
     def subject(self, cue: str) -> str:

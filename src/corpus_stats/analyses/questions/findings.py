@@ -47,23 +47,19 @@ def shortcuts(views: Views) -> list[Finding]:
         rows = own.frame(_QUESTIONS).with_columns(pl.col("gold").str.split(OR))
         parts = rows.drop_nulls("part").sort("part", maintain_order=True).partition_by("part")
         for test in (_common, _given_away):
-            pooled = test(rows, f"{in_split(own)}question", ALPHA)
+            noun = f"{in_split(own)}question"
+            pooled = test(rows, noun, "", ALPHA)
             by_part = [
-                replace(
-                    finding,
-                    subject=f"{finding.subject} in {part['part'][0]}",
-                    sentence=f"In {part['part'][0]}, {finding.sentence[0].lower()}"
-                    + finding.sentence[1:],
-                )
+                replace(finding, subject=f"{finding.subject} in {part['part'][0]}")
                 for part in parts
-                for finding in test(part, f"{in_split(own)}question", ALPHA / len(parts))
+                for finding in test(part, noun, f" of {part['part'][0]}", ALPHA / len(parts))
                 if not any(finding.subject == other.subject for other in pooled)
             ]
             found += [replace(finding, split=split) for finding in pooled + by_part[:_MOST_PARTS]]
     return found
 
 
-def _common(rows: pl.DataFrame, noun: str, level: float) -> list[Finding]:
+def _common(rows: pl.DataFrame, noun: str, of_part: str, level: float) -> list[Finding]:
     from scipy.special import bdtrc
 
     spelt = ({as_number(own) or normalised(own) for own in gold} for gold in rows["gold"].to_list())
@@ -72,13 +68,13 @@ def _common(rows: pl.DataFrame, noun: str, level: float) -> list[Finding]:
     if k < FEW_PAIRS or bdtrc(k - 1, n, _TOO_COMMON) > level:
         return []
     sentence = (
-        f"A model that always says “{answer}” gets {k:,} of {count(n, f'distinct {noun}')} right "
-        f"({k / n:.1%})."
+        f"A model that always says “{answer}” gets {k:,} of {count(n, f'distinct {noun}')}"
+        f"{of_part} right ({k / n:.1%})."
     )
     return [Finding("far too common", f"the answer “{answer}”", sentence, True, "questions")]
 
 
-def _given_away(rows: pl.DataFrame, noun: str, level: float) -> list[Finding]:
+def _given_away(rows: pl.DataFrame, noun: str, of_part: str, level: float) -> list[Finding]:
     """Chance is how often a question holds the answer to another."""
     texts, golds = (rows[name].head(_MOST_TESTED).to_list() for name in ("hypothesis", "gold"))
     own, other = ([holds(text, golds[n - back]) for n, text in enumerate(texts)] for back in (0, 1))
@@ -90,10 +86,10 @@ def _given_away(rows: pl.DataFrame, noun: str, level: float) -> list[Finding]:
     ):
         return []
     sentence = (
-        f"The answer stands in the question in {k:,} of {count(n, noun)} ({k / n:.1%}), against "
-        f"{chance / n:.1%} for the answer to another question."
+        f"The answer stands in the question in {k:,} of {count(n, noun)}{of_part} ({k / n:.1%}), "
+        f"against {chance / n:.1%} for the answer to another question."
     )
-    strong = k < _BY_DESIGN * n or level < ALPHA
+    strong = k < _BY_DESIGN * n or bool(of_part)
     badge = "gives answers away" if strong else "the answers are extracts"
     return [Finding(badge, "answer_in_question", sentence, strong, "questions")]
 

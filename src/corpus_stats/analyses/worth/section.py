@@ -4,6 +4,7 @@ from corpus_stats import kinds
 from corpus_stats.analyses.defects.findings import BROKEN, counted
 from corpus_stats.analyses.worth import findings
 from corpus_stats.report.blocks import Grid, Section
+from corpus_stats.report.finding import SHORTCUTS
 from corpus_stats.report.grids import grid
 from corpus_stats.report.wording import count, joined
 from corpus_stats.workspace.views import Views
@@ -29,9 +30,18 @@ _VALID = """
 _CHECKED = """
     SELECT
         (SELECT count(*) FROM cues WHERE corpus = $corpus AND origin = 'surface') AS marks,
-        (SELECT count(*) FROM internal.leak_shares WHERE corpus = $corpus) AS leaks,
-        (SELECT count(*) FROM part_overlaps WHERE corpus = $corpus) AS overlaps"""
-_OF_ANY_KIND = ("empty_text", "garbled_text")
+        (SELECT count(*) FROM leakage
+            WHERE corpus = $corpus AND kind NOT IN ('premise', 'hypothesis')) AS leaks,
+        (SELECT count(*) FROM part_overlaps WHERE corpus = $corpus) AS overlaps,
+        (SELECT count(*) FROM stored.findings
+            WHERE corpus = $corpus AND strong AND kind IN $kinds) AS shortcuts"""
+#: What a split may have by design, and so have no defect for, and yet is not clean of.
+_UNLISTED = {
+    "empty_text": "SELECT sum(empty) FROM ledger WHERE corpus = $corpus",
+    "no_key": "SELECT count(*) - count(gold) FROM stored.examples WHERE corpus = $corpus",
+    "several_keys": "SELECT count(*) FROM items WHERE corpus = $corpus AND n_right > 1",
+    "one_option": "SELECT count(*) FROM items WHERE corpus = $corpus AND n_options = 1",
+}
 
 
 def sections(views: Views) -> list[Section]:
@@ -51,52 +61,40 @@ def card(views: Views) -> list[Grid]:
 
 def methods(views: Views) -> list[str]:
     """The defects, the shortcuts, the guesser's score, and what was checked and found clean."""
-    kind, manifest, by_split = kinds.of(views), views.manifest, counted(views).values()
-    kinds_of = {
-        "duplicate": "an earlier copy in the same split",
-        "conflicting_duplicate": f"a copy with another {kind.answer}",
-        **{
-            name: what for name, what in BROKEN.items() if name in _OF_ANY_KIND or not kind.one_pair
-        },
-    }
-    sizes = {
-        what: sum(c[name]["k"] for c in by_split if name in c) for name, what in kinds_of.items()
-    }
-    total = count(sum(split.examples for split in manifest.splits), kind.example)
-    found = [f"{k:,} {'has' if k == 1 else 'have'} {what}" for what, k in sizes.items() if k]
-    said = [f"Of the {total}, {joined(found)}."] if found else []
+    kind, manifest = kinds.of(views), views.manifest
+    (checked,) = views.rows(_CHECKED, kinds=list(SHORTCUTS))
+    said, absent = _defects(views)
+    absent += ["a copy in another part"] * (manifest.has("parts") and not checked["overlaps"])
+    absent += ["a copy in another split"] * (manifest.has("leakage") and not checked["leaks"])
+    clean = [f"No {kind.example} was found to have any of these: {'; '.join(absent)}."]
+    if kinds.Trait.CLOSED not in kind.traits or not manifest.training_split:
+        return said + clean * bool(absent)
     if valid := views.frame(_VALID, classes=kind.one_pair)["cue"].to_list():
         said.append(
             f"The cues that predict the answer, in some split or part, are {joined(valid, 8)}."
         )
-    said += [finding.sentence for finding in findings.findings(views)]
-    (checked,), full = views.rows(_CHECKED), not manifest.settings.get("quick")
-    labelled = kinds.Trait.CLOSED in kind.traits and any(s.labelled for s in manifest.splits)
-    clean = {
-        **{
-            what: not k and not _by_design(views, name)
-            for (what, k), name in zip(sizes.items(), kinds_of, strict=True)
-        },
-        "a copy in another part": manifest.has("parts") and not checked["overlaps"],
-        "a copy in another split": manifest.has("leakage") and not checked["leaks"],
-    }
-    if absent := [what for what, is_clean in clean.items() if is_clean]:
-        said.append(f"No {kind.example} was found to have any of these: {'; '.join(absent)}.")
-    if labelled and not valid:
+    said += [finding.sentence for finding in findings.findings(views)] + clean * bool(absent)
+    if not valid and not checked["shortcuts"]:
         said.append("No cue was found to predict the answer.")
-    elif labelled and full and not checked["marks"]:
+    elif manifest.has("mark_counts") and not checked["marks"]:
         said.append("No white space, capital, punctuation mark or number was found to predict it.")
     return said
 
 
-def _by_design(views: Views, defect: str) -> bool:
-    """Whether examples have it that are not listed, since most of their split does."""
-    of_items = {
-        "no_key": "coalesce(n_right, 0) = 0",
-        "several_keys": "n_right > 1",
-        "one_option": "n_options = 1",
+def _defects(views: Views) -> tuple[list[str], list[str]]:
+    """Any sentence on those that there are, and what no example has."""
+    kind, by_split = kinds.of(views), counted(views).values()
+    possible = ["empty_text", "garbled_text", *["no_key"] * (kinds.Trait.OPEN in kind.traits)]
+    described = {
+        "duplicate": "an earlier copy in the same split",
+        "conflicting_duplicate": f"a copy with another {kind.answer}",
+        **{name: BROKEN[name] for name in (possible if kind.one_pair else BROKEN)},
     }
-    if defect == "empty_text":
-        return bool(views.frame("SELECT sum(empty) FROM ledger WHERE corpus = $corpus").item())
-    sql = f"SELECT count(*) FROM items WHERE corpus = $corpus AND {of_items.get(defect, 'false')}"
-    return bool(views.frame(sql).item())
+    found, absent = [], []
+    for name, what in described.items():
+        if k := sum(counts[name]["k"] for counts in by_split if name in counts):
+            found.append(f"{k:,} {'has' if k == 1 else 'have'} {what}")
+        elif not (name in _UNLISTED and views.frame(_UNLISTED[name]).item()):
+            absent.append(what)
+    total = count(sum(split.examples for split in views.manifest.splits), kind.example)
+    return [f"Of the {total}, {joined(found)}."] * bool(found), absent
