@@ -50,7 +50,7 @@ def arguments(function):
     ],
 )
 def test_the_typed_options_are_the_settings_fields(typed, settings, positional):
-    named = set(get_type_hints(typed)) - {"workspace", "reports"}
+    named = set(get_type_hints(typed)) - {"workspace", "reports", "wide"}
     assert named == settings.model_fields.keys() - positional.split()
 
 

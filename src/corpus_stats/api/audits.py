@@ -1,6 +1,7 @@
 """One corpus's result, and all that can be done with it."""
 
 import html
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
@@ -153,17 +154,13 @@ class Audit:
             from corpus_stats.flows.steps import announce
 
             announce(outcome)
-        before, self._outcome = self._outcome.manifest.models, outcome
-        self.summary = self._lines(outcome.new_findings)
-        # Among many models, one that has just been joined has no finding of its own.
-        new = [m for m in outcome.manifest.models if m not in before and m.origin == "joined"]
-        if len(new) == 1 and not any(f.model == new[0].name for f in outcome.new_findings):
-            own = pl.col("corpus") == self.name, pl.col("subset") == "all"
-            ranks = self.sql("FROM model_ranks").filter(own, model=new[0].name, split=new[0].split)
-            self.summary += [
-                f"{row['model']} gets {row['accuracy']:.1%}, and ranks {row['rank']}."
-                for row in ranks.to_dicts()
-            ]
+        # A model that is joined on its own gets its own finding, however many others there are.
+        new = {m.name for m in outcome.manifest.models if m not in self._outcome.manifest.models}
+        findings = [
+            replace(f, folded=False) if new == {f.model} else f for f in outcome.new_findings
+        ]
+        self._outcome = outcome
+        self.summary = self._lines(findings)
         return self
 
     def _lines(self, findings: list[Finding]) -> list[str]:

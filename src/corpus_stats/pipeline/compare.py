@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from corpus_stats import kinds
-from corpus_stats.analyses.comparison.findings import can_be_compared
 from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.messages import log
 from corpus_stats.report import index
@@ -16,6 +14,8 @@ def compare_corpora(
     names: Sequence[str], workspace: Path, reports: Path, name: str | None = None
 ) -> tuple[Path, list[str]]:
     """Write the page, with the first corpus as the reference."""
+    from corpus_stats import kinds
+    from corpus_stats.analyses.comparison.findings import can_be_compared
     from corpus_stats.analyses.comparison.section import comparison_page
     from corpus_stats.report.page import write_page
 

@@ -55,7 +55,9 @@ def decide_findings(out: Path, now: Result, earlier: Result | None, code: str) -
     found = [replace(finding, split=finding.split or split) for finding in found + steps]
     rows = [asdict(f) | {"rank": rank, "text": f.text} for rank, f in enumerate(found, 1)]
     texts = dict.fromkeys(("text", *(field.name for field in fields(Finding))), pl.String)
-    frame = pl.DataFrame(rows, schema={**texts, "strong": pl.Boolean, "rank": pl.Int64})
+    frame = pl.DataFrame(
+        rows, schema={**texts, "strong": pl.Boolean, "folded": pl.Boolean, "rank": pl.Int64}
+    )
     write(frame.rename(_STORED_AS), out, "findings")
 
 

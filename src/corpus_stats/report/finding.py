@@ -32,6 +32,8 @@ class Finding:
     predicted: str | None = None
     #: Of the metadata column that is its subject, or the split that its examples leak from.
     value: str | None = None
+    #: One of many, for which another finding speaks on the first screen.
+    folded: bool = False
 
     @property
     def text(self) -> str:
@@ -43,5 +45,6 @@ class Finding:
 
 
 def by_question(findings: list[Finding]) -> dict[str, list[Finding]]:
+    findings = [finding for finding in findings if not finding.folded]
     questions = dict.fromkeys(finding.question for finding in findings)
     return {asked: [f for f in findings if f.question == asked] for asked in questions}

@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from corpus_stats.kinds import Trait
-from corpus_stats.schema import SIDES
+from corpus_stats.schema import FEW_PAIRS, SIDES
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stats.groups import label_correlations
 from corpus_stats.workspace.cache import Facts, stage
@@ -22,7 +22,10 @@ def weigh_hypotheses(out: Path, pairs: list[File], label_map: File) -> Facts:
     )
     if rows["hypothesis"].is_duplicated().sum() * 2 > len(rows):
         rows = rows.unique(SIDES, keep="first")
-    if rows["hypothesis"].is_duplicated().sum() * 2 <= len(rows):
+    if (
+        rows["hypothesis"].is_duplicated().sum() * 2 <= len(rows)
+        or rows["hypothesis"].n_unique() < FEW_PAIRS
+    ):
         return {"keep_labels": False}
     labels, groups = (rows[name].rank("dense").to_numpy() - 1 for name in ("label", "hypothesis"))
     return {"keep_labels": bool(label_correlations(labels, groups, labels.max() + 1).min() > 0.5)}

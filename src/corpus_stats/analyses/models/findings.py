@@ -38,7 +38,7 @@ def with_drops(views: Views, findings: list[Finding]) -> list[Finding]:
 
 
 def together(views: Views, findings: list[Finding], habits: str) -> list[Finding]:
-    """Many models' findings as one for each split, but for any that tell of a fall.
+    """One finding for a split's many models, whose own are folded unless they tell of a fall.
 
     `habits` is a query for `model` and `habit`, which is what follows "3 of them".
     """
@@ -66,5 +66,5 @@ def together(views: Views, findings: list[Finding], habits: str) -> list[Finding
             sentence = f"{'; '.join(said[:6])}{more}. The report has a table of each model and cue."
             badge, sentence = "follow cues", sentence[0].upper() + sentence[1:]
         found.append(Finding(badge, subject, sentence, bool(said), "family", split))
-        found += [finding for finding in own if finding.badge.startswith("falls from")]
+        found += [replace(f, folded=not f.badge.startswith("falls from")) for f in own]
     return found

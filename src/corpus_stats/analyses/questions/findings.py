@@ -107,4 +107,5 @@ def _models(views: Views) -> list[Finding]:
         )
         for row in views.rows(_SCORES)
     ]
+    # The ranks speak for many models.
     return [f for f in together(views, with_drops(views, found), _NO_HABITS) if f.kind == "score"]
