@@ -168,13 +168,14 @@ def test_only_a_model_that_follows_a_cue_gets_a_sentence(cli, measured, corpus_f
         for (_, h, _), guess in zip(rows, noisy(gold, 99), strict=True)
     ]
     path = corpus_file(rows)
-    sql = measured(path, model=fair)
+    # The models err on each copy of a hypothesis independently.
+    sql = measured(path, model=fair, group_column="premise")
     ((flagged,),) = sql(
         "SELECT count(DISTINCT model) FROM model_cue_errors "
         "WHERE significant AND model LIKE 'fair%'"
     )
     assert flagged <= 2
-    measured(path)
+    measured(path, group_column="premise")
     assert "errs with negation" in cli("join", "c", model("follower", follower)["file"]).out
 
 

@@ -45,7 +45,7 @@ def answered(corpus_file):
 
 
 def test_a_wide_file_gives_ranks_suspect_keys_and_one_finding(answered):
-    audit, _, right = answered
+    audit, table, right = answered
     with pytest.raises(CorpusStatsError, match="takes the answers of models"):
         audit.export(subset="suspect")
     audit.join("answers.csv", wide=True)
@@ -81,6 +81,9 @@ def test_a_wide_file_gives_ranks_suspect_keys_and_one_finding(answered):
         (right["best"][::2].sum() - right["poor"][::2].sum()) / 150
     )
     assert by_part["significant"].item()
+
+    audit.join(table.select("id", prediction="fair"), "late")
+    assert f"- late [no clear pattern]: {right['fair'].sum()} of 300" in "\n".join(audit.summary)
 
 
 def test_a_folder_is_its_files_and_a_family_is_one_voice(answered):
