@@ -16,18 +16,25 @@ from sklearn.feature_extraction.text import CountVectorizer
 treebank = TreebankWordTokenizer().tokenize
 
 
-def word(token):
-    return re.sub(r"(?<=\w)\.$", "", token.lower())
+def words(token):
+    """As docs/definitions.md has them: a final full stop goes, and a mark parts two words."""
+    token = token.lower()
+    if found := re.fullmatch(r"(.*[^'])(n't|'s|'m|'d|'ll|'re|'ve|')\.", token):
+        return [*words(found[1]), found[2]]
+    token = re.sub(r"(?<=\w)\.$", "", token)
+    if not re.search(r"[^\W_]", token) or re.fullmatch(r"'(s|m|d|ll|re|ve|t|n|em)", token):
+        return [token]
+    return re.findall(r"\d+(?:[.,:]\d+)+\w*|(?:[^\W\d_]\.)+[^\W\d_]\b|\w+(?:'\w+)*|\W+", token)
 
 
 @cache
 def inner(chunk):
-    return [word(token) for token in treebank(f"x {chunk} x")[1:-1]]
+    return [word for token in treebank(f"x {chunk} x")[1:-1] for word in words(token)]
 
 
 @cache
 def last(chunk):
-    return [word(token) for token in treebank(f"x {chunk}")[1:]]
+    return [word for token in treebank(f"x {chunk}")[1:] for word in words(token)]
 
 
 def tokenize(text):
