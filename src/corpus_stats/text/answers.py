@@ -77,6 +77,11 @@ def normalised(text: str) -> str:
     return " ".join(_ARTICLES.sub(" ", kept).split() or kept.split() or text.split())
 
 
+def canonical(reference: str) -> str:
+    """The form in which `graded` gives an answer that equals this reference."""
+    return as_number(reference) or normalised(reference)
+
+
 def holds(text: str, references: Sequence[str]) -> bool:
     """Whether a reference stands in a text, as a whole number or as whole words."""
     return any(

@@ -10,7 +10,7 @@ from corpus_stats.report.finding import Finding
 from corpus_stats.report.wording import count, in_split, right
 from corpus_stats.schema import ALPHA, FEW_PAIRS, OR
 from corpus_stats.stats.significance import mcnemar_exact
-from corpus_stats.text.answers import as_number, holds, normalised
+from corpus_stats.text.answers import canonical, holds
 from corpus_stats.workspace.views import Views
 
 #: An answer is far too common if it is clearly right for more than this share of the questions.
@@ -62,7 +62,7 @@ def shortcuts(views: Views) -> list[Finding]:
 def _common(rows: pl.DataFrame, noun: str, of_part: str, level: float) -> list[Finding]:
     from scipy.special import bdtrc
 
-    spelt = ({as_number(own) or normalised(own) for own in gold} for gold in rows["gold"].to_list())
+    spelt = (set(map(canonical, gold)) for gold in rows["gold"].to_list())
     counts, n = Counter(answer for own in spelt for answer in own), len(rows)
     answer, k = min(counts.items(), key=lambda item: (-item[1], item[0]))
     if k < FEW_PAIRS or bdtrc(k - 1, n, _TOO_COMMON) > level:

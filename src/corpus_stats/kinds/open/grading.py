@@ -66,7 +66,7 @@ def align(
     warnings = [*table.warnings, *kept.warnings]
     if not settings.as_given and not settings.correct_column:
         first = pl.Series(
-            [key and _spelt(key.split(OR)[0]) for key in rows["key"]], dtype=pl.String
+            [key and answers.canonical(key.split(OR)[0]) for key in rows["key"]], dtype=pl.String
         )
         warnings += mistakes.check_rows(rows[FINAL_ANSWER], first, match, table)
     credit = pl.col("credit").fill_null(0)
@@ -81,10 +81,6 @@ def align(
     )
     notes = [*table.notes, *match.notes, *notes, *checked.notes, *kept.notes]
     return Aligned(match.split, frame, match.how, notes, warnings, kept.unparsed)
-
-
-def _spelt(reference: str) -> str:
-    return answers.as_number(reference) or answers.normalised(reference)
 
 
 def _with_verdicts(given: Given) -> Given:
