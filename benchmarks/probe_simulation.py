@@ -5,23 +5,25 @@ the three inference labels. The workspace's results are left as they are.
 """
 
 import functools
-import hashlib
 import re
 import sys
 from collections import Counter
 
+import numpy as np
 import polars as pl
+from scipy.special import softmax
 
-from corpus_stats.analyses.probes.editing import edited_pairs
 from corpus_stats.analyses.probes.effects import measure_effects
+from corpus_stats.analyses.probes.stage import EditProber
 from corpus_stats.messages import muted
+from corpus_stats.models.outputs import classified
 from corpus_stats.pipeline.reopen import reopened
-from corpus_stats.schema import ALPHA
 from corpus_stats.settings.folders import workspace_folder
 from corpus_stats.settings.probe import Editing
 from corpus_stats.text import wordnet
 from corpus_stats.workspace.runner import Runner
 from corpus_stats.workspace.tables import InMemory, read
+from corpus_stats.workspace.views import opened
 
 antonyms = functools.cache(wordnet.antonyms)
 E, N, C = LABELS = ("entailment", "neutral", "contradiction")
@@ -44,42 +46,54 @@ MODELS = {
     "long_hypothesis": (lambda p, h: len(h) >= 12, N, "long_hypothesis"),
     "nobody": (lambda p, h: "nobody" in h, C, "hypothesis:nobody"),
     "upset by any edit": (lambda p, h: False, C, None),
+    "sleeping in the premise": (lambda p, h: "sleeping" in p, C, None),
     "short_hypothesis": (lambda p, h: len(h) <= 5, E, None),
     "lexical_overlap": (lambda p, h: set(h) <= set(p), E, None),
     "never, nothing, none": (lambda p, h: {"never", "nothing", "none"} & {*h}, C, None),
 }
-CASES = [(name, 1) for name in MODELS] + [(name, 0.5) for name in MODELS if MODELS[name][2]]
 
 
 def tokens(text):
     return re.findall(r"n't|\w+(?=n't)|[\w-]+|[^\w\s]", text.lower())
 
 
-def answers(name, share, pairs, seed):
-    """It follows its rule on `share` of the pairs. Otherwise each text gets a random answer."""
+def answers(name, pairs, random):
+    """With labels alone it follows its rule, and otherwise guesses. With probabilities, its rule
+    adds 1 to a logit, beside noise of that size."""
     fires, label, _ = MODELS[name]
-    for text, premise, hypothesis in pairs:
-        coin, die = hashlib.sha256(f"{name} {seed} {text}".encode()).digest()[:2]
-        yield label if coin < 256 * share and fires(premise, hypothesis) else LABELS[die % 3]
+    pull = np.outer([bool(fires(*pair)) for pair in pairs], [own == label for own in LABELS])
+    noise = random.normal(size=pull.shape)
+    yield "labels", classified(noise + 99 * pull, LABELS).select("predicted")
+    yield "probabilities", classified(softmax(noise + pull, axis=1), LABELS)
 
 
 def main(corpus, seeds):
-    found, blamed = Counter(), Counter()
+    found, blamed, prober = Counter(), Counter(), EditProber()
     with reopened(corpus, Runner(workspace_folder())) as audit, muted():
         for seed in range(seeds):
-            edited = edited_pairs(audit, Editing(seed=seed))
-            texts = read(edited.pairs).select("premise", "hypothesis").collect().rows()
-            pairs = [(p + h, tokens(p), tokens(h)) for p, h in texts]
-            for name, share in CASES:
-                cue = MODELS[name][2]
-                given = InMemory(pl.DataFrame({"answer": list(answers(name, share, pairs, seed))}))
-                job = measure_effects(edited.pairs, edited.edits, given, {})
-                rows = read(audit.runner.one(name, job)["probes"]).collect().drop_nulls("cue")
-                used = set(rows.filter(pl.col("p_adjusted") <= ALPHA, pl.col("effect") > 0)["cue"])
-                found[name, share] += cue in used
-                blamed[name, share] += bool(used - {cue})
-    for case in CASES:
-        own = f"found in {found[case]}, " if MODELS[case[0]][2] else ""
+            made, random = prober.edit(audit, Editing(seed=seed)), np.random.default_rng(seed)
+            examples, edits = read(made.examples).collect(), read(made.edits).collect()
+            pairs = [(tokens(p), tokens(h)) for p, h in examples["premise", "hypothesis"].rows()]
+            jobs = {
+                f"{name}; {form}": measure_effects(
+                    InMemory(prober.moves(audit, examples, edits, given)), made.edits, {}
+                )
+                for name in MODELS
+                for form, given in answers(name, pairs, random)
+            }
+            audit.tables.drop("probes", "probe_flips")
+            audit.store_by_model("Measuring", made.split, jobs)
+            with opened(audit.runner.workspace, {corpus: audit.manifest()}) as views:
+                used = views.frame("SELECT model, cue FROM probe_effects WHERE uses").drop_nulls()
+            for case in jobs:
+                cues, cue = (
+                    {*used.filter(pl.col("model") == case)["cue"]},
+                    MODELS[case.split(";")[0]][2],
+                )
+                found[case] += cue in cues
+                blamed[case] += bool(cues - {cue})
+    for case in found:
+        own = f"found in {found[case]}, " if MODELS[case.split(";")[0]][2] else ""
         print(f"{case}: {own}blamed wrongly in {blamed[case]} of {seeds} seeds")
 
 

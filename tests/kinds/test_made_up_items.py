@@ -5,14 +5,9 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from corpus_stats.analyses.reordering import findings as reordering
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.kinds.choice.reading import align
-from corpus_stats.pipeline.probe import probe_model
 from corpus_stats.settings.model import ModelSettings
-from corpus_stats.settings.probe import ProbeSettings
-from corpus_stats.workspace.runner import Runner
-from corpus_stats.workspace.views import opened
 
 
 def quiz(n, seed=0, planted=0.0):
@@ -37,24 +32,6 @@ def test_a_planted_word_is_found_and_reported_by_item(cli, corpus_file):
     assert "Of its 45 items, 5 are in train" in said
     assert "premise" not in said
     assert "pairs" not in said
-
-
-def test_reordering_tells_a_favourite_place_from_knowledge(measured, corpus_file, cli):
-    path = corpus_file(quiz(40))
-    measured(path, quick=True)
-    cli("probe", "c", "--output", "turned.jsonl", "--limit", "30")
-    turned = pl.read_ndjson("turned.jsonl")
-    assert len(turned) == 120
-    turned.with_columns(prediction="label").write_ndjson("knows")
-    turned.select("pair_id", prediction=pl.lit("B")).write_csv("second")
-    for name in ("knows", "second"):
-        settings = ProbeSettings(model=name, predictions=name)
-        outcome = probe_model("c", settings, Runner(Path(".corpus-stats").absolute()), None)
-    with opened(Path(".corpus-stats").absolute(), {"c": outcome.manifest}) as views:
-        used = views.frame("SELECT model, edit, effect FROM probe_effects WHERE uses").rows()
-        badges = [finding.badge for finding in reordering.findings(views)]
-    assert used == [("second", "position_2", 0.75), ("second", "reordered_options", 1.0)]
-    assert badges == ["no clear effect of the order", "uses position_2"]
 
 
 def test_noise_gives_no_finding_and_shards_change_nothing(measured, corpus_file):

@@ -10,6 +10,8 @@ import numpy as np
 import polars as pl
 import pytest
 
+from corpus_stats.settings.probe import Asking
+
 torch = pytest.importorskip("torch", reason="needs the models extra")
 
 from corpus_stats.experiments.suites.templates import triples, twins  # noqa: E402
@@ -168,7 +170,7 @@ def test_a_model_refuses_other_vectors_and_finds_its_own_when_told(cli):
 def test_a_model_of_format_1_still_opens_and_gives_the_same_answers():
     folder = Path(__file__).parent / "format-1"
     expected = pl.read_csv(folder / "predictions.csv")
-    found = load_model(folder, str(folder / "vectors.txt")).predict(expected)
+    found = load_model(folder, Asking(vectors=str(folder / "vectors.txt"))).predict(expected)
     assert found["predicted"].equals(expected["predicted"])
     for column in ("p_entailment", "p_neutral", "p_contradiction"):
         np.testing.assert_allclose(found[column], expected[column], atol=1e-5)

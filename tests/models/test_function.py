@@ -6,8 +6,9 @@ import pytest
 
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.models.loading import load_model
-from corpus_stats.models.prompt import Prompt
+from corpus_stats.models.prompt import Asked, Prompt
 from corpus_stats.models.scoring import Scorer
+from corpus_stats.settings.probe import Asking
 
 PAIRS = pl.DataFrame({"premise": ["p" * (n % 50) for n in range(200, 0, -1)], "hypothesis": "h"})
 MODULE = """
@@ -74,7 +75,7 @@ def test_a_lasting_models_answers_are_reused_and_damaged_ones_asked_again(tmp_pa
 @pytest.mark.parametrize(
     ("answers", "said"),
     [
-        (["a"], "1 answers for 2 pairs"),
+        (["a"], "1 answers for 2 examples"),
         ("ab", "a str, and not a list"),
         (["a", None], "None for a pair"),
         ([0.3, 0.4], "0.3 for a pair"),
@@ -91,7 +92,7 @@ def test_unusable_answers_are_refused(answers, said):
     "answers", [np.array([1, 0]), np.array([[0.1, 0.9], [0.8, 0.2]]), ["LABEL_1", "0"]]
 )
 def test_numbered_answers_take_the_label_names(answers):
-    model = load_model(lambda premises, hypotheses: answers, label_names=["no", "yes"])
+    model = load_model(lambda premises, hypotheses: answers, Asking(label_names=["no", "yes"]))
     assert model.predict(PAIRS.head(2))["predicted"].to_list() == ["yes", "no"]
 
 
@@ -110,5 +111,5 @@ def test_a_wrong_reference_is_explained(save, source, said):
 
 
 def test_braces_in_a_pair_or_a_prompt_stay_text():
-    prompt = Prompt('{premise} / {hypothesis} {"answer":', {})
-    assert prompt.filled("{hypothesis}", r"\1") == r'{hypothesis} / \1 {"answer":'
+    prompt = Prompt('{premise} / {hypothesis} {"answer":', {side: side for side in Asked._fields})
+    assert prompt.filled(Asked("{hypothesis}", r"\1")) == r'{hypothesis} / \1 {"answer":'

@@ -6,6 +6,7 @@ import pytest
 
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.models.loading import load_model
+from corpus_stats.settings.probe import Asking
 
 torch = pytest.importorskip("torch", reason="needs the models extra")
 transformers = pytest.importorskip("transformers", reason="needs the models extra")
@@ -123,44 +124,6 @@ def test_a_model_by_name_is_asked_again_only_after_a_new_commit(cli, corpus_file
 
 LABELS = dict(enumerate(["entailment", "neutral", "contradiction"]))
 PAIRS = pl.DataFrame(ROWS, ["premise", "hypothesis", "label"], orient="row")
-SIZES = {
-    "GPT2": {"n_embd": 8, "n_layer": 1, "n_head": 1, "n_positions": 24},
-    "Roberta": {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
-    | {"intermediate_size": 8, "max_position_embeddings": 18},
-    "Bart": {"d_model": 8, "max_position_embeddings": 24, "init_std": 0.5}
-    | {
-        f"{half}_{size}": n
-        for half in ("encoder", "decoder")
-        for size, n in (("layers", 1), ("attention_heads", 1), ("ffn_dim", 8))
-    },
-    "T5": {"d_model": 8, "d_kv": 8, "d_ff": 8, "num_layers": 1, "num_heads": 1}
-    | {"decoder_start_token_id": 1},
-}
-
-
-def save_tiny(family, head="ForSequenceClassification", pad=1, **tokeniser_options):
-    """A model of whole words in the folder `tiny`. Gives it and its tokeniser."""
-    import tokenizers
-
-    words = ["<s>", "<pad>", "</s>", "<unk>", *WORDS[5:], "yes", "no", "?"]
-    rules = tokenizers.Tokenizer(
-        tokenizers.models.WordLevel({word: i for i, word in enumerate(words)}, "<unk>")
-    )
-    rules.pre_tokenizer = tokenizers.pre_tokenizers.WhitespaceSplit()
-    if family != "GPT2":
-        rules.post_processor = tokenizers.processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
-    tokeniser = transformers.PreTrainedTokenizerFast(
-        tokenizer_object=rules, eos_token="</s>", unk_token="<unk>", **tokeniser_options
-    )
-    tokeniser.save_pretrained("tiny")
-    torch.manual_seed(0)
-    ids = {"vocab_size": len(words), "bos_token_id": 0, "eos_token_id": 2, "pad_token_id": pad}
-    config = getattr(transformers, f"{family}Config")(
-        **ids, **SIZES[family], id2label=LABELS, initializer_range=0.5
-    )
-    network = getattr(transformers, family + head)(config).eval()
-    network.save_pretrained("tiny")
-    return network, tokeniser
 
 
 def shares(answers):
@@ -181,8 +144,8 @@ def change_config(**values):
         ("Bart", {"pad_token": "<pad>"}),
     ],
 )
-def test_a_pair_gets_the_same_answer_in_company_as_alone(family, options):
-    network, tokeniser = save_tiny(family, **options)
+def test_a_pair_gets_the_same_answer_in_company_as_alone(tiny, family, options):
+    network, tokeniser = tiny(family, **options)
     rows = [row[:2] for row in ROWS] + [("a </s> cat", "dog"), ("a dog cat", "dog")]
     found = load_model("tiny").predict(pl.DataFrame(rows, ["premise", "hypothesis"], orient="row"))
     for row, ours in zip(rows, shares(found), strict=True):
@@ -191,8 +154,8 @@ def test_a_pair_gets_the_same_answer_in_company_as_alone(family, options):
 
 
 @pytest.mark.parametrize("family", ["GPT2", "Roberta", "Bart", "bert"])
-def test_weights_without_a_tokenizer_are_refused(family):
-    save_bert(LABELS.values()) if family == "bert" else save_tiny(family)
+def test_weights_without_a_tokenizer_are_refused(tiny, family):
+    save_bert(LABELS.values()) if family == "bert" else tiny(family)
     folder = "bert" if family == "bert" else "tiny"
     for path in Path(folder).iterdir():
         if path.name not in ("config.json", "model.safetensors"):
@@ -215,7 +178,9 @@ def test_labels_numbered_from_one_need_confirming():
     change_config(id2label={i + 1: label for i, label in LABELS.items()}, label2id=None)
     with pytest.raises(CorpusStatsError, match='label_names="entailment,neutral,contradiction"'):
         load_model("bert")
-    assert load_model("bert", label_names=[*LABELS.values()]).predict(PAIRS).equals(expected)
+    assert (
+        load_model("bert", Asking(label_names=[*LABELS.values()])).predict(PAIRS).equals(expected)
+    )
 
 
 @pytest.mark.parametrize("file", ["model.safetensors", "pytorch_model.bin", "tokenizer.json"])
@@ -233,18 +198,18 @@ def test_files_that_were_not_fetched_whole_are_named(file):
         load_model("bert")
 
 
-def test_only_a_pair_beyond_the_limit_is_cut_and_roberta_has_two_positions_fewer():
-    save_tiny("Roberta", pad_token="<pad>")
+def test_only_a_pair_beyond_the_limit_is_cut_and_roberta_has_two_positions_fewer(tiny):
+    tiny("Roberta", pad_token="<pad>")
     # Of its 18 positions 16 are usable, and four of those go to special tokens.
     pairs = pl.DataFrame({"premise": ["cat " * n for n in (10, 11, 12, 99)], "hypothesis": "dog"})
     assert load_model("tiny").answers(pairs)["cut"].to_list() == [False, False, True, True]
 
 
-def test_windows_read_the_end_of_a_long_premise():
-    network, tokeniser = save_tiny("Roberta", pad_token="<pad>")
+def test_windows_read_the_end_of_a_long_premise(tiny):
+    network, tokeniser = tiny("Roberta", pad_token="<pad>")
     words = ["cat"] * 17 + ["dog", "runs", "a", "sleeps"]
     pair = pl.DataFrame({"premise": [" ".join(words)], "hypothesis": "dog"})
-    found = load_model("tiny", windows=True).answers(pair)
+    found = load_model("tiny", Asking(windows=True)).answers(pair)
     windows = [" ".join(words[start : start + 9]) for start in (0, 4, 8, 12)]
     each = network(**tokeniser(windows, ["dog"] * 4, return_tensors="pt")).logits.softmax(dim=1)
     surest = max(each.tolist(), key=lambda p: max(p[0], p[2]))
@@ -252,51 +217,8 @@ def test_windows_read_the_end_of_a_long_premise():
     assert not found["cut"][0]
 
 
-def test_a_long_single_text_gets_the_answer_of_one_of_its_windows():
-    save_tiny("Roberta", pad_token="<pad>")
+def test_a_long_single_text_gets_the_answer_of_one_of_its_windows(tiny):
+    tiny("Roberta", pad_token="<pad>")
     texts = pl.DataFrame({"premise": "", "hypothesis": ["cat " * 40, "cat " * 12]})
-    long, window = shares(load_model("tiny", windows=True).predict(texts))
+    long, window = shares(load_model("tiny", Asking(windows=True)).predict(texts))
     assert long == pytest.approx(window, abs=1e-5)
-
-
-PROMPT = """prompt = "{premise} ? {hypothesis} ?"
-words = {entailment = "yes", neutral = "a cat", contradiction = "no"}"""
-
-
-@pytest.mark.parametrize(
-    ("family", "head"), [("GPT2", "LMHeadModel"), ("T5", "ForConditionalGeneration")]
-)
-def test_a_prompted_model_answers_by_the_likelihood_of_each_word(
-    cli, corpus_file, save, family, head
-):
-    network, tokeniser = save_tiny(family, head)
-    flags = ("--prompt", save(PROMPT, "prompt.toml"), "--output", "p.jsonl")
-    cli("predict", "tiny", corpus_file(ROWS), *flags)
-    for (premise, hypothesis, _), ours in zip(ROWS, shares(pl.read_ndjson("p.jsonl")), strict=True):
-        asked, likelihoods = tokeniser(f"{premise} ? {hypothesis} ?")["input_ids"], []
-        for word in ("yes", "a cat", "no"):
-            ids = tokeniser(word, add_special_tokens=False)["input_ids"]
-            given, wanted = (
-                (asked, ids) if family == "T5" else (asked + ids, [-100] * len(asked) + ids)
-            )
-            loss = network(torch.tensor([given]), labels=torch.tensor([wanted])).loss
-            likelihoods.append(-loss.item() * len(ids))
-        assert ours == pytest.approx(torch.tensor(likelihoods).softmax(0).tolist(), abs=1e-5)
-
-
-def test_a_prompt_keeps_its_question_when_the_premise_is_cut(save):
-    save_tiny("GPT2", "LMHeadModel")
-    model = load_model("tiny", prompt=save("{premise} ? {hypothesis} ?\n"), labels=["yes", "no"])
-    found = model.answers(
-        pl.DataFrame({"premise": ["cat " * 99, "cat " * 19], "hypothesis": "dog"})
-    )
-    assert found["cut"].to_list() == [True, False]
-    assert shares(found)[0] == pytest.approx(shares(found)[1])
-
-
-def test_a_prompt_that_cannot_be_answered_is_refused(save):
-    save_tiny("GPT2", "LMHeadModel")
-    with pytest.raises(CorpusStatsError, match="where the pair goes"):
-        load_model("tiny", prompt=save("Is it so?"), labels=["yes", "no"])
-    with pytest.raises(CorpusStatsError, match="'no dog' begins with 'no'"):
-        load_model("tiny", prompt=save("{hypothesis}"), labels=["no", "no dog"])

@@ -1,6 +1,8 @@
--- A few rows per probed model and edit: pairs whose answer moved as the cue claims.
+-- A few rows per probed model and edit: examples whose answer, or else its probability, moved.
+-- `way` is 1 where that is as the cue claims, and -1 where it is the opposite.
 CREATE TABLE blank.probe_flips (
-    edit VARCHAR, source_pair BIGINT, label VARCHAR, premise VARCHAR, hypothesis VARCHAR,
-    premise_kept BIGINT, hypothesis_kept BIGINT, answer VARCHAR,
-    placebo_premise VARCHAR, placebo_hypothesis VARCHAR, placebo_answer VARCHAR
+    edit VARCHAR, way BIGINT, source_pair BIGINT, label VARCHAR,
+    premise VARCHAR, hypothesis VARCHAR, answer VARCHAR, probability DOUBLE,
+    placebo_premise VARCHAR, placebo_hypothesis VARCHAR, placebo_answer VARCHAR,
+    placebo_probability DOUBLE
 );

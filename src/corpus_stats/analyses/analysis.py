@@ -4,15 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from corpus_stats.kinds import Kind, Trait
 from corpus_stats.report.finding import Finding
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.views import Views
-
-if TYPE_CHECKING:
-    from corpus_stats.analyses.probes.keeping import Prober
 
 #: Plans its jobs on the audit, and a runner decides where they run.
 Step = Callable[[AuditBuilder], None]
@@ -40,7 +37,6 @@ class Analysis:
     findings: Callable[[Views], list[Finding]] = lambda views: []
     #: For each threshold of a gate, a SELECT of the values that it limits: split, subject, value.
     gates: Mapping[str, str] = field(default_factory=dict)
-    prober: "Prober | None" = None
 
     def applies_to(self, kind: Kind) -> bool:
         return self.needs is None or self.needs in kind.traits

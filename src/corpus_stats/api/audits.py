@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 import duckdb
 import polars as pl
 
+from corpus_stats import kinds
 from corpus_stats.api.queries import result_text
 from corpus_stats.api.running import in_a_flow, runner_for
 from corpus_stats.errors import CorpusStatsError, option
@@ -35,9 +36,10 @@ if TYPE_CHECKING:
 
 _EFFECTS = """
     SELECT split, edit, direction || ' ' || target_label AS points, n, round(effect, 3) AS effect,
-        round(effect_low, 3) AS low, round(effect_high, 3) AS high, uses
+        round(effect_low, 3) AS low, round(effect_high, 3) AS high,
+        round(probability_effect, 3) AS on_probability, uses
     FROM probe_effects WHERE model = getvariable('model')
-    ORDER BY split, cue IS NULL, effect DESC, edit"""
+    ORDER BY split, cue IS NULL, uses DESC, effect DESC, edit"""
 
 
 class Audit:
@@ -83,7 +85,7 @@ class Audit:
         return self._now(join_model(self.name, settings, runner, reports, table))
 
     def predict(self, function: Function, model: str, **options: Unpack[JoinOptions]) -> Self:
-        """Ask `function(premises, hypotheses)` about a split, and join its answers as `model`."""
+        """Ask a function about a split, and join its answers as `model`."""
         settings = checked(ModelSettings, {**options, "name": model})
         runner = runner_for(self._workspace)
         return self._now(predict_and_join(self.name, function, settings, runner, self._reports))
@@ -96,16 +98,18 @@ class Audit:
         output: Location = None,
         **options: Unpack[ProbeOptions],
     ) -> Self:
-        """Test which cues a model uses, by editing pairs.
+        """Test which cues a model uses, by editing examples.
 
         `model` names a function or `predictions`. On its own, it is a model as `predict` takes
-        it. `output` on its own gets the edited pairs, for a model that runs elsewhere.
+        it. `output` on its own gets the edited examples, for a model that runs elsewhere.
         """
         runner, predictions = runner_for(self._workspace), options.get("predictions")
         given = {key for key, value in options.items() if value}
         if output and not (function or model or given - Editing.model_fields.keys()):
             count = write_edited(self.name, checked(Editing, options), Path(output), runner)
-            self.summary = [f"Wrote {count:,} edited pairs to {output}"]
+            self.summary = [
+                f"Wrote {count:,} edited {kinds.of(self._outcome.manifest).example}s to {output}"
+            ]
             return self
         model = model or (predictions and Path(predictions).stem)
         if output or not model or isinstance(function, str | Path):

@@ -24,7 +24,13 @@ _ANSWERS = f"""
     {FILE}"""
 _RUNNING = f"""{VECTORS}{PROMPT}
     --label-names A,B,C  The model's labels in order, if it does not name them.
-    --windows            Read a long premise in overlapping windows. Otherwise it is refused."""
+    --windows            Read a long premise in overlapping windows. Otherwise it is refused.
+    --generate           A local language model writes its answers. Default: the likeliest is taken.
+    --max-tokens N       The longest reply. Default: 64, or 512 to an open question.
+    --endpoint URL       An OpenAI-compatible server, which knows the model by the name MODEL.
+    --api-key-env NAME   The environment variable that holds the server's key.
+    --concurrency N      How many requests are under way at once. Default: 4.
+    --timeout SECONDS    How long to wait for a reply before asking again. Default: 300."""
 
 
 def _opened(corpus: str, options: dict[str, Any]) -> "api.Audit":
@@ -59,11 +65,13 @@ def join(corpus: str, files: list[Path], open: bool = False, **options: Any) -> 
 
 
 @usage(f"""
-    MODEL          A folder that `train` saved, a Hugging Face name or folder, or module:function.
+    MODEL          A folder that `train` saved, a Hugging Face name or folder, module:function,
+                   or a served model's name.
     CORPUS         Files or a folder, or a name in the workspace.
     --output FILE  Its suffix sets the format. With --input, it is a folder.
     --split NAME   The split to predict. Default: test, or the only one.
     --input DIR    A folder of shared-task files, in place of CORPUS.
+    --allow-partial  Leave out the examples whose request to a server failed.
     {READING}{_RUNNING}{WORKSPACE}""")
 def predict(model: str, corpus: list[str] | None = None, *, output: Path, **options: Any) -> None:
     """Write a model's predictions, ready for `join`.
@@ -77,20 +85,22 @@ def predict(model: str, corpus: list[str] | None = None, *, output: Path, **opti
 @usage(f"""{CORPUS}
     --model MODEL       The model to run, as for `predict`. With --predictions, only its name.
     --name NAME         What the report calls the model. Default: MODEL as typed.
-    --output FILE       Write the edited pairs, for a model that runs elsewhere.
-    --predictions FILE  Read a model's answers to the pairs that --output wrote.
+    --output FILE       Write the edited examples, for a model that runs elsewhere.
+    --predictions FILE  Read a model's answers to the examples that --output wrote.
     --split NAME        The split to edit. Default: test, else dev.
-    --edit NAME...      Make only this edit, such as negation. Repeatable.
-    --limit N           How many pairs each edit is applied to. Default: 120.
-    --seed N            The seed for choosing pairs and sentences. Default: 0.
-    --as-given          Read answers that look misaligned with the edited pairs all the same.
-    --allow-partial     Leave out a pair unless both of its edited versions have an answer.
+    --edit NAME...      Make only this edit, such as negation, without_question or delete:WORD.
+                        Repeatable.
+    --limit N           How many examples each edit is applied to. Default: 120.
+    --seed N            The seed for choosing examples and sentences. Default: 0.
+    --as-given          Read answers that look misaligned with the edited examples all the same.
+    --allow-partial     Leave out an example unless all its edited versions have an answer.
     {_ANSWERS}{_RUNNING}{PAGE}""")
 def probe(corpus: str, open: bool = False, **options: Any) -> None:
-    """Test whether a model uses each cue, by editing pairs.
+    """Test whether a model uses each cue, by editing examples.
 
-    Each pair is edited twice: once to add the cue, and once to add similar text without it (the
-    placebo). The model's answers to the two versions are compared.
+    Each example is edited twice: once to add the cue, and once to add similar text without it (the
+    placebo). The model's answers to the two versions are compared. An item is also asked in every
+    rotation of its options, and without its question.
 
     Example: corpus-stats probe snli --model cross-encoder/nli-deberta-v3-xsmall
     """

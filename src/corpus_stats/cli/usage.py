@@ -88,6 +88,6 @@ READING = f"""
 VECTORS = """
     --vectors FILE|NAME  Word vectors: a GloVe text file or a spaCy pipeline. Default: those that
                          the model was trained with, or en_core_web_lg for a new one."""
-PROMPT = (
-    "\n    --prompt FILE  A prompt for a language model, with {premise} and {hypothesis} in it."
-)
+PROMPT = """
+    --prompt FILE  A language model's prompt, with {premise} and {hypothesis}, {text}, or {question}
+                   and {options} in it. Each kind of corpus has a default."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
+from corpus_stats.corpora.labels import stored_names
 from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.experiments.own_suite import OwnSuite
 from corpus_stats.experiments.paper import AUGMENTED, BOW, INFERSENT
@@ -15,6 +16,7 @@ from corpus_stats.experiments.steps import Plan, Subject, trained
 from corpus_stats.experiments.suites.generate import generate
 from corpus_stats.experiments.suites.templates import PAPER
 from corpus_stats.experiments.suites.vocabulary import Vocabulary, drawn_from, word_types
+from corpus_stats.kinds import prompts
 from corpus_stats.models import saved
 from corpus_stats.models.interface import Model
 from corpus_stats.models.kinds import require_extra
@@ -28,6 +30,8 @@ from corpus_stats.pipeline.model_pairs import (
     training_text,
 )
 from corpus_stats.schema import CONTRADICTION, ENTAILMENT, TRAIN, in_label_order
+from corpus_stats.settings.base import checked
+from corpus_stats.settings.probe import Asking
 from corpus_stats.workspace.cache import Facts, content_key
 from corpus_stats.workspace.runner import Runner
 
@@ -197,14 +201,12 @@ class ExperimentContext:
         asked = self.settings
         # --label-names is a model's only if nothing else has numbers to name.
         taken = asked.predictions or (self.own_suite and self.own_suite.label_names)
-        opened = partial(
-            load_model,
-            vectors=asked.vectors,
-            label_names=None if taken else asked.label_names,
-            prompt=Path(asked.prompt).expanduser() if asked.prompt else None,
-            labels=labels,
-            workspace=self.runner.workspace,
+        names = None if taken else asked.label_names
+        how = checked(
+            Asking, {"vectors": asked.vectors, "label_names": names, "prompt": asked.prompt}
         )
+        default = prompts.of_labels(stored_names(names) if names else labels, two_texts=True)
+        opened = partial(load_model, how=how, default=default, workspace=self.runner.workspace)
         return [Run(source, opened(source)) for source in dict.fromkeys(asked.model)]
 
     def _run(self, model: str, plan: Plan, train: pl.DataFrame, dev: pl.DataFrame) -> Run:

@@ -9,6 +9,7 @@ from corpus_stats.models import saved
 from corpus_stats.models.kinds import Training
 from corpus_stats.models.loading import load_model
 from corpus_stats.models.vectors import Vectors
+from corpus_stats.settings.probe import Asking
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.runner import Runner
@@ -83,7 +84,9 @@ def score_epochs(folder: Path, model: Subject, epochs: int, pairs: File) -> Fact
 
 @stage(version=1)
 def predict_pairs(folder: Path, model: Subject, pairs: File) -> None:
-    predictions = load_model(model.source, model.vectors).predict(read(pairs).collect())
+    predictions = load_model(model.source, Asking(vectors=model.vectors)).predict(
+        read(pairs).collect()
+    )
     predictions.write_parquet(folder / "predictions.parquet")
 
 

@@ -13,11 +13,15 @@ from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.ngrams import stable_ids
 from corpus_stats.cues.user import pairs_cue, words_cue
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.schema import UNPARSED, KindName, Sides
+from corpus_stats.kinds import prompts
+from corpus_stats.models.interface import answered
+from corpus_stats.models.prompt import Prompt
+from corpus_stats.schema import SIDES, UNPARSED, KindName, Sides
 from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.settings.model import ModelSettings
 
 if TYPE_CHECKING:
+    from corpus_stats.models.loading import Loaded
     from corpus_stats.predictions.align import Aligned
 
 
@@ -159,6 +163,15 @@ class Kind:
         shared = pl.when(pl.col("premise") != "").then("premise").otherwise("hypothesis")
         rows = pairs.select("pair", n_pairs=pl.lit(1, pl.Int64), gold="label", key=shared).collect()
         return rows.drop("key").with_columns(group_id=ids_of(rows["key"]))
+
+    def prompt(self, labels: Sequence[str], pairs: pl.DataFrame | None = None) -> Prompt:
+        """How a language model is asked, unless the user says. `pairs` are the first few rows."""
+        return prompts.of_labels(labels, two_texts=bool(self.sides.premise))
+
+    def predictions(self, model: "Loaded", pairs: pl.DataFrame) -> pl.DataFrame:
+        """A model's answers to one split's rows, as `align` reads them."""
+        ids = [] if pairs["pair_id"].has_nulls() else ["pair_id"]
+        return answered(pairs.select(*ids, *SIDES).hstack(model.predict(pairs)))
 
     def links(self, shards: Sequence[pl.LazyFrame], grouped: bool) -> Links:
         """What else ties a split's examples together. `grouped`: the user has named the groups."""

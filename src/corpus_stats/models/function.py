@@ -9,18 +9,21 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from pathlib import Path
+from string import ascii_uppercase
 from types import ModuleType
 from typing import Any, cast
 
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, listing, option
+from corpus_stats.models.interface import OPTIONS, REPLY, SCORES
+from corpus_stats.models.prompt import Prompt
 from corpus_stats.schema import PROBABILITY_PREFIX, in_label_order
 
-#: (premises, hypotheses) -> a label, or a mapping of labels to probabilities, for each pair.
-Function = Callable[[list[str], list[str]], Any]
+#: It takes (premises, hypotheses), (questions, options) or (texts), and answers each example.
+Function = Callable[..., Any]
 _REFERENCE = re.compile(r"(.+\.py|[\w.-]+):([^\W\d][\w.]*)")
 
 
@@ -75,23 +78,61 @@ class FunctionModel:
     function: Function
     #: The names of 0, 1, 2, for a function that answers with numbers.
     label_names: Sequence[str] | None = None
+    #: How the corpus asks, which says what an answer must be.
+    asking: Prompt | None = None
+
+    @cached_property
+    def _parameters(self) -> list[str]:
+        """Those that it must be given, where it says."""
+        try:
+            found = inspect.signature(self.function).parameters.values()
+        except (TypeError, ValueError):
+            return []
+        if any(p.kind == p.VAR_POSITIONAL for p in found):
+            return []
+        return [p.name for p in found if p.default is p.empty and p.kind != p.VAR_KEYWORD]
+
+    @property
+    def takes_items(self) -> bool:
+        return self._parameters[1:] == [OPTIONS]
 
     def predict(self, pairs: pl.DataFrame) -> pl.DataFrame:
         if pairs.is_empty():
             return pl.DataFrame(schema={"predicted": pl.String})
+        names = ["premise", OPTIONS if OPTIONS in pairs.columns else "hypothesis"]
+        if len(self._parameters) == 1 and names[1] != OPTIONS and not any(pairs["premise"]):
+            names = ["hypothesis"]
         with _blamed(self.name):
-            answers = self.function(pairs["premise"].to_list(), pairs["hypothesis"].to_list())
+            answers = self.function(*(pairs[name].to_list() for name in names))
             answers = list(answers) if isinstance(answers, Iterator) else _plain(answers)
         if not isinstance(answers, list | tuple):
             raise self._error(f"returned a {type(answers).__name__}, and not a list of answers")
         if len(answers) != len(pairs):
-            raise self._error(f"returned {len(answers):,} answers for {len(pairs):,} pairs")
+            raise self._error(f"returned {len(answers):,} answers for {len(pairs):,} examples")
+        if OPTIONS in pairs.columns:
+            scores = list(map(self._scores, map(_plain, answers), pairs[OPTIONS].to_list()))
+            return pl.DataFrame({SCORES: scores}, {SCORES: pl.List(pl.Float64)})
+        if self.asking and self.asking.is_open:
+            if odd := [a for a in map(_plain, answers) if not isinstance(a, str | int | float)]:
+                raise self._error(f"returned {odd[0]!r:.100} for a question")
+            return pl.DataFrame({REPLY: [str(_plain(answer)) for answer in answers]})
         read = [self._answer(_plain(answer)) for answer in answers]
         columns = {
             PROBABILITY_PREFIX + label: [p.get(label, 0.0) if p else None for _, p in read]
             for label in in_label_order(label for _, p in read for label in p)
         }
         return pl.DataFrame({"predicted": [label for label, _ in read], **columns})
+
+    def _scores(self, answer: Any, options: list[str]) -> list[float]:
+        if isinstance(answer, list | tuple):
+            scores = list(map(_plain, answer))
+            if len(scores) == len(options) and all(_is_number(score) for score in scores):
+                return list(map(float, scores))
+        letters = [*ascii_uppercase[: len(options)]]
+        for names in (range(len(options)), letters, options):
+            if isinstance(answer, str | int) and not isinstance(answer, bool) and answer in names:
+                return [float(place == [*names].index(answer)) for place in range(len(options))]
+        raise self._error(f"returned {answer!r:.100} for an item of {len(options)} options")
 
     def _answer(self, answer: Any) -> tuple[str, dict[str, float]]:
         if isinstance(answer, list) and len(answer) == len(self.label_names or ()):
@@ -119,10 +160,16 @@ class FunctionModel:
         return str(answer).strip()
 
     def _error(self, what: str) -> CorpusStatsError:
-        return CorpusStatsError(
-            f"{self.name} {what}. For each pair it must return a label, or a mapping of labels to "
-            "probabilities."
-        )
+        wanted = "a label, or a mapping of labels to probabilities"
+        if self.takes_items:
+            wanted = "an option's letter, its text or its position from 0, or a score for each"
+        elif self.asking and self.asking.is_open:
+            wanted = "a text"
+        return CorpusStatsError(f"{self.name} {what}. For each example it must return {wanted}.")
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not math.isnan(value)
 
 
 def _plain(value: Any) -> Any:

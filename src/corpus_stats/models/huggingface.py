@@ -81,7 +81,10 @@ def network_of(loader: Any, name: str, trained_to: str) -> Any:
 
 
 def most_tokens(tokeniser: Any, network: Any) -> int:
-    positions = getattr(network.config, "max_position_embeddings", None) or 0
+    # A model that also sees images, or has two halves, states it for the part that reads text.
+    whole = network.config
+    configs = (whole, getattr(whole, "encoder", None), whole.get_text_config())
+    positions = next(filter(None, (getattr(c, "max_position_embeddings", 0) for c in configs)), 0)
     table = getattr(getattr(network.base_model, "embeddings", None), "position_embeddings", None)
     if (padding := getattr(table, "padding_idx", None)) is not None:
         positions -= padding + 1  # RoBERTa and its kin count positions from after the padding.

@@ -10,7 +10,7 @@ import polars as pl
 
 from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.messages import log, progress
-from corpus_stats.models.interface import CUT, Model
+from corpus_stats.models.interface import CUT, OPTIONS, Model
 from corpus_stats.schema import PROBABILITY_PREFIX, SIDES
 from corpus_stats.workspace.tables import scan
 
@@ -20,8 +20,6 @@ _LONGEST = 8
 
 @dataclass
 class Scorer:
-    """A model as every command uses it."""
-
     name: str
     model: Model
     #: How many pairs it is given at a time, which is the most that a kill can lose.
@@ -30,12 +28,15 @@ class Scorer:
     folder: Path | None = None
     #: Whether it can read only so many tokens.
     limited: bool = False
+    takes_items: bool = False
+
+    def finished(self) -> None:
+        """Its answers are kept under its content, and so last."""
 
     def predict(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """The predictions, each from the whole of its pair."""
         if self.limited and len(pairs) > self.batch:  # So that a refusal costs no long wait.
-            length = pl.sum_horizontal(pl.col(*SIDES).str.len_bytes())
-            self.answers(pairs.top_k(_LONGEST, by=length), self._require_whole)
+            self.answers(pairs.top_k(_LONGEST, by=_length(pairs)), self._require_whole)
         answers = self.answers(pairs, self._require_whole)
         self._require_whole(answers)
         return answers.drop(CUT)
@@ -43,10 +44,10 @@ class Scorer:
     def _require_whole(self, answers: pl.DataFrame) -> None:
         if CUT in answers.columns and answers[CUT].any():
             raise CorpusStatsError(
-                f"Some pairs are too long for {self.name}, which would answer without reading all "
-                f"of them. With {option('windows', True)}, a Hugging Face model reads a long "
+                f"Some examples are too long for {self.name}, which would answer without reading "
+                f"all of them. With {option('windows', True)}, a Hugging Face model reads a long "
                 "premise or a single text in windows. Otherwise choose a model with a longer "
-                f"limit, or leave the long pairs out with {option('select')}.",
+                f"limit, or leave the long ones out with {option('select')}.",
                 flags=["--windows", "--select"],
             )
 
@@ -54,14 +55,14 @@ class Scorer:
         self, pairs: pl.DataFrame, vet: Callable[[pl.DataFrame], object] = len
     ) -> pl.DataFrame:
         """The predictions, and whether each pair was cut. `vet` may refuse each batch at once."""
-        texts = pairs.select(pl.col(*SIDES).cast(pl.String).fill_null(""))
+        texts = pairs.select(pl.col(*SIDES).cast(pl.String).fill_null(""), f"^{OPTIONS}$")
         texts = texts.with_columns(key=pl.Series(map(_key, texts.iter_rows()), dtype=pl.Binary))
         parts = self._kept(texts["key"])
         known = pl.concat([texts["key"].clear(), *(part["key"] for part in parts)])
-        length = pl.sum_horizontal(pl.col(*SIDES).str.len_bytes())
-        new = texts.unique("key").filter(~pl.col("key").is_in(known.implode())).sort(length, "key")
+        new = texts.unique("key").filter(~pl.col("key").is_in(known.implode()))
+        new = new.sort(_length(new), "key")
         if len(known) > _LONGEST:
-            log.info("%s has already answered %s of the pairs.", self.name, f"{len(known):,}")
+            log.info("%s has already answered %s of the examples.", self.name, f"{len(known):,}")
         done = len(known)
         with progress(f"Predicting with {self.name}", len(new)) as advance:
             for batch in new.iter_slices(self.batch) if len(texts) else [new]:
@@ -109,11 +110,13 @@ class Scorer:
         return [found.filter(pl.col("key").is_in(keys.implode()))]
 
 
-def _key(pair: tuple[str, ...]) -> bytes:
-    premise, hypothesis = pair
-    return hashlib.blake2b(
-        f"{len(premise)} {premise}{hypothesis}".encode(), digest_size=16
-    ).digest()
+def _length(examples: pl.DataFrame) -> pl.Expr:
+    options = [pl.col(OPTIONS).list.join("")] if OPTIONS in examples.columns else []
+    return pl.concat_str(*SIDES, *options, ignore_nulls=True).str.len_bytes()
+
+
+def _key(example: tuple[object, ...]) -> bytes:
+    return hashlib.blake2b(repr(example).encode(), digest_size=16).digest()
 
 
 def _completed(answers: pl.DataFrame) -> pl.DataFrame:

@@ -13,11 +13,10 @@ from corpus_stats.settings.base import NAMED_SOURCES, source_names
 from corpus_stats.settings.options import Sources
 from corpus_stats.settings.reading import Reading
 from corpus_stats.workspace import store
-from corpus_stats.workspace.database import connect, query
+from corpus_stats.workspace.tables import Tables, with_labels
 
 #: The first of these that has labels or scores is the one on which training stops early.
 _DEV_SPLITS = ("dev", "validation", "dev_matched", "validation_matched", "trial")
-_PAIRS = "SELECT * EXCLUDE (corpus) FROM pairs ORDER BY split, pair"
 
 
 def read_corpus(
@@ -30,13 +29,25 @@ def read_corpus(
     if len(sources) == 1 and not Path(first).expanduser().exists():
         stored = store.names(workspace)
         if first in stored:
-            with connect(workspace, [first], ["pairs"]) as connection:
-                return _as_asked(query(connection, _PAIRS), first, reading or Reading())
+            return _as_asked(stored_pairs(workspace, first), first, reading or Reading())
         if first not in NAMED_SOURCES:
             raise CorpusStatsError(
                 f"{first} is neither a file nor a corpus. The workspace has {listing(stored)}."
             )
     return read_pairs(sources, reading, wants_labels)
+
+
+def stored_pairs(workspace: Path, name: str) -> pl.DataFrame:
+    manifest = store.read(workspace, name)
+    entries = [entry for entry in manifest.files if entry.table in ("pairs", "label_map")]
+    store.verify(workspace, name, entries)
+    tables = Tables(workspace, entries)
+    return pl.concat(
+        with_labels(tables.files("pairs", split), tables.file("label_map", split)).select(
+            pl.lit(split).alias("split"), pl.all()
+        )
+        for split in sorted(split.name for split in manifest.splits)
+    ).collect()
 
 
 def _as_asked(pairs: pl.DataFrame, name: str, reading: Reading) -> pl.DataFrame:
@@ -88,7 +99,7 @@ def mixed(*parts: tuple[pl.DataFrame, pl.DataFrame]) -> tuple[pl.DataFrame, pl.D
 
     Otherwise training would stop as soon as those that have one were learned.
     """
-    train, dev = (pl.concat(frames, how="vertical_relaxed") for frames in zip(*parts, strict=True))
+    train, dev = (pl.concat(frames, how="diagonal_relaxed") for frames in zip(*parts, strict=True))
     return train, dev if all(len(own) for _, own in parts) else dev.clear()
 
 

@@ -1,6 +1,7 @@
 """The end of any change to a corpus: decide its findings, draw its page, and make both current."""
 
 import shutil
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -41,8 +42,15 @@ class PendingCommit:
     drawn: File | None
     #: The result that it replaces, if that was of other input and so is to be kept.
     superseded: Manifest | None
+    once_stored: Sequence[Callable[[], None]] = ()
 
     def commit(self) -> Outcome:
+        self._store()
+        for action in self.once_stored:
+            action()
+        return self.outcome
+
+    def _store(self) -> None:
         manifest, report = self.outcome.manifest, self.outcome.report
         if self.superseded:
             kept = store.archive(self.workspace, self.superseded)
@@ -51,13 +59,12 @@ class PendingCommit:
             File(report, self.drawn.sha256).intact() and (report.parent / "index.html").exists()
         ):
             store.write(self.workspace, manifest)
-            return self.outcome
+            return
         # Copied first, so that a full disk leaves both the manifest and the report as they were.
         with replacing(report) as draft:
             shutil.copyfile(self.drawn.path, draft)
             store.write(self.workspace, manifest)
         index.refresh_index(report.parent)
-        return self.outcome
 
 
 @stage(version=2)
@@ -112,4 +119,4 @@ def prepare(audit: AuditBuilder, reports: Path | None) -> PendingCommit:
     known = {finding.text for finding in decide.stored(workspace, before)} if before else set()
     new = [finding for finding in findings if finding.text not in known]
     outcome = Outcome(manifest, report, findings, new, unchanged)
-    return PendingCommit(workspace, outcome, drawn, superseded)
+    return PendingCommit(workspace, outcome, drawn, superseded, audit.once_stored)

@@ -93,15 +93,28 @@ class JoinOptions(AnswerOptions, total=False):
     family: str | None
 
 
-class ProbeOptions(AnswerOptions, total=False):
+class AskingOptions(TypedDict, total=False):
+    vectors: str | None
+    windows: bool
+    prompt: Location
+    generate: bool
+    max_tokens: int | None
+    endpoint: str | None
+    api_key_env: str | None
+    concurrency: int | None
+    timeout: float | None
+
+
+class PredictOptions(ReadingOptions, AskingOptions, total=False):
+    allow_partial: bool
+
+
+class ProbeOptions(AnswerOptions, AskingOptions, total=False):
     name: str | None
     predictions: Location
     edit: Names
     limit: int | None
     seed: int | None
-    prompt: Location
-    windows: bool
-    vectors: str | None
 
 
 class ExportOptions(TypedDict, total=False):

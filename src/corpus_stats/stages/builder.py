@@ -1,6 +1,6 @@
 """An audit in the making: what each stage's `add` reads, and adds to."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -52,6 +52,9 @@ class AuditBuilder:
     cues: list[list[Cue]] = field(default_factory=list)
     #: The cues that discovery would have found without each fold, and then those that it found.
     cues_without_fold: list[list[Cue]] = field(default_factory=list)
+
+    #: What to do when the result has been committed.
+    once_stored: list[Callable[[], None]] = field(default_factory=list)
 
     @classmethod
     def new(cls, settings: CorpusSettings, runner: Runner, before: Manifest | None = None) -> Self:

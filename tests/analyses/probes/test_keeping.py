@@ -55,7 +55,7 @@ def test_a_studys_probe_crosses_its_gate_and_goes_with_its_table(
     save(MODULE, "study/mine.py")
     result = cli("run", save(STUDY, "study/study.toml"), code=1)
     assert "mine:answer under negation has 1.000" in result.out + result.err
-    assert "mine:answer on edited data pairs [uses negation]" in result.out
+    assert "mine:answer on edited data pairs [uses a negation]" in result.out
     measured(corpus, quick=True)
     assert not effects()
 
@@ -70,5 +70,5 @@ def test_a_notebook_gets_the_three_kinds_of_evidence(corpus_file, scenes):
     (finding,) = audit.sql("SELECT text FROM findings WHERE kind = 'probe'")["text"]
     assert "contradiction for 40 of 40 pairs, and under the placebo for 0" in finding
     page = audit.report.read_text(encoding="utf-8")
-    for text in ("The corpus teaches it", "not under this edit", "with the placebo, contradiction"):
+    for text in ("The corpus teaches it", "not under this edit", "contradiction with the cue"):
         assert text in page

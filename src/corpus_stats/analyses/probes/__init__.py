@@ -1,16 +1,19 @@
-"""Which cues does a model use, by experiment?"""
+"""What does a model use, by experiment?"""
 
 from corpus_stats.analyses.analysis import Analysis
-from corpus_stats.analyses.probes import findings, keeping, stage
-from corpus_stats.kinds import Trait
+from corpus_stats.analyses.probes import findings, keeping
+from corpus_stats.analyses.probes.items import ItemProber
+from corpus_stats.analyses.probes.stage import EditProber
+from corpus_stats.kinds import Kind, Trait
 
-_PROBER = keeping.Prober(stage.edited, stage.effects)
+
+def prober_of(kind: Kind) -> keeping.Prober:
+    return ItemProber() if Trait.OPTIONS in kind.traits else EditProber()
+
 
 ANALYSIS = Analysis(
     __name__,
-    Trait.CLASSES,
-    after_cues=[_PROBER.add],
+    after_cues=[lambda audit: prober_of(audit.kind).add(audit)],
     findings=findings.findings,
-    gates={"max_probe_effect": keeping.GATE.format("cue IS NOT NULL")},
-    prober=_PROBER,
+    gates={"max_probe_effect": keeping.GATE},
 )

@@ -1,84 +1,57 @@
-"""A probe's edited pairs."""
+"""A probe's edited pairs, texts or questions."""
 
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from corpus_stats.analyses.probes import edited
 from corpus_stats.analyses.probes.plan import Claim, Plan, plan
 from corpus_stats.cues.cue import Cue
-from corpus_stats.cues.edits import drawing
+from corpus_stats.cues.edits import drawing, rewrites
+from corpus_stats.cues.edits.catalogue import side_of
 from corpus_stats.cues.edits.drawing import Edited, Sample, Source
 from corpus_stats.cues.edits.edit import Texts
 from corpus_stats.cues.shard import Shard
-from corpus_stats.errors import CorpusStatsError
 from corpus_stats.schema import ENTAILMENT, SIDES
 from corpus_stats.settings.probe import Editing
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.tokenise import tokenise
-from corpus_stats.workspace.cache import Facts, content_key, stage
+from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.code import hash_of_code
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, read_hits, with_labels, write
 
-#: The arms of a cue's edit, and of a check.
-ARMS, CHECK_ARMS = ("cue", "placebo"), ("changed", "original")
 #: Characters that the cues look at together, which bounds memory.
 _AT_ONCE = 5_000_000
+#: Examples from which the frequency of words is taken.
+_COUNTED = 20_000
+#: The two arms of each source pair are adjacent rows.
 _EDITED = {
-    **dict.fromkeys((*SIDES, "label", "edit", "arm"), pl.String()),
+    **dict.fromkeys((*SIDES, "label", "edit", "arm", "variant"), pl.String()),
     **dict.fromkeys(("source_pair", "group"), pl.Int64()),
-    #: How many characters at the start of each side are the source pair's.
-    **dict.fromkeys(("premise_kept", "hypothesis_kept"), pl.Int64()),
-}
-_EDITS = {
-    **dict.fromkeys(("edit", "cue", "definition", "target_label", "direction"), pl.String()),
-    **dict.fromkeys(("description", "no_edit_because"), pl.String()),
-    "twins": pl.List(pl.String),
 }
 
 
-@dataclass(frozen=True)
-class EditedPairs:
-    split: str
-    #: The two arms of each source pair, in adjacent rows; and a row for each edit or cue.
-    pairs: File
-    edits: File
-    #: A hash of the pairs, with which each of their ids starts.
-    fingerprint: str
-
-
-def edited_pairs(audit: AuditBuilder, editing: Editing) -> EditedPairs:
+def edited_pairs(audit: AuditBuilder, editing: Editing) -> edited.Edited:
     planned, tables = plan(audit, editing), audit.tables
     files = {
         table: tables.files(table, planned.split)
         for table in ("pairs", "label_map", "groups", "cue_hits")
     }
     job = edit_pairs(files, planned, editing.limit, editing.seed, hash_of_code("cues/edits"))
-    (output,) = audit.run(f"Editing pairs of {planned.split}", [job])
-    return EditedPairs(
-        planned.split, output["edited"], output["edits"], output.facts["fingerprint"]
-    )
+    (output,) = audit.run(f"Editing {audit.kind.example}s of {planned.split}", [job])
+    return edited.Edited.of(planned.split, output)
 
 
-@stage(version=1)
+@stage(version=2)
 def edit_pairs(
     out: Path, files: dict[str, list[File]], planned: Plan, limit: int, seed: int, code: str
 ) -> Facts:
     pool = _Pool(files, seed, drawing.ROUNDS * drawing.round_size(limit))
-    edits: list[dict[str, object]] = []
-    samples: list[tuple[Claim, Sample]] = []
-    for claim in planned.claims:
-        if isinstance(found := planned.edits(claim), str):
-            edits.append(_about(claim) | {"no_edit_because": found})
-            continue
-        for edit in (edit for edit in found if planned.wants(edit.name)):
-            sources = pool.sources(claim.name, entailed=edit.place != "hypothesis")
-            samples.append((claim, Sample(edit, claim.name, sources)))
     # A SQL condition may read measures, which edited pairs lack.
     cues = [
         claim.cue
@@ -86,28 +59,44 @@ def edit_pairs(
         if claim.cue and not claim.unavailable_because
         if claim.sentences or "sql" not in claim.cue.options
     ]
+    worded = frozenset(cue.name for cue in cues if {"phrases", "words"} & cue.options.keys())
+    edits: list[dict[str, object]] = []
+    samples: list[tuple[Claim, Sample]] = []
+    for claim in planned.claims:
+        if isinstance(found := planned.edits(claim), str):
+            in_words = _in_words(claim.name, claim, planned)
+            edits.append(_about(claim) | {"no_edit_because": found, "in_words": in_words})
+            continue
+        for edit in (edit for edit in found if planned.wants(edit.name)):
+            sources = pool.sources(claim.name, entailed=edit.place != "hypothesis")
+            samples.append((claim, Sample(edit, claim.name, sources, worded)))
     drawing.fill([sample for _, sample in samples], limit, seed, partial(_firing, cues, planned))
-    rows: list[tuple[object, ...]] = []
-    for claim, sample in samples:
-        said = {"edit": sample.edit.name, "description": sample.edit.described(planned.single)}
-        edits.append(_about(claim) | said | {"twins": sorted(sample.twins or ())})
-        rows += _rows(sample.edit.name, ARMS, sample.kept)
-    taken = {sample.edit.name for _, sample in samples}
-    for check in (c for c in planned.checks if planned.wants(c.name) and c.name not in taken):
-        edits.append({"edit": check.name, "description": check.description, "twins": []})
-        changed = drawing.checked(check, list(pool.sources()), limit, seed)
-        rows += _rows(check.name, CHECK_ARMS, changed)
-    if not rows:
-        raise CorpusStatsError(
-            f"No pair of {planned.split!r} could be edited. An edit needs labelled pairs on which "
-            "its cue does not fire, and sentences that make it fire."
-        )
-    fingerprint = content_key(planned.split, [row[:6] for row in rows])[:8]
-    frame = pl.DataFrame(rows, _EDITED, orient="row")
-    ids = pl.format("probe-{}-{}", pl.lit(fingerprint), pl.int_range(1, pl.len() + 1))
-    write(frame.select(ids.alias("pair_id"), pl.all()), out, "edited")
-    write(pl.DataFrame(edits, _EDITS), out, "edits")
-    return {"fingerprint": fingerprint}
+    made = {sample.edit.name: (("cue", "placebo"), sample.kept) for _, sample in samples}
+    edits += [_about(claim) | _described(claim, sample, planned) for claim, sample in samples]
+    wanted = [own for own in planned.rewrites if planned.wants(own.name) and own.name not in made]
+    for word, label in planned.deletions:
+        tests = f"{'hypothesis' if planned.single else 'either'}:{word}"
+        wanted.append(rewrites.deletion(word, label, tests, pool.counts(), {*planned.telling}))
+    for own in wanted:
+        said = ("in_words", "description", "target_label", "direction", "tests")
+        edits.append({"edit": own.name, "twins": [], **{key: getattr(own, key) for key in said}})
+        having = list(pool.sources(having=own.needs))
+        made[own.name] = own.arms, drawing.rewritten(own, having, limit, seed)
+    noun = planned.kind.example
+    edited.require_examples(
+        {name: len(kept) for name, (_, kept) in made.items()},
+        bool(planned.chosen),
+        f"{noun} of {planned.split!r}",
+        f"An edit needs labelled {noun}s that lack its cue, and sentences that make it fire; a "
+        f"deletion needs {noun}s that have the word.",
+    )
+    rows = [
+        (*texts, one.source.label, name, arm, one.variant, one.source.pair, one.source.group)
+        for name, (arms, kept) in made.items()
+        for one in kept
+        for arm, texts in zip(arms, (one.cue, one.placebo), strict=True)
+    ]
+    return edited.written(out, planned.split, pl.DataFrame(rows, _EDITED, orient="row"), edits)
 
 
 def _about(claim: Claim) -> dict[str, object]:
@@ -115,11 +104,26 @@ def _about(claim: Claim) -> dict[str, object]:
     return {"cue": claim.name, **stated}
 
 
-def _rows(edit: str, arms: tuple[str, str], pairs: list[Edited]) -> Iterator[tuple[object, ...]]:
-    for source, *versions in pairs:
-        kept = [len(text.rstrip()) for text in source.texts]
-        for arm, texts in zip(arms, versions, strict=True):
-            yield (*texts, source.label, edit, arm, source.pair, source.group, *kept)
+def _described(claim: Claim, sample: Sample, planned: Plan) -> dict[str, object]:
+    edit, side = sample.edit, claim.cue and side_of(claim.cue)
+    said: dict[str, object] = {
+        "edit": edit.name,
+        "in_words": _in_words(edit.name, claim, planned),
+        "description": edit.described(planned.single),
+        "twins": sorted(sample.twins or ()),
+    }
+    other = 1 - SIDES.index(side) if side else None
+    if other is not None and any(one.cue[other] != one.placebo[other] for one in sample.kept):
+        # The model may have answered to the other side, so neither is named.
+        bare = claim.name.partition(":")[2] or claim.name.removeprefix("premise_")
+        said |= {"tests": f"either:{bare}", "in_words": f"“{bare}” on one side or the other"}
+    return said
+
+
+def _in_words(edit: str, claim: Claim, planned: Plan) -> str:
+    phrase = planned.kind.phrase(claim.name, claim.cue.origin if claim.cue else None)
+    side = edit.removeprefix(claim.name).lstrip(":")
+    return phrase + planned.kind.places.get(side, "")
 
 
 class _Pool:
@@ -128,16 +132,31 @@ class _Pool:
     def __init__(self, files: dict[str, list[File]], seed: int, most: int) -> None:
         self.hits, self.most = files["cue_hits"], most
         self.pairs = with_labels(files["pairs"], files["label_map"][0])
+        if "reference" in self.pairs.collect_schema():
+            self.pairs = self.pairs.with_columns(label=pl.col("reference").replace("", None))
         usable = self.pairs.filter(pl.col("label").is_not_null(), pl.col("hypothesis") != "")
         groups = read(files["groups"]).select("pair", "group_id")
         frame = usable.select("pair", "label").join(groups, on="pair").sort("pair").collect()
         frame = frame[np.random.default_rng(seed).permutation(len(frame))]
         self.order = frame.sort(pl.int_range(pl.len()).over("group_id"), maintain_order=True)
 
-    def sources(self, without: str | None = None, entailed: bool = True) -> Iterator[Source]:
-        """Those on which the cue `without` does not fire."""
-        hits = read_hits(self.hits).filter(pl.col("cue") == (without or "")).select("pair")
-        found = self.order.join(hits.collect(), on="pair", how="anti", maintain_order="left")
+    def counts(self) -> dict[str, int]:
+        """How many examples have each word."""
+        text = pl.concat_str(*SIDES, separator=" ", ignore_nulls=True).str.to_lowercase()
+        words = self.pairs.head(_COUNTED).select(
+            word=text.str.extract_all(rewrites.WORD).list.unique()
+        )
+        return dict(words.explode("word").group_by("word").len().collect().iter_rows())
+
+    def sources(
+        self, without: str | None = None, entailed: bool = True, having: str = ""
+    ) -> Iterator[Source]:
+        """Those on which the cue `without` does not fire, and that have a match of `having`."""
+        hits = read_hits(self.hits).filter(pl.col("cue") == (without or ""))
+        if having:
+            hits = self.pairs.filter(~pl.any_horizontal(pl.col(*SIDES).str.contains(having)))
+        left_out = hits.select("pair").collect()
+        found = self.order.join(left_out, on="pair", how="anti", maintain_order="left")
         found = (found if entailed else found.filter(pl.col("label") != ENTAILMENT)).head(self.most)
         texts = self.pairs.select("pair", pl.col(*SIDES).fill_null(""), "metadata")
         # A part at a time, since most edits need only the first.

@@ -3,28 +3,31 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import polars as pl
+
 from corpus_stats.cues.catalogue import NAMED
 from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.discovery import ngram_cue
+from corpus_stats.cues.edits import rewrites
 from corpus_stats.cues.edits.catalogue import edits_of
-from corpus_stats.cues.edits.checks import CHECKS, Check
 from corpus_stats.cues.edits.edit import Edit
-from corpus_stats.cues.edits.sentences import PLAIN, QUALITIES
-from corpus_stats.cues.edits.words import placebo_words
+from corpus_stats.cues.edits.rewrites import DELETE, Rewrite
 from corpus_stats.cues.surface import surface_cue
 from corpus_stats.errors import CorpusStatsError, listing
+from corpus_stats.kinds import Kind, Trait
 from corpus_stats.messages import log
-from corpus_stats.schema import CONTRADICTION, ENTAILMENT
+from corpus_stats.schema import CONTRADICTION, CORRECT, ENTAILMENT, SIDES
 from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.settings.cues import CueFile
 from corpus_stats.settings.probe import Editing
 from corpus_stats.stages.builder import AuditBuilder
+from corpus_stats.workspace.tables import with_labels
 from corpus_stats.workspace.views import opened
 
 _USUAL_SPLITS = ("test", "dev", "validation", "dev_matched", "validation_matched")
 _TELLING = """
     SELECT DISTINCT ngram FROM discovered_cues
-    WHERE $here AND significant AND list_contains($words, ngram) ORDER BY ngram"""
+    WHERE $here AND significant AND NOT contains(ngram, ' ') ORDER BY ngram"""
 
 
 @dataclass(frozen=True)
@@ -47,13 +50,18 @@ class Plan:
     comparable: bool
     #: Whether the labels are those of inference, which an edit of one side can keep.
     inference: bool
-    #: Whether the rows are single texts, which have no premise.
-    single: bool
+    kind: Kind
     claims: list[Claim]
     #: Words that give a label away, and so make no placebo.
     telling: list[str]
     #: The edits that were asked for, or none for all.
     chosen: tuple[str, ...] = ()
+    #: Each word to delete, with the label that it goes with.
+    deletions: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def single(self) -> bool:
+        return not self.kind.sides.premise
 
     def edits(self, claim: Claim) -> list[Edit] | str:
         """A cue's edits, or the reason that it has none."""
@@ -61,8 +69,7 @@ class Plan:
             return claim.unavailable_because
         if claim.cue is None:
             return "its code is not kept in the workspace"
-        qualities = QUALITIES if self.inference else PLAIN
-        found = edits_of(claim.cue, self.language, claim.sentences, self.telling, qualities)
+        found = edits_of(claim.cue, self.language, claim.sentences, self.telling, self.inference)
         if isinstance(found, str):
             return found
         if claim.target_label is None:
@@ -75,8 +82,10 @@ class Plan:
         )
 
     @property
-    def checks(self) -> list[Check]:
-        return [check for check in CHECKS if not (self.single and check.needs_premise)]
+    def rewrites(self) -> list[Rewrite]:
+        if Trait.OPEN in self.kind.traits:
+            return [rewrites.UNRELATED, rewrites.SHUFFLED]
+        return [rewrites.SHUFFLED] if self.single else [rewrites.SHUFFLED, rewrites.OTHER_PREMISE]
 
     def wants(self, name: str) -> bool:
         return not self.chosen or name in self.chosen
@@ -85,23 +94,25 @@ class Plan:
 def plan(audit: AuditBuilder, editing: Editing) -> Plan:
     split, name = chosen_split(audit, editing.split), audit.settings.name
     with opened(audit.runner.workspace, {name: audit.manifest()}) as views:
-        telling = views.frame(_TELLING, words=placebo_words())["ngram"].to_list()
+        telling = views.frame(_TELLING)["ngram"].to_list()
         rows = views.on(split).rows("FROM cues WHERE $here ORDER BY cue")
         (facts,) = views.on(split).rows("SELECT language FROM splits WHERE $here")
         languages = views.on(split).info.language_pairs
     comparable = all(one == other for one, other in languages)
-    inference = bool({ENTAILMENT, CONTRADICTION} & {*audit.labels})
-    single, claims = not audit.kind.sides.premise, _claims(audit, rows)
-    whole = Plan(
-        split, facts["language"], comparable, inference and not single, single, claims, telling
-    )
+    kind = audit.kind
+    inference = bool({ENTAILMENT, CONTRADICTION} & {*audit.labels} and kind.sides.premise)
+    claims = _claims(audit, rows) if Trait.CLASSES in kind.traits else []
+    whole = Plan(split, facts["language"], comparable, inference, kind, claims, telling)
     edits = {claim.name: whole.edits(claim) for claim in whole.claims}
     made = [edit for own in edits.values() if not isinstance(own, str) for edit in own]
-    known = [*(edit.name for edit in made), *(check.name for check in whole.checks)]
+    known = [*(edit.name for edit in made), *(own.name for own in whole.rewrites), f"{DELETE}WORD"]
+    chosen, deletions = set(editing.edit), {}
     for asked in editing.edit:
-        if isinstance(reason := edits.get(asked), str):
+        if asked.startswith(DELETE) and (word := asked.removeprefix(DELETE).strip().lower()):
+            deletions[word] = _label_of(word, audit)
+        elif isinstance(reason := edits.get(asked), str):
             raise CorpusStatsError(f"The cue {asked!r} has no edit: {reason}.")
-        if asked not in known:
+        elif asked not in known:
             raise CorpusStatsError(f"No edit is named {asked!r}. Choose from {listing(known, 60)}.")
     if not inference and (unequal := [edit.name for edit in made if edit.place != "both"]):
         log.warning(
@@ -112,7 +123,23 @@ def plan(audit: AuditBuilder, editing: Editing) -> Plan:
     reasons = {name: why for name, why in edits.items() if isinstance(why, str)}
     for reason in dict.fromkeys(reasons.values()) if not editing.edit else ():
         log.info("No edit for %s: %s.", listing(n for n in reasons if reasons[n] == reason), reason)
-    return replace(whole, chosen=tuple(sorted(set(editing.edit))))
+    return replace(whole, chosen=tuple(sorted(chosen)), deletions=tuple(sorted(deletions.items())))
+
+
+def _label_of(word: str, audit: AuditBuilder) -> str:
+    """The label of highest lift among the training examples that have a word."""
+    if Trait.OPEN in audit.kind.traits:
+        return CORRECT
+    tables, split = audit.tables, str(audit.training)
+    pairs = with_labels(tables.files("pairs", split), tables.file("label_map", split))
+    has = pl.any_horizontal(pl.col(*SIDES).str.contains(rewrites.pattern_of(word)))
+    shares = pairs.drop_nulls("label").group_by("label").agg(share=has.mean()).collect()
+    label, share = shares.sort("share", "label", descending=[True, False]).row(0)
+    if not share:
+        raise CorpusStatsError(
+            f"No labelled {audit.kind.example} of {split!r} has “{word}”, so it points to no label."
+        )
+    return str(label)
 
 
 def chosen_split(audit: AuditBuilder, asked: str | None) -> str:

@@ -5,6 +5,7 @@ from functools import partial
 from random import Random
 
 from corpus_stats.cues.edits.edit import Arms, Edit, Texts, stems
+from corpus_stats.cues.edits.word_classes import QUOTED
 
 #: The first thing, its quality, a placebo for that quality, the second thing, and the opposite.
 _ROWS = [
@@ -42,7 +43,7 @@ def _draw(pair: Texts, random: Random) -> Arms | None:
         premise = f"The {first} {verb} {word}{join} the {second} {verb} {opposite}."
         return Texts(premise, f"The {second} {verb} {opposite}.")
 
-    return Arms(arm(quality), arm(placebo))
+    return Arms(arm(quality), arm(placebo), first)
 
 
 EDITS = [
@@ -64,7 +65,8 @@ def _quoted(pairs: Sequence[tuple[str, str]], _: Texts, random: Random) -> Arms:
         premise = f'One {note} says "{word}" and another says "{other}".'
         return Texts(premise, f'One {note} says "{other}".')
 
-    return Arms(arm(one), arm(random.choice(("maple", "velvet", "copper", "amber"))))
+    placebo = random.choice(QUOTED[0])
+    return Arms(arm(one), arm(placebo), placebo)
 
 
 def of_pairs(name: str, pairs: Sequence[tuple[str, str]]) -> Edit:

@@ -18,6 +18,8 @@ class Arms(NamedTuple):
 
     cue: Texts
     placebo: Texts
+    #: Which of the edit's placebos this is. An effect must not hang on one of them.
+    variant: str = ""
 
 
 #: Where a sentence goes. An unrelated one keeps any label on both sides, an inference label in the
@@ -47,11 +49,11 @@ class Edit:
         return f"{where} {self.description}" if self.is_gain else self.description
 
 
-def placed(with_cue: str, placebo: str, place: Place) -> Arms:
+def placed(with_cue: str, placebo: str, place: Place, variant: str = "") -> Arms:
     def gain(text: str) -> Texts:
         return Texts(text * (place != "hypothesis"), text * (place != "premise"))
 
-    return Arms(gain(with_cue), gain(placebo))
+    return Arms(gain(with_cue), gain(placebo), variant)
 
 
 def applied(pair: Texts, gains: Texts) -> Texts:

@@ -52,7 +52,7 @@ def _draw(pair: Texts, random: Random) -> Arms | None:
         total += 2 * len(row[0].split())
         if 1 - apart / total >= _AIM:
             passage, paraphrase = (" ".join(part) for part in zip(*chosen, strict=True))
-            return Arms(Texts(passage, passage), Texts(paraphrase, passage))
+            return Arms(Texts(passage, passage), Texts(paraphrase, passage), chosen[0][0])
     return None
 
 

@@ -1,5 +1,6 @@
 """Everyday things of which something can be said without touching the subject of a pair."""
 
+import re
 from random import Random
 
 from corpus_stats.cues.edits.edit import Texts, stems
@@ -32,5 +33,5 @@ def slots(pair: Texts, random: Random, qualities: list[str] = QUALITIES) -> dict
 
 
 def filled(frame: str, words: dict[str, str]) -> str:
-    text = frame.format_map(words)
+    text = re.sub(r" (?=(n't|'s|'re|'m|'ve|'ll|'d)\b)", "", frame.format_map(words))
     return text[0].upper() + text[1:]

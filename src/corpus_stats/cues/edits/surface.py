@@ -2,7 +2,7 @@
 
 from random import Random
 
-from corpus_stats.cues.edits.edit import Arms, Edit, Texts, placed
+from corpus_stats.cues.edits.edit import Arms, Edit, Place, Texts, placed
 from corpus_stats.cues.edits.sentences import BUILDINGS, pick
 from corpus_stats.cues.surface import MARKS, OF_PREMISE
 
@@ -28,16 +28,20 @@ _ENDINGS = {
 }
 
 
-def of_mark(name: str) -> Edit | None:
+def of_mark(name: str, place: Place) -> Edit | None:
     """None for a mark that no sentence at the end can add, such as one at the start."""
     if not (endings := _ENDINGS.get(name.removeprefix(OF_PREMISE))):
         return None
 
     def draw(pair: Texts, random: Random) -> Arms:
         start = f"The {pick(BUILDINGS, pair, random)} is "
-        return placed(start + endings[0], start + endings[1], "both")
+        return placed(start + endings[0], start + endings[1], place)
 
     one, other = (f"The bakery is {ending}" for ending in endings)
     return Edit(
-        name, f"a sentence such as “{one}”, and under the placebo “{other}”.", draw, is_gain=True
+        name,
+        f"a sentence such as “{one}”, and under the placebo “{other}”.",
+        draw,
+        place,
+        is_gain=True,
     )

@@ -68,7 +68,12 @@ _CLASSES = (
         "often usually sometimes",
         ("The {official} {word} visits {town}.", "The {official} {word} praises the {building}."),
     ),
-    ("not", "also still", ("The {building} is {word} {quality}.",)),
+    ("not n't", "also still", ("The {building} is {word} {quality}.",)),
+    ("'s", "seems looks", ("The {building} {word} {quality}.",)),
+    ("'re", "seem look", ("They {word} fond of the {building}.",)),
+    ("'m", "feel remain", ("I {word} fond of the {building}.",)),
+    ("'ve", "once recently", ("They {word} toured the {building}.",)),
+    ("'ll 'd", "might could", ("They {word} tour the {building}.",)),
     (
         "no some two three many all both",
         "several five",
@@ -102,7 +107,8 @@ _CLASSES = (
 
 #: Any other word or phrase is quoted, which is good English whatever its part of speech.
 QUOTED = (
-    "maple velvet copper amber lantern harbor".split(),
+    """maple velvet copper amber lantern harbor pebble walnut cobalt linen anchor meadow saddle
+    barley quartz timber compass thimble canvas juniper gravel ladle oxide parcel""".split(),
     ('The password of the {building} is "{word}".', 'The {official} wrote "{word}" in the margin.'),
 )
 USES = {word: (like.split(), frames) for words, like, frames in _CLASSES for word in words.split()}

@@ -24,15 +24,17 @@ def of_words(
                 return free, frames
         return QUOTED
 
-    def sentences(word: str, pair: Texts, random: Random) -> tuple[str, str]:
+    def sentences(word: str, pair: Texts, random: Random) -> tuple[str, str, str]:
         like, frames = usage(word)
         frame, others = random.choice(frames), slots(pair, random, qualities)
         placebo = " ".join(random.choice(like) for _ in word.split())
-        return filled(frame, others | {"word": word}), filled(frame, others | {"word": placebo})
+        one, other = (filled(frame, others | {"word": own}) for own in (word, placebo))
+        return one, other, placebo.partition(" ")[0]
 
     def draw(pair: Texts, random: Random) -> Arms:
-        return placed(*sentences(random.choice(words), pair, random), place)
+        one, other, variant = sentences(random.choice(words), pair, random)
+        return placed(one, other, place, variant)
 
-    one, other = (text.rstrip(".") for text in sentences(words[0], Texts("", ""), Random(0)))
+    one, other, _ = (text.rstrip(".") for text in sentences(words[0], Texts("", ""), Random(0)))
     description = f"a sentence such as “{one}”. The placebo is “{other}”."
     return Edit(name, description, draw, place, is_gain=True)

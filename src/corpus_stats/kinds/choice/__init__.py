@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from corpus_stats.cues import options
+from corpus_stats.kinds import prompts
 from corpus_stats.kinds.choice import items, scoring
 from corpus_stats.kinds.kind import Kind, Links, Trait
+from corpus_stats.models.prompt import Prompt
 from corpus_stats.schema import CORRECT, Sides
 from corpus_stats.settings.model import ModelSettings
 
 if TYPE_CHECKING:
+    from corpus_stats.models.loading import Loaded
     from corpus_stats.predictions.align import Aligned
 
 _PHRASES = {
@@ -57,7 +60,7 @@ class Choice(Kind):
         "`pair` is the option with its question. Bits in any but the latter are a shortcut."
     )
     winning_label = CORRECT
-    probe = ("the order", "--output reordered.jsonl")
+    probe = ("the order, or the options alone", "--model MODEL")
 
     @property
     def shown_sides(self) -> dict[str, str]:
@@ -68,6 +71,16 @@ class Choice(Kind):
 
     def links(self, shards: Sequence[pl.LazyFrame], grouped: bool) -> Links:
         return items.links(shards, grouped)
+
+    def prompt(self, labels: Sequence[str], pairs: pl.DataFrame | None = None) -> Prompt:
+        return prompts.JUDGE if pairs is not None and items.are_replies(pairs) else prompts.ITEM
+
+    def predictions(self, model: "Loaded", pairs: pl.DataFrame) -> pl.DataFrame:
+        from corpus_stats.kinds.choice import posing
+
+        if model.takes_items:
+            return posing.predictions(model, pairs)
+        return super().predictions(model, pairs)
 
     def align(
         self,

@@ -1,6 +1,7 @@
 """Which options make each item, and which items repeat each other's texts."""
 
 import json
+import re
 from collections.abc import Sequence
 from itertools import chain, product
 from string import ascii_uppercase
@@ -20,6 +21,7 @@ _LETTERS = pl.Series(["".join(next(_SPELT)) for _ in range(limits.OPTIONS)])
 #: A question or a set of options that more items share is a stock phrase, and ties none together.
 #: So is one option, such as "all of the above". As one group, its items could show no shortcut.
 _MOST_SHARING, _MOST_SHARING_AN_OPTION = 6, 3
+_REPLIES = re.compile("chosen|rejected|output|response|completion|conversation|reply|humanref")
 _STARTS = pl.col("option") == 0
 
 
@@ -66,6 +68,14 @@ def gathered(pairs: pl.LazyFrame) -> pl.DataFrame:
     )
     chance = pl.col("n_right") / pl.col("n_pairs")
     return items.drop("item").with_columns(pl.col("gold").replace("", None), chance=chance)
+
+
+def are_replies(pairs: pl.DataFrame) -> bool:
+    """Whether the items are pairs of replies for a judge, by the names of their file's columns."""
+    names = json.loads(pairs["record"][0] or "{}") if pairs["option"].max() == 1 else {}
+    return sum(bool(_REPLIES.search(columns.fold(name))) for name in names) > 1 or any(
+        columns.fold(name) in ("responses", "completions", "outputs") for name in names
+    )
 
 
 def _passages(pairs: pl.LazyFrame) -> pl.Series:

@@ -7,13 +7,16 @@ import polars as pl
 
 from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.shard import Shard
+from corpus_stats.kinds import prompts
 from corpus_stats.kinds.kind import Kind, Trait
+from corpus_stats.models.prompt import Prompt
 from corpus_stats.schema import FINAL_ANSWER, OR, Sides
 from corpus_stats.settings.model import ModelSettings
 from corpus_stats.text import answers
 from corpus_stats.workspace.tables import scan
 
 if TYPE_CHECKING:
+    from corpus_stats.models.loading import Loaded
     from corpus_stats.predictions.align import Aligned
     from corpus_stats.predictions.sources import Predictions
 
@@ -46,9 +49,16 @@ class Open(Kind):
     baselines = {}
     sources = {}
     about_sources = ""
+    probe = ("words that should not matter", "--model MODEL")
 
     def examples(self, pairs: pl.LazyFrame) -> pl.DataFrame:
         return super().examples(pairs.with_columns(label=pl.col("reference").replace("", None)))
+
+    def prompt(self, labels: Sequence[str], pairs: pl.DataFrame | None = None) -> Prompt:
+        return prompts.OPEN
+
+    def predictions(self, model: "Loaded", pairs: pl.DataFrame) -> pl.DataFrame:
+        return super().predictions(model, pairs).drop("premise").rename({"hypothesis": "question"})
 
     def align(
         self,
