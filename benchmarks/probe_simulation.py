@@ -58,13 +58,17 @@ def tokens(text):
 
 
 def answers(name, pairs, random):
-    """With labels alone it follows its rule, and otherwise guesses. With probabilities, its rule
-    adds 1 to a logit, beside noise of that size."""
+    """With labels alone it follows its rule, and otherwise gives each text a random answer.
+
+    With probabilities its rule adds 1 to a logit. Each source pair has random logits of that size,
+    which any edit upsets by a quarter as much.
+    """
     fires, label, _ = MODELS[name]
     pull = np.outer([bool(fires(*pair)) for pair in pairs], [own == label for own in LABELS])
     noise = random.normal(size=pull.shape)
     yield "labels", classified(noise + 99 * pull, LABELS).select("predicted")
-    yield "probabilities", classified(softmax(noise + pull, axis=1), LABELS)
+    own = random.normal(size=pull[::2].shape).repeat(2, axis=0)
+    yield "probabilities", classified(softmax(own + noise / 4 + pull, axis=1), LABELS)
 
 
 def main(corpus, seeds):

@@ -263,7 +263,7 @@ def test_pairs_and_texts_have_default_prompts(predict, server, row, labels, repl
 
 
 @pytest.mark.slow
-def test_a_real_server_replies_as_the_model_does_here(cli, corpus_file, start):
+def test_a_real_server_replies_as_the_model_does_here(cli, corpus_file):
     pytest.importorskip("transformers", reason="needs the models extra")
     import subprocess
     import sys
@@ -273,7 +273,7 @@ def test_a_real_server_replies_as_the_model_does_here(cli, corpus_file, start):
 
     name = "HuggingFaceTB/SmolLM2-135M-Instruct"
     if not huggingface_hub.try_to_load_from_cache(name, "model.safetensors"):
-        pytest.skip(f"needs {name} in Hugging Face's cache")
+        pytest.skip(f"needs {name} in Hugging Face's cache: .ci/run downloads it")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [Path(sys.executable).with_name("transformers"), "serve", name, "--device", "cpu"]

@@ -1,13 +1,14 @@
 """Marks on the surface of a text, as it is stored: white space, capitals, punctuation, numbers."""
 
-from collections.abc import Callable
 from functools import cache
 
+import numpy as np
 import polars as pl
 
 from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.shard import Shard, distinct, having
-from corpus_stats.schema import Side, Sides
+from corpus_stats.schema import SIDES, Side, Sides
+from corpus_stats.text.ragged import encoded
 from corpus_stats.workspace.tables import scan
 
 #: What starts the name of a mark on the premise, and not on the hypothesis.
@@ -75,7 +76,8 @@ _PATTERNS = {
 }
 #: A number, with any currency before it and any unit after it.
 _NUMBER = r"^\s*[$€£]?\s*(-?[0-9,]*\.?[0-9]+)[^0-9]*$"
-_TEXT, _FIRST, _LAST = pl.col("text"), pl.col("first"), pl.col("last")
+_TEXT = pl.col("text")
+_FIRST, _LAST = _TEXT.str.head(1), _TEXT.str.tail(1)
 #: What follows "the one option with", and whether a higher value is the mark.
 _AMONG_OPTIONS = {
     "largest_number": ("the largest number", "number", 1),
@@ -87,7 +89,7 @@ _AMONG_OPTIONS = {
 
 @cache
 def _of_one_text() -> dict[str, tuple[str, pl.Expr]]:
-    """By name: what follows "pairs with", and a test of text and its first and last character."""
+    """By name: what follows "pairs with", and a test of the text."""
     found = {
         "leading_space": ("a leading space", _FIRST.eq(" ")),
         "trailing_space": ("a trailing space", _LAST.eq(" ")),
@@ -141,17 +143,6 @@ def _compared(shard: Shard) -> pl.DataFrame:
     )
 
 
-def _ends(side: Side) -> Callable[[Shard], pl.DataFrame]:
-    def texts(shard: Shard) -> pl.DataFrame:
-        own = scan(shard.files["pairs"]).select("pair", text=side)
-        return own.with_columns(first=_TEXT.str.head(1), last=_TEXT.str.tail(1)).collect()
-
-    return texts
-
-
-_TEXTS = {side: _ends(side) for side in ("premise", "hypothesis")}
-
-
 def marked(shard: Shard, name: str) -> pl.DataFrame:
     """The pairs that have one mark, with no evidence."""
     if name in _AMONG_OPTIONS:
@@ -159,9 +150,42 @@ def marked(shard: Shard, name: str) -> pl.DataFrame:
         value = pl.col(column) * sign
         found = shard.shared(_compared).filter(value == value.max().over("item"))
         return found.filter(pl.col("item").is_unique()).select("pair", evidence=pl.lit(""))
-    texts = shard.shared(_TEXTS[_side(name)])
+    texts = scan(shard.files["pairs"]).select("pair", text=_side(name))
     test = _of_one_text()[name.removeprefix(OF_PREMISE)][1]
-    return texts.select(pl.col("pair").filter(test)).with_columns(evidence=pl.lit(""))
+    return texts.filter(test).select("pair", evidence=pl.lit("")).collect()
+
+
+def every_mark(shard: Shard, wanted: list[str]) -> pl.DataFrame:
+    """pair and cue, as `marked` gives them one at a time."""
+    cue, found = pl.Enum(wanted), []
+    pairs = scan(shard.files["pairs"]).select("pair", *SIDES).collect()
+    for side, prefix in (("hypothesis", ""), ("premise", OF_PREMISE)):
+        if f"{prefix}leading_space" in wanted:
+            distinct, rows = encoded(pairs[side])
+            held = _held(distinct.to_frame("text"))
+            for name, own in held.items():
+                at = np.flatnonzero(own[rows]) + pairs["pair"][0]
+                found.append(
+                    pl.DataFrame({"pair": at}).with_columns(cue=pl.lit(prefix + name, cue))
+                )
+    found += (
+        marked(shard, name).select("pair", cue=pl.lit(name, cue))
+        for name in _AMONG_OPTIONS.keys() & wanted
+    )
+    blank = pl.DataFrame(schema={"pair": pl.Int64, "cue": cue})
+    return pl.concat([blank, *found]).cast({"pair": pl.UInt32}).sort("cue", maintain_order=True)
+
+
+def _held(texts: pl.DataFrame) -> dict[str, np.ndarray]:
+    """Whether each text has each mark that any has. Most marks are in none."""
+    tests, found = {name: test for name, (_, test) in _of_one_text().items()}, {}
+    whole = texts["text"].str.join("")[0]
+    absent = {name for name, mark in MARKS.items() if mark not in whole}
+    tests = {name: test for name, test in tests.items() if name.partition("_")[2] not in absent}
+    for column in texts.select(**tests):
+        if column.any():
+            found[column.name] = column.fill_null(False).to_numpy()
+    return found
 
 
 def surface_cue(name: str, sides: Sides) -> Cue:

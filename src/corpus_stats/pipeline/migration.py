@@ -154,23 +154,25 @@ def reshape(out: Path, table: str, file: File) -> None:
 
 
 def _reshape(audit: AuditBuilder, table: str) -> None:
-    entries, workspace = audit.tables.entries, audit.tables.workspace
+    entries, workspace = audit.tables.entries.copy(), audit.tables.workspace
     for n, entry in enumerate(entries):
         if entry.table == table:
             (output,) = audit.run("Reshaping", [reshape(table, store.file_of(workspace, entry))])
             new = store.entry(workspace, output[table], table, entry.split)
             entries[n] = new.model_copy(update={"shard": entry.shard})
+    audit.tables.entries = entries
 
 
 def _from_0_1(audit: AuditBuilder) -> None:
     """It did not number shards, and listed each group's cue hits shard by shard."""
-    entries = audit.tables.entries
+    entries = audit.tables.entries.copy()
     shards = Counter(entry.split for entry in entries if entry.table == "pairs")
     seen: Counter[tuple[str, str, str | None]] = Counter()
     for n, entry in enumerate(entries):
         key = entry.table, entry.split, entry.model
         entries[n] = entry.model_copy(update={"shard": seen[key] % shards[entry.split]})
         seen[key] += 1
+    audit.tables.entries = entries
     for table in ("ngrams", "ngram_tests"):
         _reshape(audit, table)
     if not audit.settings.quick:

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import polars as pl
-
 from corpus_stats.cues import surface
 from corpus_stats.cues.shard import Shard
 from corpus_stats.kinds import Trait
@@ -15,12 +13,7 @@ from corpus_stats.workspace.tables import ShardFiles, paths, write
 
 @stage(version=1)
 def find_marks(out: Path, files: ShardFiles, names: list[str]) -> None:
-    shard, cue = Shard(paths(files), ""), pl.Enum(names)
-    found = (
-        surface.marked(shard, name).select(pl.col("pair").cast(pl.UInt32), cue=pl.lit(name, cue))
-        for name in names
-    )
-    write(pl.concat(found), out, "marks")
+    write(surface.every_mark(Shard(paths(files), ""), names), out, "marks")
 
 
 def marks(audit: AuditBuilder, split: str) -> list[File]:

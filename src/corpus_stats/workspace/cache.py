@@ -17,7 +17,15 @@ from pydantic import BaseModel
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.messages import log
 from corpus_stats.workspace import notes
-from corpus_stats.workspace.files import File, sha256, strict_stamp, sync, unchanged, write_text
+from corpus_stats.workspace.files import (
+    SMALL,
+    File,
+    sha256,
+    strict_stamp,
+    sync,
+    unchanged,
+    write_text,
+)
 
 P = ParamSpec("P")
 Facts = dict[str, Any]
@@ -147,9 +155,10 @@ def _kept(folder: Path) -> Output | None:
             return None
         stamps = {name: strict_stamp(folder / name) for name in record["files"]}
         touched = [name for name in stamps if stamps[name] != record.get("stamps", {}).get(name)]
+        doubted = {*touched, *(name for name in stamps if stamps[name][0] < SMALL)}
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return None
-    if not all(File(folder / name, record["files"][name]).intact() for name in touched):
+    if not all(File(folder / name, record["files"][name]).intact() for name in doubted):
         return None
     if touched:  # As after a copy. Once is enough to hash them.
         with suppress(CorpusStatsError):
@@ -163,8 +172,8 @@ def _publish(draft: Path, folder: Path, facts: Facts) -> Output:
     facts = json.loads(json.dumps(facts))
     record = {"files": files, "facts": facts, "check": content_key(files, facts), "stamps": stamps}
     (draft / _RECORD).write_text(json.dumps(record), encoding="utf-8")
-    for path in draft.iterdir():
-        sync(path)
+    for name in (name for name in stamps if stamps[name][0] >= SMALL):
+        sync(draft / name)
     try:
         draft.rename(folder)
     except OSError:

@@ -9,13 +9,14 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 import duckdb
 
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.workspace import store
 from corpus_stats.workspace.files import sql_folder
-from corpus_stats.workspace.manifest import Manifest
+from corpus_stats.workspace.manifest import Entry, Manifest
 
 if TYPE_CHECKING:
     import polars as pl
@@ -26,6 +27,10 @@ SQL = sql_folder()
 _NOT_VIEWS = ("queries", "setup")
 _RELATION = re.compile(r"\b(?:FROM|JOIN)\s+((?:\w+\.)?\w+)", re.IGNORECASE)
 _ABOUT_VIEWS = re.compile(r"\b(show|information_schema|duckdb_\w+|pragma\w*|query\w*|sqlite_\w+)\b")
+_READING = "hive_partitioning = false, union_by_name = true"
+_SMALL_BYTES = 500_000
+#: What each connection has, and whether as a table.
+_present: WeakKeyDictionary[Connection, dict[str, bool]] = WeakKeyDictionary()
 
 
 @functools.cache
@@ -41,9 +46,10 @@ def view_names() -> list[str]:
     return [name for name in definitions() if "." not in name]
 
 
-def relations_in(sql: str) -> list[str]:
+@functools.lru_cache(1024)
+def relations_in(sql: str) -> tuple[str, ...]:
     """What one of our own queries reads: it names each source after a FROM or a JOIN."""
-    return _RELATION.findall(re.sub("--.*", "", sql))
+    return tuple(_RELATION.findall(re.sub("--.*", "", sql)))
 
 
 def views_in(sql: str) -> list[str]:
@@ -140,7 +146,7 @@ def connect_to(
         + _setup("groups")
         + _setup("schemas")
         + 'CREATE TABLE stored.files ("table" VARCHAR, file_index UBIGINT, corpus VARCHAR, '
-        "split VARCHAR, model VARCHAR); CREATE TABLE stored.present (name VARCHAR)"
+        "split VARCHAR, model VARCHAR)"
     )
     add_views(connection, workspace, manifests, view_names() if views is None else views)
     return connection
@@ -151,46 +157,52 @@ def add_views(
     workspace: Path,
     manifests: Mapping[str, Manifest],
     views: Iterable[str],
-    computed_once: Container[str] = (),
+    computed_once: Container[str] | None = None,
 ) -> None:
-    """Add any of these views that are missing. Those in `computed_once` become tables."""
-    present = connection.execute("SELECT name FROM stored.present").fetchall()
-    for name in _with_sources(views):
-        if (name,) not in present:
-            stored = name.startswith("stored.")
-            parquet = _attach(connection, workspace, manifests, name[7:]) if stored else None
-            statement = _create(name, parquet)
-            once = name in computed_once
-            connection.execute(statement.replace("VIEW", "TABLE", 1) if once else statement)
-            connection.execute("INSERT INTO stored.present VALUES (?)", [name])
+    """Add any of these views that are missing.
+
+    With `computed_once`, for a connection that will be asked much, those that it names become
+    tables. So does all that comes from small files, where planning a query costs the most.
+    """
+    present = _present.setdefault(connection, {})
+    for name in _with_sources(view for view in views if view not in present):
+        if name in present:
+            continue
+        if name.startswith("stored."):
+            entries = _entries(workspace, manifests, name.removeprefix("stored."))
+            small = sum(entry.stamp[0] for _, entry in entries) < _SMALL_BYTES
+            parquet = _attach(connection, workspace, entries) if entries else None
+        else:
+            sources = relations_in(definitions()[name])
+            small, parquet = all(present.get(source, True) for source in sources), None
+        statement = _create(name, parquet)
+        present[name] = computed_once is not None and (small or name in computed_once)
+        connection.execute(statement.replace("CREATE VIEW", "CREATE TABLE", present[name]))
 
 
-def _attach(
-    connection: Connection, workspace: Path, manifests: Mapping[str, Manifest], table: str
-) -> str | None:
-    """Make a relation of one table's files. Paths and names go in as values, never as SQL."""
+def _entries(
+    workspace: Path, manifests: Mapping[str, Manifest], table: str
+) -> list[tuple[str, Entry]]:
     found = []
     for corpus, manifest in manifests.items():
         entries = [entry for entry in manifest.files if entry.table == table]
         store.verify(workspace, manifest.name, entries)
         found += [(corpus, entry) for entry in entries]
-    if not found:
-        return None
-    rows = [
-        {"file_index": i, "corpus": corpus, "split": e.split, "model": e.model or ""}
-        for i, (corpus, e) in enumerate(found)
-    ]
-    connection.execute(
-        "INSERT INTO stored.files SELECT $1, r.file_index, r.corpus, r.split, nullif(r.model, '') "
-        "FROM (SELECT unnest($2) AS r)",
-        [table, rows],
-    )
-    paths = [_pattern(workspace / entry.path) for _, entry in found]
-    connection.execute("USE internal")
-    relation = connection.read_parquet(paths, hive_partitioning=False, union_by_name=True)
-    relation.select("file_index, *").create_view(f"{table}_files")
-    connection.execute("USE main")
-    return f"internal.{table}_files"
+    return found
+
+
+def _attach(connection: Connection, workspace: Path, found: list[tuple[str, Entry]]) -> str:
+    """The relation of one table's files. Paths and names are values, which DuckDB itself quotes."""
+    table = found[0][1].table
+    rows = [(table, i, corpus, e.split, e.model) for i, (corpus, e) in enumerate(found)]
+    values = ", ".join(f"({', '.join(map(_constant, row))})" for row in rows)
+    connection.execute(f"INSERT INTO stored.files VALUES {values}")
+    paths = ", ".join(_constant(_pattern(workspace / entry.path)) for _, entry in found)
+    return f"(SELECT file_index, * FROM read_parquet([{paths}], {_READING}))"
+
+
+def _constant(value: object) -> str:
+    return str(duckdb.ConstantExpression(value))
 
 
 def _pattern(path: Path) -> str:
@@ -206,13 +218,12 @@ def setup_script(workspace: Path) -> str:
         f"SET VARIABLE workspace = coalesce(getvariable('workspace'), {folder});\n",
         *map(_setup, ("macros", "groups", "schemas", "shell")),
     ]
-    options = "hive_partitioning = false, union_by_name = true"
     names = _with_sources(view_names())
     with connect_to(workspace, {}, [n for n in names if n.startswith("stored.")]) as blank:
         for name in names:
             table = name.removeprefix("stored.")
             own = [] if table == name else blank.table(f"blank.{table}").columns
-            files = f"read_parquet(paths_of('{table}'), {options})"
+            files = f"read_parquet(paths_of('{table}'), {_READING})"
             columns = ", ".join(f'"{column}"' for column in ("corpus", "split", "model", *own))
             parts.append(_create(name, f"(SELECT file_index, * FROM {files})", columns))
     return "\n".join(parts)

@@ -17,6 +17,8 @@ from typing import Self
 from corpus_stats.errors import CorpusStatsError
 
 _OPEN_FILES = ("/dev", "/dev/fd", "/proc/self/fd")
+#: A cached file under this size is hashed whenever it is used, which is quicker than a sync.
+SMALL = 64_000
 _DRAFT = f".corpus-stats-{zlib.crc32(platform.node().encode()):08x}-"
 
 

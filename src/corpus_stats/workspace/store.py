@@ -15,11 +15,12 @@ from pathlib import Path
 
 from corpus_stats.errors import CorpusStatsError, listing, option, spelled
 from corpus_stats.messages import log
-from corpus_stats.workspace.files import File, stamp, write_text
+from corpus_stats.workspace.files import SMALL, File, stamp, sync, write_text
 from corpus_stats.workspace.manifest import FORMAT, Entry, Manifest
 
 #: In the migrated view of a read-only workspace, a file that names that workspace.
 STANDS_FOR = "stands-for.txt"
+_IRREPLACEABLE = ("predictions", "probes", "probe_flips")
 
 
 class DamagedError(CorpusStatsError):
@@ -100,6 +101,12 @@ def parse(path: Path, oldest: int = FORMAT) -> Manifest:
 
 
 def write(workspace: Path, manifest: Manifest) -> None:
+    """What no rerun could rebuild is put on disk first: users' predictions, and their probes."""
+    own = {model.name for model in manifest.models if model.origin == "baseline"}
+    for item in manifest.files:
+        if item.table in _IRREPLACEABLE and item.model not in own and item.stamp[0] < SMALL:
+            with suppress(OSError):  # A migrated view's files are in a read-only workspace.
+                sync(workspace / item.path)
     write_text(workspace / "corpora" / f"{manifest.name}.json", manifest.model_dump_json(indent=1))
 
 
@@ -125,7 +132,8 @@ def verify(workspace: Path, corpus: str, entries: list[Entry]) -> None:
     """Refuse files that have changed since they were written."""
     for item in entries:
         file = file_of(workspace, item)
-        if not (file.path.is_file() and (stamp(file.path) == item.stamp or file.intact())):
+        large = item.stamp[0] >= SMALL and file.path.is_file()
+        if not ((large and stamp(file.path) == item.stamp) or file.intact()):
             raise DamagedError(
                 f"The cached file {item.path} of {corpus!r} is damaged or missing. "
                 "Run that corpus again to rebuild it."

@@ -45,6 +45,10 @@ class Tables:
     workspace: Path
     entries: list[Entry] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self._indexed, self._count = self.entries, 0
+        self._index: dict[tuple[str, str, str | None], list[Entry]] = {}
+
     def add(self, table: str, split: str, files: Iterable[File], model: str | None = None) -> None:
         """Add files to a table: one, or one for each shard."""
         for shard, file in enumerate(files):
@@ -61,8 +65,16 @@ class Tables:
         self.entries = [entry for entry in self.entries if entry.table not in tables]
 
     def files(self, table: str, split: str, model: str | None = None) -> list[File]:
-        wanted = (e for e in self.entries if (e.table, e.split, e.model) == (table, split, model))
-        return [store.file_of(self.workspace, entry) for entry in wanted]
+        return [store.file_of(self.workspace, entry) for entry in self._of(table, split, model)]
+
+    def _of(self, table: str, split: str, model: str | None = None) -> list[Entry]:
+        """Entries are only ever appended, or replaced as a whole, so an index can keep up."""
+        if self._indexed is not self.entries:
+            self._indexed, self._count, self._index = self.entries, 0, {}
+        for entry in self.entries[self._count :]:
+            self._index.setdefault((entry.table, entry.split, entry.model), []).append(entry)
+        self._count = len(self.entries)
+        return self._index.get((table, split, model), [])
 
     def file(self, table: str, split: str) -> File:
         return self.files(table, split)[0]
@@ -77,9 +89,8 @@ class Tables:
     def hits(self, split: str) -> list[list[File]]:
         """Each shard's cue hits: a file for each group of cues."""
         found: list[list[File]] = [[] for _ in self.files("pairs", split)]
-        for entry in self.entries:
-            if (entry.table, entry.split) == ("cue_hits", split):
-                found[entry.shard].append(store.file_of(self.workspace, entry))
+        for entry in self._of("cue_hits", split):
+            found[entry.shard].append(store.file_of(self.workspace, entry))
         return found
 
 

@@ -31,12 +31,12 @@ def _garbled(texts: pl.Series) -> pl.Series:
     return texts.str.contains(_CONTROL) | texts.is_in(suspects.implode())
 
 
-@stage(version=1)
+@stage(version=2)
 def inspect_shard(out: Path, shard: File, examples: list[File], sides: Sequence[str]) -> None:
     garbled = pl.any_horizontal(pl.col(sides).map_batches(_garbled, pl.Boolean))
     padded = pl.col("padding") > 0 if "padding" in read(shard).collect_schema() else pl.lit(False)
     found = fingerprints(shard, examples, sides, garbled_text=garbled, padding=padded)
-    write(found.drop("label").rename({"empty": "empty_text"}), out, "inspected")
+    write(found.rename({"empty": "empty_text"}), out, "inspected")
 
 
 def _copies(rows: pl.DataFrame) -> pl.DataFrame:
@@ -76,7 +76,7 @@ def find_defects(
     rows = read(inspected).collect()
     copies = rows.filter(pl.col("texts").is_duplicated())
     flags = rows.with_columns(no_key=pl.col("key").is_null()) if is_open else rows
-    flags = flags.drop("texts", "key")
+    flags = flags.drop("texts", "key", "label")
     if "keys" in read(examples).collect_schema():
         of_items = read(examples).select(
             repeated_option="repeats",
@@ -97,13 +97,17 @@ def find_defects(
         write(_overlaps(copies, read(parts).collect()), out, "part_overlaps")
 
 
+def inspected(audit: AuditBuilder, split: str) -> list[File]:
+    """For each shard, a row for each example: its `fingerprints`, and what is wrong with it."""
+    examples, sides = audit.tables.files("examples", split), list(audit.kind.shown_sides)
+    jobs = (inspect_shard(shard, examples, sides) for shard in audit.tables.files("pairs", split))
+    return [own["inspected"] for own in audit.run(f"Inspecting {split}", jobs)]
+
+
 def add(audit: AuditBuilder) -> None:
-    tables, sides = audit.tables, list(audit.kind.shown_sides)
     for split in (info.name for info in audit.splits):
-        examples = tables.files("examples", split)
-        jobs = (inspect_shard(shard, examples, sides) for shard in tables.files("pairs", split))
-        inspected = [own["inspected"] for own in audit.run(f"Inspecting {split}", jobs)]
+        examples, parts = (audit.tables.files(table, split) for table in ("examples", "parts"))
         job = find_defects(
-            inspected, examples, tables.files("parts", split), Trait.OPEN in audit.kind.traits
+            inspected(audit, split), examples, parts, Trait.OPEN in audit.kind.traits
         )
         audit.store(f"Listing the defects of {split}", split, [job])

@@ -1,16 +1,15 @@
 """What became of every example that was read."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from corpus_stats.analyses.defects.fingerprints import fingerprints
+from corpus_stats.analyses.defects.stage import inspected
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
-from corpus_stats.workspace.tables import write
+from corpus_stats.workspace.tables import read, write
 
 
 def _repeats(hashes: pl.Series) -> pl.Series:
@@ -19,18 +18,11 @@ def _repeats(hashes: pl.Series) -> pl.Series:
     return pl.Series(ordered[1:][ordered[1:] == ordered[:-1]])
 
 
-@stage(version=6)
-def keep_ledger(
-    out: Path,
-    splits: list[list[File]],
-    examples: list[list[File]],
-    skipped: list[int],
-    sides: Sequence[str],
-) -> None:
+@stage(version=7)
+def keep_ledger(out: Path, splits: list[list[File]], skipped: list[int]) -> None:
     """A file for each split, named by its position."""
     frames = [
-        pl.concat(fingerprints(shard, own, sides) for shard in split)
-        for split, own in zip(splits, examples, strict=True)
+        read(own).select("texts", "key", "label", empty="empty_text").collect() for own in splits
     ]
     once_a_split = pl.concat(
         [frame["texts"].unique() if frames[1:] else frame["texts"].clear() for frame in frames]
@@ -57,10 +49,8 @@ def keep_ledger(
 
 def add(audit: AuditBuilder) -> None:
     tables, splits = audit.tables, audit.splits
-    shards = [tables.files("pairs", split.name) for split in splits]
-    examples = [tables.files("examples", split.name) for split in splits]
-    sides = list(audit.kind.shown_sides)
-    job = keep_ledger(shards, examples, [len(split.skipped) for split in splits], sides)
+    skipped = [len(split.skipped) for split in splits]
+    job = keep_ledger([inspected(audit, split.name) for split in splits], skipped)
     (ledger,) = audit.run("Looking for duplicates", [job])
     for i, split in enumerate(splits):
         tables.add("ledger", split.name, [ledger[str(i)]])

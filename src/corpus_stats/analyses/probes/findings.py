@@ -33,9 +33,11 @@ def findings(views: Views) -> list[Finding]:
 def _finding(kind: Kind, split: str, model: str, rows: Sequence[Row]) -> Finding:
     noun, measured = kind.example, [row for row in rows if row["uses"] is not None]
     tested = [row for row in measured if row["cue"] or row["edit"].startswith(POSITION)]
-    used = [row for row in tested if row["uses"]]
     # One place can be favoured only at the cost of the others, so they are no separate results.
-    unused = [row for row in tested if not row["uses"] and not row["edit"].startswith(POSITION)]
+    places = [row for row in tested if row["edit"].startswith(POSITION)]
+    favoured = [row for row in places if row["uses"]][:1]
+    used = [row for row in tested if row["uses"] and (row in favoured or row not in places)]
+    unused = [row for row in tested if not row["uses"] and row not in places]
     unsteady = any(row["edit"] == REORDERED and row["uses"] for row in measured)
     if used:
         badge = f"uses {joined([*dict.fromkeys(row['in_words'] for row in used)], 3)}"
@@ -46,11 +48,7 @@ def _finding(kind: Kind, split: str, model: str, rows: Sequence[Row]) -> Finding
     else:
         badge = "nothing could be shown" if tested else "no cue tested"
     # Each edit of an item asks another question, and the many edits of a pair all ask one.
-    told = (
-        used[:1]
-        if kind.one_pair
-        else [row for row in tested if row["uses"] or row["edit"] == BLIND]
-    )
+    told = used[:1] if kind.one_pair else [r for r in tested if r in used or r["edit"] == BLIND]
     sentences = [_result(kind, row) for row in told]
     sentences += _nulls(noun, [row for row in unused if row not in told], bool(used))
     if few := [row["in_words"] for row in rows if row["uses"] is None]:
@@ -139,7 +137,8 @@ def _nulls(noun: str, rows: Sequence[Row], others: bool) -> Iterator[str]:
         yield f"No effect in the cue's direction shows with {edits}."
         highs = [row["probability_high"] for row in seen]
         if None not in highs:
-            yield f"Any on its probabilities is probably under {_size(max(*highs, 0.001))}."
+            most = _size(max(*highs, 0.001))
+            yield f"On its probabilities, any such effect is probably under {most}."
         elif None not in (sizes := [row["detectable"] for row in seen]):
             low, high = (f"{100 * size:.0f}" for size in (min(sizes), max(sizes)))
             size = low if low == high else f"{low} to {high}"
