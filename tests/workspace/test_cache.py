@@ -62,7 +62,16 @@ def test_a_pipe_is_refused_as_an_input():
         job()
 
 
-def test_a_cached_file_is_hashed_again_only_when_its_stamp_differs(monkeypatch):
+def test_a_small_file_that_a_power_cut_emptied_is_made_again(monkeypatch):
+    """It is not synced, so its size and dates prove nothing."""
+    Path("mine.txt").write_text("first")
+    monkeypatch.setattr("corpus_stats.workspace.cache.strict_stamp", lambda path: [5, 0, 0, 0])
+    job().run(WORKSPACE)["copy"].path.write_bytes(bytes(5))
+    assert job().run(WORKSPACE)["copy"].path.read_text() == "first"
+
+
+def test_a_large_cached_file_is_hashed_again_only_when_its_stamp_differs(monkeypatch):
+    monkeypatch.setattr("corpus_stats.workspace.cache.SMALL", 5)
     Path("mine.txt").write_text("first")
     planned, hashed, sha256 = job(), [], files.sha256
     kept = planned.run(WORKSPACE)["copy"].path
