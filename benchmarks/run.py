@@ -1,29 +1,26 @@
-"""Time whole processes side by side, check that they agree, and print ratios and peak memory.
+"""Time corpus-stats beside plain scripts and its peers, each on the work that both do.
 
-    python benchmarks/run.py CORPUS.jsonl [--large TEN_TIMES_THAT.jsonl] [--variationist PYTHON]
+    python benchmarks/run.py CORPUS.jsonl [--large TEN_TIMES_THAT.jsonl]
+    python benchmarks/run.py --variationist PYTHON SNLI.jsonl --cleanlab PYTHON SNLI_DEV.jsonl \\
+        --inspect-dataset COMMAND MMLU_FOLDER
 
 A corpus is JSON Lines with sentence1, sentence2 and gold_label, such as SNLI's training split.
-The plain script needs Debian's wordnet-base. docs/speed.md has the method and the current figures.
+The plain script needs Debian's wordnet-base, and each peer an environment of its own.
 """
 
 import argparse
-import compileall
+import csv
 import json
 import os
-import shutil
-import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import corpus_stats
-from corpus_stats.cli.processor import avoid_slow_sorting
+from timing import HEADING, OURS, audit, faster, in_turns, show, timed, warm_up
 
 JOBS = Path(__file__).parent / "jobs"
-OURS = [sys.executable, "-m", "corpus_stats"]
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 COUNTS = """
     SELECT subset || ' ' || cue || ' ' || label AS key, n_both AS n FROM cue_stats
     WHERE cue IN ('antonym', 'negation') AND subset <> 'top_100' AND n_both > 0
@@ -31,57 +28,9 @@ COUNTS = """
     SELECT subset || ' any ' || label, n_label FROM label_shares WHERE subset <> 'top_100'"""
 
 
-@dataclass(frozen=True)
-class Timing:
-    seconds: float
-    megabytes: float
-    output: str
-
-    def __str__(self):
-        return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
-
-
-def timed(*command, fresh=None):
-    """One run. `fresh` is a workspace to delete before it."""
-    if fresh:
-        shutil.rmtree(fresh, ignore_errors=True)
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        began = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-        output.seek(0), errors.seek(0)
-        if status:
-            sys.exit(f"{command} failed:\n{errors.read()[-3000:]}")
-        megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-        return Timing(seconds, megabytes, output.read())
-
-
-def in_turns(jobs, repeats):
-    """Each job's run of median time. They take turns, since a machine's speed drifts."""
-    turns = [{name: job() for name, job in jobs.items()} for _ in range(repeats)]
-    return {
-        name: sorted((turn[name] for turn in turns), key=lambda run: run.seconds)[repeats // 2]
-        for name in jobs
-    }
-
-
-def show(job, ours, baseline, theirs, ratio):
-    print(f"| {job} | {ours} | {baseline}: {theirs} | {ratio} |", flush=True)
-
-
-def faster(job, ours, baseline, theirs):
-    show(job, ours, baseline, theirs, f"{theirs.seconds / ours.seconds:.1f} times faster")
-
-
 def agree(job, ours, theirs):
     if ours != theirs:
         sys.exit(f"{job}: the counts differ.\nours:   {ours}\ntheirs: {theirs}")
-
-
-def audit(corpus, folder, *flags, fresh=True):
-    places = ["--name", "c", "--workspace", folder, "--reports", folder / "reports"]
-    return timed(*OURS, "run", corpus, *flags, *places, fresh=fresh and folder)
 
 
 def whole_runs(corpus, scratch, repeats):
@@ -113,23 +62,47 @@ def short_commands(corpus, scratch, repeats):
         show(job, ours, "`import duckdb, polars`", imports, ratio)
 
 
-def discovery(corpus, scratch, repeats, variationist):
+def _discovering(corpus, scratch):
     folder = scratch / "discovery"
-    python = partial(timed, sys.executable)
+    return timed(sys.executable, JOBS / "discovery_only.py", corpus, folder, fresh=folder)
+
+
+def discovery(corpus, scratch, repeats):
     jobs = {
-        "ours": partial(python, JOBS / "discovery_only.py", corpus, folder, fresh=folder),
-        "theirs": partial(python, JOBS / "count_vectorizer.py", corpus),
+        "ours": partial(_discovering, corpus, scratch),
+        "theirs": partial(timed, sys.executable, JOBS / "count_vectorizer.py", corpus),
     }
     ours, theirs = in_turns(jobs, repeats).values()
     agree("Discovery", json.loads(ours.output), json.loads(theirs.output))
     faster("Discovery", ours, "`CountVectorizer`", theirs)
-    if variationist:
-        faster(
-            "Discovery",
-            ours,
-            "Variationist",
-            timed(variationist, JOBS / "variationist_pmi.py", corpus),
-        )
+
+
+def variationist(python, corpus, scratch):
+    theirs = timed(python, JOBS / "variationist_pmi.py", corpus)
+    faster("Discovery", _discovering(corpus, scratch), "Variationist", theirs)
+
+
+def cleanlab(python, corpus, scratch):
+    theirs = timed(python, JOBS / "cleanlab_labels.py", corpus, ENCODER)
+    for flags in ([], ["--encoder", ENCODER]):
+        job = " ".join(["run", *flags[:1]])
+        faster(f"`{job}`", audit(corpus, scratch / "labels", *flags), "cleanlab", theirs)
+
+
+def inspect_dataset(command, folder, scratch):
+    """Both look for repeated and garbled questions, and for skew in the answers, by subject."""
+    (data := scratch / "mmlu").mkdir()
+    with (data / "test.jsonl").open("w", encoding="utf-8") as out:
+        for path in sorted(Path(folder).glob("*.csv")):
+            for *texts, answer in csv.reader(path.read_text("utf-8").splitlines(keepends=True)):
+                item = {"question": texts[0], "choices": texts[1:], "answer": answer}
+                print(json.dumps(item | {"subject": path.stem}), file=out)
+    fields = ["--question-field", "question", "--answer-field", "answer", "--group-by", "subject"]
+    scan = [command, "scan", "mmlu", "--split", "test", *fields, "--output-dir", "found"]
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(scratch / "hub")}
+    theirs = timed(*scan, cwd=scratch, env=offline)
+    ours = audit(data / "test.jsonl", scratch / "items", "--quick")
+    faster("`run --quick` on MMLU", ours, "inspect-dataset", theirs)
 
 
 def growth(large, scratch, runs):
@@ -145,22 +118,25 @@ def growth(large, scratch, runs):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("corpus", type=Path, nargs="?")
     parser.add_argument("--large", type=Path, help="a corpus ten times the size")
-    parser.add_argument("--variationist", metavar="PYTHON", help="a Python that has Variationist")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each job")
+    peers = (variationist, cleanlab, inspect_dataset)
+    for peer in peers:
+        parser.add_argument("--" + peer.__name__.replace("_", "-"), nargs=2)
     given = parser.parse_args()
-    avoid_slow_sorting()  # As the command does, and so for the baselines too.
     with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        compileall.compile_dir(Path(corpus_stats.__file__).parent, quiet=1)  # As pip does a wheel.
-        audit("demo", scratch / "warm")  # Builds Vega's bundle.
-        print("| Job | corpus-stats | Baseline | Ratio |\n|---|---|---|---|")
-        runs = whole_runs(given.corpus, scratch, given.repeats)
-        short_commands(given.corpus, scratch, 3 * given.repeats)
-        if given.large:
-            growth(given.large, scratch, runs)
-        discovery(given.corpus, scratch, given.repeats, given.variationist)
+        warm_up(scratch := Path(folder))
+        print(HEADING)
+        if given.corpus:
+            runs = whole_runs(given.corpus, scratch, given.repeats)
+            short_commands(given.corpus, scratch, 3 * given.repeats)
+            discovery(given.corpus, scratch, given.repeats)
+            if given.large:
+                growth(given.large, scratch, runs)
+        for peer in peers:
+            if arguments := getattr(given, peer.__name__):
+                peer(*arguments, scratch)
 
 
 if __name__ == "__main__":

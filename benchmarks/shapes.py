@@ -2,7 +2,7 @@
 
     python benchmarks/shapes.py [NAME...]
 
-The words are random, with Zipf's frequencies. docs/speed.md has the current figures.
+The words are random, with Zipf's frequencies.
 """
 
 import sys
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from run import audit
+from timing import audit
 
 _VOCABULARY = 30_000
 
