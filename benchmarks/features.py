@@ -25,7 +25,10 @@ from corpus_stats.formats.writing import write_table
 
 LABELS = pl.Series(["entailment", "neutral", "contradiction"])
 READERS = ("jsonl", "json", "csv", "tsv.gz", "parquet", "xlsx")
-MODEL = "def answer(premises, hypotheses):\n    return ['neutral' if len(h) % 2 else 'entailment' for h in hypotheses]\n"
+MODEL = """
+def answer(premises, hypotheses):
+    return ["neutral" if len(text) % 2 else "entailment" for text in hypotheses]
+"""
 
 
 def export(name="pairs", **options):
