@@ -31,6 +31,8 @@ from corpus_stats.cli.usage import CORPUS, FOLDERS, PAGE, READING, usage
     --smoothing K          The add-K smoothing of the n-grams' PMI. Default: 100.
     --measure NAME...      Add lexical_distance or syntactic_distance to the pair_features view.
     --parser PIPELINE      The spaCy pipeline for syntactic_distance.
+    --encoder NAME         A Hugging Face sentence encoder, whose embeddings join the held-out
+                           models that measure bits and rank the labels to review.
     --prefect              Run as a Prefect flow.
     --dask local|ADDRESS   Run as a Prefect flow, on a local Dask cluster or the one at ADDRESS.
     {PAGE}""")
@@ -68,7 +70,8 @@ def compare(corpora: list[str], open: bool = False, **options: Any) -> None:
 
 
 @usage(f"""{CORPUS}
-    --output FILE   Ends in .jsonl, .json, .csv, .tsv, .parquet or .xlsx.
+    --output FILE   Ends in .jsonl, .json, .csv, .tsv, .parquet, .xlsx or the source's own suffix.
+                    A folder gets a copy of each source file.
     --subset ROWS   The rows to write: all (the default); counterexamples (where a cue misleads);
                     hard (where the hypothesis-only model fails); balanced (without each label's
                     most predictable rows); unleaked (without rows that leak from the training
@@ -79,8 +82,16 @@ def compare(corpora: list[str], open: bool = False, **options: Any) -> None:
     --keep SHARE    The share of rows to keep. Default: 0.7 for balanced, and 100 rows of each
                     split for suspect.
     --weights       Add a weight column that offsets the shortcuts.
-    --against hypothesis|cues|both  The shortcut for --subset balanced or --weights to weaken.
-                    Default: the hypothesis or the cues, whichever gives more of the label away.
+    --against CUE...  What --weights or --subset balanced is to weaken: a cue, such as negation or
+                    hypothesis:outside (repeatable); or hypothesis, cues or both. Default: the
+                    hypothesis or the cues, whichever gives more away. Single texts have none.
+    --strength X    The power of the weights, from 0 to 1. Default: 1 against one cue, else 0.5.
+    --delete-word WORD...  Remove a word that is irrelevant to the task. Repeatable.
+    --evaluate-on SPLIT...  Judge a repair on this labelled split, beside every test split.
+    --drop duplicates|defects...  Leave out later copies, or all that the defects view lists.
+    --shuffle-options  Reorder items' options, so that the keys are spread evenly.
+    --uniform MARK...  Remove a surface mark: leading_space, trailing_space, has_double_space,
+                    has_unusual_space or ends_full_stop. Repeatable.
     --kind KIND...  A kind of leak for --subset unleaked to drop: same_pair, swapped,
                     near_duplicate, premise or hypothesis. Repeatable. Default: the first three.
     --relabel FILE  Correct labels from a filled-in sheet of --subset suspect.
@@ -88,11 +99,11 @@ def compare(corpora: list[str], open: bool = False, **options: Any) -> None:
                     shared task's). aqua-public leaves out the sources, and aqua-unscored the
                     scores too.{FOLDERS}""")
 def export(corpus: str, output: Path, **options: Any) -> None:
-    """Write a subset of a corpus, or a repaired version.
+    """Write a subset of a corpus, or a fixed or repaired version.
 
-    A repair weakens the shortcuts, and comes with a report on whether it worked.
+    A fix lists what it changed. A repair weakens a shortcut, and says whether to keep the result.
 
-    Example: corpus-stats export mine --subset balanced --output mine-balanced.jsonl
+    Example: corpus-stats export mine --weights --output weighted.jsonl
     """
     done = api.export(corpus, output, **options)
     show_lines(done.summary)

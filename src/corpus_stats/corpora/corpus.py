@@ -240,6 +240,7 @@ def _info(name: str, shares: list[_Share], mapping: dict[str, str | None]) -> Sp
         file_parts=[(p.subject, t.items or t.rows) for p, _, t in shares if p.subject],
         columns={r: c for _, summary, _ in reversed(shares) for r, c in summary.roles.items()},
         column_order=list(dict.fromkeys(c for _, summary, _ in shares for c in summary.columns)),
+        numeric=shares[0][1].numeric,
         language_pairs=sorted({(a, b) for tally in tallies for a, b in tally.language_pairs}),
         # A bad row's own split is unknown, so it is listed under the first split of its file.
         skipped=[

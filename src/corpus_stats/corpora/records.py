@@ -57,6 +57,8 @@ class Summary:
     unit: str = "line"
     roles: dict[str, str] = field(default_factory=dict)
     columns: list[str] = field(default_factory=list)
+    #: The columns with a role that hold numbers, and not text.
+    numeric: list[str] = field(default_factory=list)
     class_names: list[str] = field(default_factory=list)
     #: By the value of the split column, or under "" where there is none.
     splits: dict[str, Tally] = field(default_factory=dict)
@@ -100,6 +102,8 @@ def read_records(
         new = [name for name in batch.frame.columns if name not in summary.columns]
         if not summary.roles:
             summary.roles = roles.choose(batch.frame, reading, context)
+            typed = (name for name, cells in batch.literal.items() if cells.all())
+            summary.numeric = [name for name in typed if name in summary.roles.values()]
         elif new:
             summary.roles = roles.later(new, summary.roles, context)
         summary.columns.extend(new)

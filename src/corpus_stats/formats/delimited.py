@@ -18,7 +18,7 @@ from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import Batch, Batches, Context, cell_bytes, in_runs, line_numbers
 
 #: Where two fit equally, the first wins: texts and decimals hold commas more often than tabs.
-_SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
+SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 _SAMPLE_BYTES = 2**18
 
 
@@ -36,7 +36,7 @@ def read(source: Source, context: Context) -> Batches:
     style = _style(sample, separator, peek(), context)
     if not (rows := _sample_rows(sample, style)):
         return
-    names = {mark: name for name, mark in _SEPARATORS.items()}
+    names = {mark: name for name, mark in SEPARATORS.items()}
     context.how["separator"] = names.get(separator, separator)
     context.how["quoting"] = "csv" if style.quoted else "none"
     layout = header.find_layout(rows, context)
@@ -49,10 +49,10 @@ def _given(context: Context) -> str | None:
     given = context.dialect.separator
     if given is None:
         return None
-    separator = {**_SEPARATORS, r"\t": "\t"}.get(given.lower(), given)
+    separator = {**SEPARATORS, r"\t": "\t"}.get(given.lower(), given)
     if len(separator) != 1 or separator in '"\r\n':
         raise CorpusStatsError(
-            f"{given!r} cannot be a separator. Give one character, or {', '.join(_SEPARATORS)}."
+            f"{given!r} cannot be a separator. Give one character, or {', '.join(SEPARATORS)}."
         )
     return separator
 
@@ -96,7 +96,7 @@ def _separator(sample: str, context: Context) -> str:
     def best_fit(separator: str) -> tuple[bool, bool, float]:
         return max(fit(Style(separator, True)), fit(Style(separator, False)))
 
-    return max(_SEPARATORS.values(), key=best_fit)
+    return max(SEPARATORS.values(), key=best_fit)
 
 
 def _style(sample: str, separator: str, blocks: decoding.Blocks, context: Context) -> Style:

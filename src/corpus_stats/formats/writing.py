@@ -3,14 +3,15 @@
 import gzip
 import io
 import json
-import shutil
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
 from corpus_stats.errors import CorpusStatsError
+from corpus_stats.formats import records
+from corpus_stats.formats.source import Source
+from corpus_stats.formats.stream import Batch
 from corpus_stats.messages import log
 from corpus_stats.workspace.files import replacing
 
@@ -31,25 +32,40 @@ def suffix_of(path: Path) -> str:
     return suffix
 
 
-def write_table(
-    frame: pl.DataFrame, path: Path, *, header: bool = True, records: list[Any] | None = None
-) -> None:
-    """Write a whole file or none. JSON is written from `records`, if there are any."""
-    suffix, packed = suffix_of(path), path.suffix.lower() == ".gz"
-    with replacing(path) as draft, draft.open("wb") as file:
-        data = io.BytesIO()
-        if records and suffix in (".json", ".jsonl"):
-            for line in [records] if suffix == ".json" else records:
-                data.write(f"{json.dumps(line, ensure_ascii=False)}\n".encode())
-        elif not header and suffix in (".csv", ".tsv"):
-            _flat(frame).write_csv(data, include_header=False, separator=",\t"[suffix == ".tsv"])
+def write_table(frame: pl.DataFrame, path: Path) -> None:
+    """Write a whole file or none."""
+    _WRITERS[suffix_of(path)](frame, data := io.BytesIO())
+    write_bytes(data.getvalue(), path)
+    warn_of_formulas(frame, path)
+
+
+def write_records(batch: Batch, path: Path, header: bool = True) -> None:
+    """As `write_table`. In a format of text, each number stays as it was typed."""
+    suffix = suffix_of(path)
+    if suffix in (".json", ".jsonl"):
+        lines = records.as_json(batch)
+        text = "\n".join(lines) if suffix == ".jsonl" else f"[{','.join(lines)}]"
+        write_bytes(f"{text}\n".encode(), path)
+    elif suffix in (".csv", ".tsv"):
+        frame = pl.DataFrame({c.name: c.alias("cell").replace("", None) for c in batch.frame})
+        if header:
+            write_table(frame, path)
         else:
-            _WRITERS[suffix](frame, data)
-        data.seek(0)
+            text = frame.write_csv(include_header=False, separator=",\t"[suffix == ".tsv"])
+            write_bytes(text.encode(), path)
+            warn_of_formulas(frame, path)
+    else:
+        write_table(records.typed(batch), path)
+
+
+def write_bytes(data: bytes, path: Path) -> None:
+    with replacing(path) as draft:
         # No name and no date in the header, so the same rows give the same bytes.
-        with gzip.GzipFile("", "wb", 6, file, mtime=0) if packed else file as stream:
-            shutil.copyfileobj(data, stream)
-    if suffix in (".csv", ".tsv") and (count := _formulas(frame)):
+        draft.write_bytes(gzip.compress(data, 6, mtime=0) if path.suffix.lower() == ".gz" else data)
+
+
+def warn_of_formulas(frame: pl.DataFrame, path: Path) -> None:
+    if Source(path).suffix in (".csv", ".tsv") and (count := _formulas(frame)):
         log.warning(
             "In %s, a spreadsheet could run %s of the cells as a formula, since they start with "
             "=, +, - or @. The text is kept exact; to open it safely, write .xlsx instead.",

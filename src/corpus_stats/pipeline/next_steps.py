@@ -1,15 +1,61 @@
 """What to do about the findings, each with its command."""
 
 import shlex
+from typing import get_args
 
 from corpus_stats import kinds
-from corpus_stats.pipeline.roles import sources_of_leaks, split_to_repair
+from corpus_stats.cues.options import POSITION
+from corpus_stats.pipeline.roles import is_for_evaluation, sources_of_leaks, split_to_repair
 from corpus_stats.report.finding import SHORTCUTS, Finding
+from corpus_stats.report.wording import joined
+from corpus_stats.settings.export import Mark
 from corpus_stats.stages.fields import is_weighted
 from corpus_stats.workspace.tables import Tables
 from corpus_stats.workspace.views import Views
 
 _MOST_STEPS = 3
+
+
+def _repair(views: Views, found: list[Finding], name: str) -> tuple[str, str] | None:
+    """Why and how, if the split that a model would learn from has a shortcut."""
+    own = [
+        f
+        for f in found
+        if f.strong and f.kind in SHORTCUTS and (f.split in (None, views.split) or not f.cue)
+    ]
+    # A benchmark is not trained on, so weights would do nothing for it.
+    if not own or (is_for_evaluation(views.split) and not kinds.of(views).one_pair):
+        return None
+    split = "" if split_to_repair(views.manifest) else f" --split {shlex.quote(views.split)}"
+    if kinds.of(views).sides.premise:
+        why = "Offset the shortcuts with a weight for each row"
+        return why, f"export {name} --weights{split} --output weighted.jsonl"
+    if not (cue := next((f.cue for f in own if f.cue), None)):
+        return None
+    if word := cue.partition(":")[2]:
+        why = f"If “{word}” has nothing to do with the task, remove it"
+        return why, f"export {name} --delete-word {shlex.quote(word)}{split} --output fixed.jsonl"
+    why = f"If {cue} has nothing to do with the task, offset it with weights"
+    return (
+        why,
+        f"export {name} --weights --against {shlex.quote(cue)}{split} --output weighted.jsonl",
+    )
+
+
+def _fix(found: list[Finding], name: str) -> tuple[str, str] | None:
+    """The fixes that change no example's meaning."""
+    cues = [
+        f.cue or f.subject.partition(" in ")[0] for f in found if f.strong and f.kind in SHORTCUTS
+    ]
+    flags = {}
+    if any(f.kind == "defects" and f.strong and f.badge != "has defects" for f in found):
+        flags["drop the duplicates"] = "--drop duplicates"
+    if any(cue.startswith(POSITION) for cue in cues):
+        flags["spread the keys evenly"] = "--shuffle-options"
+    if marks := [mark for mark in get_args(Mark) if mark in cues]:
+        flags["remove the marks that give answers away"] = " ".join(f"--uniform {m}" for m in marks)
+    command = f"export {name} {' '.join(flags.values())} --output fixed.jsonl"
+    return (joined([*flags]).capitalize(), command) if flags else None
 
 
 def findings(views: Views, found: list[Finding]) -> list[Finding]:
@@ -25,7 +71,7 @@ def findings(views: Views, found: list[Finding]) -> list[Finding]:
         f" --split {shlex.quote(str(f.split))}" for f in found if f.kind == "leakage" and f.strong
     ]
     leaky = "" if sources_of_leaks(manifest) else "".join(leaks[:1])
-    repaired = "" if split_to_repair(manifest) else f" --split {shlex.quote(views.split)}"
+    repair, fix = _repair(views, found, name), _fix(found, name)
     # Whether it applies, a word for it, why, and the command.
     steps = (
         (
@@ -52,12 +98,8 @@ def findings(views: Views, found: list[Finding]) -> list[Finding]:
             f"Evaluate without the {kind.example}s that leak from training",
             f"export {name} --subset unleaked{leaky} --output unleaked.jsonl",
         ),
-        (
-            fitted and strong & {*SHORTCUTS} and not weighted,
-            "repair",
-            "Weaken the shortcuts" + (" while keeping each label's share" if kind.one_pair else ""),
-            f"export {name} --subset balanced{repaired} --output balanced.jsonl",
-        ),
+        (fitted and not weighted and repair, "repair", *(repair or ("", ""))),
+        (fix, "fix", *(fix or ("", ""))),
         (
             (fitted and kind.one_pair) or manifest.has("model_votes"),
             "review",

@@ -25,3 +25,7 @@ def sources_of_leaks(manifest: Manifest) -> list[str]:
     names = [split.name for split in manifest.splits]
     others = [name for name in names if not is_test(name)]
     return _learned_from(names) or (others if len(others) < len(names) else [])
+
+
+def is_for_evaluation(split: str) -> bool:
+    return bool(split_named(split)) and not named_for_training(split)

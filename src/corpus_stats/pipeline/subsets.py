@@ -8,7 +8,7 @@ import duckdb
 import polars as pl
 
 from corpus_stats import kinds
-from corpus_stats.analyses.repairs.proof import COUNTEREXAMPLES, HARD
+from corpus_stats.analyses.repairs.proof import HARD
 from corpus_stats.analyses.review.stage import MODELS_NEEDED, least_likely
 from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.settings.export import Export
@@ -21,6 +21,35 @@ _SHEET_ROWS = 100
 _TOP = """
     SELECT split, pair FROM overlap_ranking JOIN subsets USING (corpus, split)
     WHERE subset = $subset AND rank <= n"""
+#: An item ranks by its option of highest overlap.
+_TOP_ITEMS = """
+    WITH items AS (
+        SELECT corpus, split, min(pair) AS pair, min(rank) AS best
+        FROM overlap_ranking JOIN stored.groups USING (corpus, split, pair)
+        GROUP BY corpus, split, example
+    ),
+    size AS (SELECT regexp_extract($subset, '^top_([0-9.]+)', 1) AS asked)
+    SELECT split, pair FROM items JOIN subsets USING (corpus, split), size
+    WHERE subset = $subset
+    WINDOW own AS (PARTITION BY split)
+    QUALIFY row_number() OVER (own ORDER BY best) <= CASE
+        WHEN subset LIKE '%pct'
+        THEN greatest(1, round(try_cast(asked AS DOUBLE) / 100 * count(*) OVER own))
+        ELSE try_cast(asked AS DOUBLE) END"""
+_COUNTEREXAMPLES = "SELECT DISTINCT split, pair FROM counterexamples WHERE cue IN $cues"
+#: The items in which a cue singles out one option, and its claim about that option is false.
+_MISLED = """
+    WITH claims AS (
+        SELECT cue, direction FROM option_cues
+        WHERE $here AND cue IN $cues AND ($named OR verdict = 'valid')
+    )
+    SELECT split, any_value(pair) AS pair
+    FROM cue_hits JOIN claims USING (cue)
+    JOIN overlap_ranking USING (corpus, split, pair)
+    JOIN stored.groups USING (corpus, split, pair)
+    GROUP BY split, example, cue
+    HAVING count(*) = 1
+        AND bool_or((label = 'correct') = (direction IS NOT DISTINCT FROM 'against'))"""
 #: What a user's condition may look at: each pair, and then the whole example that it is part of.
 _ROWS = """
     WITH fired AS (SELECT split, pair, list(cue ORDER BY cue) AS cues FROM cue_hits GROUP BY ALL),
@@ -56,13 +85,18 @@ def needs_a_full_run(manifest: Manifest, what: str, of: str = "labels") -> Corpu
     )
 
 
+def has_baselines(manifest: Manifest) -> bool:
+    return any(model.name == "hypothesis_only" for model in manifest.models)
+
+
 def require_baselines(manifest: Manifest, what: str) -> None:
-    if not any(model.name == "hypothesis_only" for model in manifest.models):
+    if not has_baselines(manifest):
         raise needs_a_full_run(manifest, what, "30 or more labelled rows, with two labels")
 
 
 def by_query(views: Views, request: Export) -> tuple[pl.DataFrame, bool]:
     """The pairs that it picks, and whether the subset is the examples that have none of them."""
+    one_pair = kinds.of(views).one_pair
     if request.subset == "hard":
         require_baselines(views.manifest, option("subset", "hard"))
         return views.frame(HARD), False
@@ -74,9 +108,10 @@ def by_query(views: Views, request: Export) -> tuple[pl.DataFrame, bool]:
             raise CorpusStatsError(
                 f"There is no cue {listing(unknown)} here. There are {listing(sorted(known), 40)}."
             )
-        cues = list(request.cue or known)
-        return views.frame(f"{COUNTEREXAMPLES} WHERE cue IN $cues", cues=cues), False
-    if not (top := views.frame(_TOP, subset=request.subset)).is_empty():
+        if one_pair:
+            return views.frame(_COUNTEREXAMPLES, cues=list(request.cue or known)), False
+        return views.frame(_MISLED, cues=list(request.cue or known), named=bool(request.cue)), False
+    if not (top := views.frame(_TOP if one_pair else _TOP_ITEMS, subset=request.subset)).is_empty():
         return top, False
     return _by_condition(views, request.subset)
 
@@ -121,7 +156,7 @@ def suspect(views: Views, splits: Sequence[SplitInfo], keep: float | None) -> pl
     kind, parts = kinds.of(views), []
     number = "pair" if kind.one_pair else f"example AS {kind.example}"
     texts = [f"{side} AS {name}" for side, name in kind.shown_sides.items()]
-    columns = _SHEET.format(", ".join([number, "pair_id", *texts]))
+    columns = _SHEET.format(", ".join(["pair_id", number, *texts]))
     for split in splits:
         own = views.on(split.name)
         labelled = own.frame("SELECT labelled FROM ledger WHERE $here").item()

@@ -82,6 +82,7 @@ class CorpusSettings(Reading, CueFile):
     cues: FilePath | None = None
     measure: Annotated[tuple[Literal["lexical_distance", "syntactic_distance"], ...], Many] = ()
     parser: str | None = None
+    encoder: str | None = None
     smoothing: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 100.0
     quick: bool = False
     shard_rows: Annotated[int, Field(gt=0)] = SHARD_ROWS
@@ -91,9 +92,10 @@ class CorpusSettings(Reading, CueFile):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.quick and (self.cue or self.measure or self.votes_column):
+        if self.quick and (self.cue or self.measure or self.votes_column or self.encoder):
             raise ValueError(
-                "quick runs the paper's measures only: drop it, or the cues, measures and votes"
+                "quick runs the paper's measures only: drop it, or the cues, measures, votes and "
+                "encoder"
             )
         gates = self.gate.model_dump(exclude_none=True).keys()
         if "max_probe_effect" in gates and not self.probe:

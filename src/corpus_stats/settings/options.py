@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypedDict
 
-from corpus_stats.settings.export import Against, Layout, Leak
+from corpus_stats.settings.export import Drop, Layout, Leak, Mark
 from corpus_stats.settings.folders import Location
 from corpus_stats.settings.reading import AnswerForm, KeyForm, MinusOne
 
@@ -63,6 +63,7 @@ class CorpusOptions(ReadingOptions, Folders, total=False):
     smoothing: float | None
     measure: Names
     parser: str | None
+    encoder: str | None
     shard_rows: int | None
     #: A cue file, or Polars expressions by name.
     cues: Location | Mapping[str, Any]
@@ -112,8 +113,14 @@ class ExportOptions(TypedDict, total=False):
     kind: Leak | Sequence[Leak] | None
     keep: float | None
     weights: bool
-    against: Against | None
+    against: Names
+    strength: float | None
+    evaluate_on: Names
     relabel: Location
+    drop: Drop | Sequence[Drop] | None
+    shuffle_options: bool
+    uniform: Mark | Sequence[Mark] | None
+    delete_word: Names
 
 
 class ExperimentOptions(Folders, total=False):

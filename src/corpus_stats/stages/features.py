@@ -1,6 +1,6 @@
 """What the linear models see of each pair. The baselines, the bits and the repairs all share it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from corpus_stats.cues.ngrams import hypothesis_ngrams, stable_hashes
 from corpus_stats.cues.shard import Shard, among
 from corpus_stats.schema import FOLDS, SIDES
 from corpus_stats.stages.builder import AuditBuilder
+from corpus_stats.stages.embed import EMBEDDED, Vectors
 from corpus_stats.stages.examples import folds_and_labels
 from corpus_stats.stages.labelled import fired_matrix
 from corpus_stats.stages.marks import marks
@@ -167,6 +168,11 @@ class Features:
     """A split's prepared shards, or some of them."""
 
     shards: list[Output]
+    #: Each shard's embeddings, where the run has an encoder.
+    vectors: Sequence[Vectors] = ()
+
+    def apart(self) -> list["Features"]:
+        return [Features([own], self.vectors[n : n + 1]) for n, own in enumerate(self.shards)]
 
     @property
     def cells(self) -> list[tuple[int, int, int]]:
@@ -195,6 +201,10 @@ class Features:
         if not isinstance(what, str):
             found = self._columns([f"cue {name}" for name in what], pairs)
             return found.with_columns(pl.col("pair") < 0).to_numpy()[:, 1:]
+        if what.startswith(EMBEDDED):
+            shards = zip(self.vectors, self._places(pairs), strict=True)
+            source = what.removeprefix(EMBEDDED)
+            return np.vstack([own.matrix(source, rows) for own, (_, rows) in shards])
         blocks = [_load(shard, what, rows) for shard, rows in self._places(pairs)]
         matrix = vstack(blocks, format="csr")
         matrix.data = matrix.data.astype(np.float32)  # Its own `astype` makes several copies.

@@ -5,7 +5,7 @@ scored by the model of the whole, as any model would be, or else kept apart from
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +14,7 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.schema import FOLDS
+from corpus_stats.stages import embed
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.features import Features, Input, sampled
 from corpus_stats.stats import linear
@@ -37,6 +38,7 @@ class Budget:
 
 
 BUDGETS = {"premise": Budget(30_000, 2, 40_000), "pair": Budget(100_000, 2, 300_000)}
+BUDGETS |= {embed.EMBEDDED + source: Budget(40_000) for source in embed.SOURCES}
 #: Long hypotheses are thinned further, to this many n-grams in all.
 _MOST_NGRAMS = 20_000_000
 _OF_NGRAMS = ("hypothesis", "pair", "blind")
@@ -91,7 +93,10 @@ def fit_baselines(
 
 
 def fitted(
-    audit: AuditBuilder, features: Features, models: dict[str, Sequence[Input]], apart: bool = False
+    audit: AuditBuilder,
+    features: Features,
+    models: Mapping[str, Sequence[Input]],
+    apart: bool = False,
 ) -> dict[str, dict[str, Fitted]]:
     """By name and then by split. A model has an input for each fold, and one for the whole.
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
-from itertools import chain, takewhile
+from itertools import takewhile
 from pathlib import Path
 
 import polars as pl
@@ -20,6 +20,7 @@ from corpus_stats.settings.base import NAMED_SOURCES
 from corpus_stats.settings.corpus import CorpusSettings
 from corpus_stats.settings.reading import Frame, Reading, ReadingWithPaths
 from corpus_stats.stages.builder import AuditBuilder
+from corpus_stats.workspace import notes
 from corpus_stats.workspace.cache import Facts, Output, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.manifest import Input, SplitInfo
@@ -100,7 +101,7 @@ class _Shards:
         rows.write_parquet(self.paths[-1], compression="snappy", statistics=False)
 
 
-@stage(version=4)
+@stage(version=5)
 def read(folder: Path, parts: list[list[_Hashed]], reading: Reading, shard_rows: int) -> Facts:
     """Read the files of one split, or those with a split column."""
     sources = [[file.source for file in part] for part in parts]
@@ -146,11 +147,19 @@ def ingest(settings: CorpusSettings, runner: Runner) -> Ingested:
         split: [outputs[group][name] for name in outputs[group].facts["shards"][value]]
         for split, (group, value) in whole.places.items()
     }
-    inputs = [
-        Input(name=file.source.title, sha256=file.content.sha256, how=corpus.how_read(summary))
-        for part, summary in zip(chain(*groups), chain(*summaries), strict=True)
-        for file in part
-    ]
+    inputs = []
+    for n, group in enumerate(groups):
+        names = {value: split for split, (own, value) in whole.places.items() if own == n}
+        for part, summary in zip(group, summaries[n], strict=True):
+            how, splits = (
+                corpus.how_read(summary),
+                {value: names[value] for value in summary.splits},
+            )
+            for file in part:
+                title, sha256 = file.source.title, file.content.sha256
+                inputs.append(Input(name=title, sha256=sha256, how=how, splits=splits))
+                if isinstance(file.source, Source):
+                    notes.remember_place(runner.workspace, sha256, title, file.source.path)
     return Ingested(
         whole.splits,
         shards,

@@ -37,6 +37,8 @@ class Labelled:
     examples: np.ndarray | None = None
     #: Where an example's rows compete, as an item's options do: the label of a right one.
     correct: int | None = None
+    #: Each row's part, counted from 0, where the split has parts.
+    parts: np.ndarray | None = None
 
     @cached_property
     def unit(self) -> np.ndarray:
@@ -50,19 +52,25 @@ class Labelled:
         """Each unit's first row."""
         return np.flatnonzero(np.diff(self.unit, prepend=-1))
 
-    @property
+    @cached_property
+    def part(self) -> np.ndarray:
+        """Each unit's part."""
+        return np.zeros(len(self.firsts), int) if self.parts is None else self.parts[self.firsts]
+
+    @cached_property
     def strata(self) -> np.ndarray:
-        """Each unit's label. An item's is the place of its answer, among so many options."""
-        if self.correct is None:
-            return self.labels
-        unit, sizes = self.unit, np.bincount(self.unit)
-        right, place = np.flatnonzero(self.labels == self.correct), np.zeros_like(sizes)
-        place[unit[right]] = right - self.firsts[unit[right]]
-        return np.unique(sizes * sizes.max() + place, return_inverse=True)[1]
+        """Each unit's label within its part. An item's is its answer's place among so many."""
+        unit, own = self.unit, self.labels
+        if self.correct is not None:
+            sizes, right = np.bincount(unit), np.flatnonzero(self.labels == self.correct)
+            own = sizes * sizes.max()
+            own[unit[right]] += right - self.firsts[unit[right]]
+        return np.unique(self.part * (own.max() + 1) + own, return_inverse=True)[1]
 
     def only(self, rows: np.ndarray) -> "Labelled":
         labels, groups, examples = self.labels[rows], self.groups[rows], self.unit[rows]
-        return replace(self, labels=labels, groups=groups, examples=examples)
+        parts = None if self.parts is None else self.parts[rows]
+        return replace(self, labels=labels, groups=groups, examples=examples, parts=parts)
 
     def folds(self, rng: np.random.Generator) -> np.ndarray:
         """New folds, which no group spans."""

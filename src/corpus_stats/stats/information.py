@@ -5,7 +5,7 @@ saw its group. The model is first calibrated: overconfidence would count as nega
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -63,6 +63,31 @@ def best_inverse_temperature(held_out: list[tuple[LogProbabilities, np.ndarray]]
         loss, bounds=(0, _MOST_INVERSE_TEMPERATURE), method="bounded", options=options
     )
     return round(float(best.x), 3) if best.fun < loss(0) else 0.0
+
+
+def pooled(members: Sequence[LogProbabilities], weights: Sequence[float]) -> LogProbabilities:
+    """Several models as one, which departs from the shares by their weighted sum."""
+    log_ratio = sum(w * own.log_ratio for w, own in zip(weights, members, strict=True))
+    return LogProbabilities(members[0].prior, np.asarray(log_ratio))
+
+
+def best_weights(members: Sequence[LogProbabilities], labels: np.ndarray) -> list[float]:
+    """An inverse temperature for each model, under which together they fit held-out labels best."""
+    from scipy.optimize import minimize
+
+    if len(members) == 1:
+        return [best_inverse_temperature([(members[0], labels)])]
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        found, own = pooled(members, [*weights]).calibrated(1), (np.arange(len(labels)), labels)
+        errors = np.exp(found)
+        errors[own] -= 1
+        slopes = [(errors * member.log_ratio).sum() for member in members]
+        return -found[own].mean(), np.array(slopes) / len(labels)
+
+    bounds = [(0, _MOST_INVERSE_TEMPERATURE)] * len(members)
+    best = minimize(loss, np.zeros(len(members)), jac=True, bounds=bounds, method="L-BFGS-B")
+    return [round(float(weight), 3) for weight in best.x]
 
 
 def in_blocks(rows: np.ndarray, n_labels: int) -> Iterator[np.ndarray]:

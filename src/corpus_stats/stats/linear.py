@@ -20,6 +20,8 @@ _ONE_PASS = 250_000
 _NEVER = -1e4
 #: Naive Bayes trusts a feature as if this many more twos of its rows had disagreed on the label.
 _DOUBT = 4.0
+#: The inverse penalty on embeddings, times their number of columns.
+_EMBEDDINGS_C = 2.0
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ def fit(
     least: int = 1,
     steps: int = 500_000,
 ) -> Linear:
-    """A model of two or more labels, from a few true-or-false columns or many sparse ones.
+    """A model of two or more labels, from true-or-false columns, embeddings or sparse counts.
 
     Sparse features on fewer than `least` rows are ignored, and about `steps` rows are visited.
     """
@@ -109,9 +111,11 @@ def fit(
         times = np.bincount(features.indices, minlength=1)
         columns = np.flatnonzero(times >= least).astype(np.int32)
         features = features[:, columns]
-    if n_labels > MANY_LABELS:
+    if isinstance(features, np.ndarray) and features.dtype != bool:
+        fitted = _of_embeddings(features, labels, weights)
+    elif n_labels > MANY_LABELS:
         return _naive_bayes(columns, csr_array(features), labels, weights, shares, seen)
-    if dense or not len(columns):
+    elif dense or not len(columns):
         values = features if dense else csr_array(features).toarray() > 0
         fitted = _multinomial(values, labels, weights)
     else:
@@ -141,6 +145,18 @@ def _against_rest(
     ).fit(features, labels, sample_weight=weights)
     fitted = np.vstack([model.coef_.T, model.intercept_]).astype(np.float32)
     return np.hstack([-fitted, fitted]) if len(model.classes_) == 2 else fitted
+
+
+def _of_embeddings(vectors: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Logistic regression on standardised columns. The last row is the intercepts."""
+    from sklearn.linear_model import LogisticRegression
+
+    mean, spread = vectors.mean(axis=0), vectors.std(axis=0).clip(1e-6)
+    model = LogisticRegression(C=_EMBEDDINGS_C / vectors.shape[1], tol=1e-3, max_iter=1000)
+    model.fit((vectors - mean) / spread, labels, weights)
+    slopes = (model.coef_ / spread).T
+    fitted = np.vstack([slopes, model.intercept_ - mean @ slopes]).astype(np.float32)
+    return np.hstack([np.zeros_like(fitted), fitted]) if len(model.classes_) == 2 else fitted
 
 
 def _multinomial(fired: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:

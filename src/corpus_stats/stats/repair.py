@@ -1,4 +1,7 @@
-"""Two ways to weaken a shortcut that keep each label's share: dropping units, or weighing them."""
+"""Two ways to weaken what a model finds: dropping units, or weighing them.
+
+Both keep the share of each label in each part.
+"""
 
 from collections.abc import Callable
 
@@ -38,10 +41,38 @@ def balanced(
 def weights(matrix: Matrix, rows: Labelled, keep: np.ndarray, each: Each = map) -> np.ndarray:
     """p(label) / p(label | shortcut) for each kept unit, and 0 for the rest.
 
-    They are clipped, and then rescaled so that each label's add up to its count.
+    They are clipped, and then rescaled.
     """
-    folds, strata = rows.folds(np.random.default_rng(0)), rows.strata
+    folds = rows.folds(np.random.default_rng(0))
     bits = by_folds(matrix, rows, keep[rows.unit].astype(float), folds, each).bits
-    raw = np.exp2(np.minimum(-bits, np.log2(HEAVIEST))) * keep
-    scale = np.bincount(strata, keep) / np.bincount(strata, raw).clip(1e-300)
-    return np.asarray(raw * scale[strata])
+    return rescaled(np.exp2(np.minimum(-bits, np.log2(HEAVIEST))) * keep, rows.strata)
+
+
+def rescaled(weights: np.ndarray, strata: np.ndarray) -> np.ndarray:
+    """So that each stratum's add up to its number of units that have any."""
+    scale = np.bincount(strata, weights > 0) / np.bincount(strata, weights).clip(1e-300)
+    return np.asarray(weights * scale[strata])
+
+
+def softened(weights: np.ndarray, strength: float, strata: np.ndarray) -> np.ndarray:
+    return rescaled(weights**strength * (weights > 0), strata)
+
+
+def shuffled(weights: np.ndarray, strata: np.ndarray) -> np.ndarray:
+    """The control: the same weights in each stratum, given out at random."""
+    found, drawn = np.empty_like(weights), np.random.default_rng(0).random(len(weights))
+    found[np.argsort(strata, kind="stable")] = weights[np.lexsort((drawn, strata))]
+    return found
+
+
+def by_part(matrix: Matrix, rows: Labelled) -> Matrix:
+    """Each feature twice: for the split, and for its row's part, whose shortcut may differ."""
+    from scipy import sparse
+
+    if rows.parts is None:
+        return matrix
+    pooled = sparse.csr_array(matrix, dtype=np.float32)
+    crossed = np.repeat(rows.parts, np.diff(pooled.indptr)).astype(np.int64) * pooled.shape[1]
+    used, columns = np.unique(crossed + pooled.indices, return_inverse=True)
+    parts = pooled.data, columns.astype(np.int32), pooled.indptr
+    return sparse.hstack([pooled, sparse.csr_array(parts, (len(rows.labels), len(used)))], "csr")

@@ -36,6 +36,8 @@ class Input(Record):
     sha256: str
     #: What was detected or given, in words: format, encoding, separator, quoting, header, columns.
     how: dict[str, str] = {}
+    #: The split that each value of its split column went to. Without that column, the value is "".
+    splits: dict[str, str] = {}
 
 
 class SplitInfo(Record):
@@ -47,6 +49,8 @@ class SplitInfo(Record):
     columns: dict[str, str] = {}
     #: All the file's columns, in its order.
     column_order: list[str] = []
+    #: The columns with a role that the file stores as numbers, and not as text.
+    numeric: list[str] = []
     #: The distinct ISO 639-3 (premise, hypothesis) languages, where the file states them.
     language_pairs: list[tuple[str, str]] = []
     #: Rows left out under --skip-bad-rows: file, line and reason.

@@ -17,13 +17,14 @@ BROKEN = {
 }
 _MOST_OVERLAPS, _MUCH = 3, 0.01
 #: An example goes by its id or else its position: in its part, if that is one run of the split.
-NAMED = """
-    WITH named AS (
+IDS = """
         SELECT corpus, split, example, part, pair, coalesce(example_id, CASE
             WHEN max(example) OVER own - min(example) OVER own < count(part) OVER own
             THEN part || '#' || (example - min(example) OVER own) ELSE '#' || example END) AS id
         FROM examples WHERE corpus = $corpus
-        WINDOW own AS (PARTITION BY split, part)
+        WINDOW own AS (PARTITION BY split, part)"""
+NAMED = f"""
+    WITH named AS ({IDS}
     )
     SELECT d.*, own.id, own.part, own.pair, other.id AS other_id, other.part AS other_part
     FROM defects AS d

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.schema import FOLDS
-from corpus_stats.stages import features
+from corpus_stats.stages import embed, features
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.examples import grouped_labels
 from corpus_stats.stages.features import Features, Input, sampled
@@ -23,47 +23,65 @@ SOURCES = ("hypothesis", "premise", "overlap", "cues", "pair")
 #: One temperature needs no more held-out pairs than this.
 _ENOUGH_TO_CALIBRATE = 30_000
 _LABELLED = pl.col("label") >= 0
+#: The pool of every source's models, which ranks the labels to review.
+_REVIEW = "review"
 
 
-@stage(version=2)
-def calibrate(out: Path, training: Features, models: Fitted, n_labels: int) -> Facts:
+def _held_out(
+    models: Fitted, features: Features, keep: pl.Expr, pairs: np.ndarray, n_labels: int
+) -> information.LogProbabilities:
+    """What a model makes of `pairs`, which are those that `keep` picks."""
+    prior, log_ratio = np.zeros((2, len(pairs), n_labels))
+    for rows, model, matrix in models.blocks(features, keep):
+        found = information.log_probabilities_of(model, matrix)
+        at = np.searchsorted(pairs, rows["pair"].to_numpy())
+        prior[at], log_ratio[at] = found.prior, found.log_ratio
+    return information.LogProbabilities(prior, log_ratio)
+
+
+@stage(version=3)
+def calibrate(out: Path, training: Features, models: list[Fitted], n_labels: int) -> Facts:
     most = min(_ENOUGH_TO_CALIBRATE, information.MOST_SCORES // n_labels)
     keep = _LABELLED & sampled(math.ceil(sum(n for _, _, n in training.cells) / most))
-    held_out = [
-        (information.log_probabilities_of(model, matrix), rows["label"].to_numpy())
-        for rows, model, matrix in models.blocks(training, keep)
-    ]
-    return {"inverse_temperature": information.best_inverse_temperature(held_out)}
+    pairs, labels = (own.to_numpy() for own in training.table(keep)["pair", "label"])
+    members = [_held_out(own, training, keep, pairs, n_labels) for own in models]
+    return {"weights": information.best_weights(members, labels)}
 
 
-@stage(version=2)
+@stage(version=3)
 def inform_pairs(
     out: Path,
     shard: Features,
-    models: dict[str, tuple[Fitted, float]],
+    models: dict[str, Fitted],
+    pools: dict[str, dict[str, float]],
     labels: list[str],
     shares: list[float],
 ) -> None:
-    """One shard's pointwise information, and what the model of the whole pair makes of it.
+    """One shard's pointwise information, and what all the models together make of each label.
 
     It counts from `shares`, the split's own of each label, and so cannot exceed their entropy.
     """
-    pairs = shard.table(_LABELLED)["pair"]
-    bits = {source: np.zeros(len(pairs)) for source in SOURCES}
-    likeliest, given = np.zeros(len(pairs), int), np.zeros(len(pairs))
-    prior = np.log(np.clip(shares, 1e-12, 1))
-    for source, (own, inverse_temperature) in models.items():
-        for rows, model, matrix in own.blocks(shard, _LABELLED):
-            found, label = information.log_probabilities_of(model, matrix), rows["label"].to_numpy()
-            found = replace(found, prior=np.broadcast_to(prior, found.prior.shape))
-            at = np.searchsorted(pairs.to_numpy(), rows["pair"].to_numpy())
-            bits[source][at] = found.bits(label, inverse_temperature)
-            if source == "pair":
-                likeliest[at] = found.calibrated(inverse_temperature).argmax(axis=1)
-                given[at] = np.exp(prior)[label] * 2 ** bits[source][at]
-    columns = {f"from_{source}": column for source, column in bits.items()}
-    suggested = pl.Series(labels).gather(likeliest)
-    frame = pl.DataFrame({"pair": pairs, **columns, "suggested": suggested, "p_label": given})
+    table, prior = shard.table(_LABELLED), np.log(np.clip(shares, 1e-12, 1))
+    pairs, label = table["pair"].to_numpy(), table["label"].to_numpy()
+    bits = {source: np.zeros(len(pairs)) for source in (*SOURCES, _REVIEW)}
+    likeliest = np.zeros(len(pairs), int)
+    for at in information.in_blocks(np.arange(len(pairs)), len(labels)):
+        keep = _LABELLED & pl.col("pair").is_between(pairs[at[0]], pairs[at[-1]])
+        found = {
+            n: _held_out(own, shard, keep, pairs[at], len(labels)) for n, own in models.items()
+        }
+        for name, weights in pools.items():
+            pool = information.pooled([found[member] for member in weights], [*weights.values()])
+            pool = replace(pool, prior=np.broadcast_to(prior, pool.prior.shape))
+            bits[name][at] = pool.bits(label[at], float(any(weights.values())))
+            if name == _REVIEW:
+                likeliest[at] = pool.calibrated(1).argmax(axis=1)
+    frame = table.select(
+        "pair",
+        **{f"from_{source}": bits[source] for source in SOURCES},
+        suggested=pl.Series(labels).gather(likeliest),
+        p_label=np.exp(prior)[label] * 2 ** bits[_REVIEW],
+    )
     write(frame, out, "information")
 
 
@@ -98,23 +116,33 @@ def add(audit: AuditBuilder) -> None:
     prepared, tables, labels = features.prepared(audit), audit.tables, audit.labels
     if not prepared[training].can_be_fitted:
         return
-    inputs: dict[str, Sequence[Input]] = {
-        source: [what] * (FOLDS + 1) for source, what in inputs_of(audit).items()
+    inputs = inputs_of(audit)
+    members = {source: [source] for source in inputs}
+    if audit.settings.encoder:
+        vectors = embed.embedded(audit, audit.settings.encoder)
+        prepared = {split: replace(own, vectors=vectors[split]) for split, own in prepared.items()}
+        for source in (source for source in embed.SOURCES if source in members):
+            members[source].append(name := embed.EMBEDDED + source)
+            inputs[name] = name
+    by_fold = {name: [what] * (FOLDS + 1) for name, what in inputs.items()}
+    models = fitted(audit, prepared[training], by_fold, apart=True)
+    pooled = members | {_REVIEW: list(inputs)}
+    jobs = (
+        calibrate(prepared[training], [models[name][training] for name in own], len(labels))
+        for own in pooled.values()
+    )
+    pools = {
+        name: dict(zip(own, done.facts["weights"], strict=True))
+        for (name, own), done in zip(pooled.items(), audit.run("Calibrating", jobs), strict=True)
     }
-    models = fitted(audit, prepared[training], inputs, apart=True)
-    jobs = (calibrate(prepared[training], own[training], len(labels)) for own in models.values())
-    calibrations = dict(zip(models, audit.run("Calibrating", jobs), strict=True))
     for split, own in prepared.items():
         _, label, n = np.array(own.cells).T
         shares = (np.bincount(label, n, len(labels)) / n.sum()).round(12).tolist()
-        here = {
-            name: (models[name][split], calibrations[name].facts["inverse_temperature"])
-            for name in models
-        }
-        jobs = (inform_pairs(Features([shard]), here, labels, shares) for shard in own.shards)
+        here = {name: by_split[split] for name, by_split in models.items()}
+        jobs = (inform_pairs(shard, here, pools, labels, shares) for shard in own.apart())
         audit.store(f"Measuring the information in {split}", split, jobs)
         pairs, group_files = (tables.files(table, split) for table in ("information", "groups"))
         # Without a premise, the model of the whole pair serves only to review it.
-        shown = [source for source in models if source != "pair" or audit.kind.sides.premise]
+        shown = [source for source in members if source != "pair" or audit.kind.sides.premise]
         job = sum_information(pairs, group_files, tables.file("ranking", split), labels, shown)
         audit.store(f"Adding up the information in {split}", split, [job])

@@ -27,14 +27,14 @@ _ODDS = (
 
 def _by_label(fired: sparse.csr_array, version: Version, weights: np.ndarray) -> sparse.csr_array:
     """The weight in each cell of cues by labels."""
-    cells = (np.arange(len(weights)), version.labels)
+    cells = (np.arange(len(weights)), version.split.rows.labels)
     return sparse.csr_array(fired.T @ sparse.csr_array((weights, cells)))
 
 
 def _cells(fired: sparse.csr_array, split: Split, version: Version) -> pl.DataFrame:
     """A row for each cue and each label that it occurs with, in weighted counts."""
     weights = version.weights[split.rows.unit]
-    totals = np.bincount(version.labels, weights)
+    totals = np.bincount(version.split.rows.labels, weights)
     both, squares = (_by_label(fired, version, weights**power) for power in (1, 2))
     cue, label = both.nonzero()
     n_cue, all_squares, rate = both.sum(axis=1)[cue], squares.sum(axis=1)[cue], totals / sum(totals)
@@ -62,7 +62,7 @@ def odds_ratios(views: Views, split: Split, versions: Sequence[Version]) -> pl.D
     for cue, fired in zip(cues, np.asarray(split.matrix(cues)).T, strict=True):
         for version in versions if targets.get(cue) in views.labels else ():
             weights = version.weights[split.rows.unit]
-            labelled = version.labels == views.labels.index(targets[cue])
+            labelled = version.split.rows.labels == views.labels.index(targets[cue])
             counts = (weights @ rows for rows in (weights > 0, fired, labelled, fired & labelled))
             cells.append((version.name, cue, targets[cue], *(round(n, 6) for n in counts)))
     if not cells:

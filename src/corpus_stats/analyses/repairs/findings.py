@@ -1,86 +1,98 @@
-"""What a proof shows, in sentences. Where a repair did not help, they say so."""
-
-from collections.abc import Sequence
+"""What a proof shows, in sentences. A loss is called one, and no badge is both good and bad."""
 
 from corpus_stats import kinds
-from corpus_stats.analyses.repairs.proof import Compared, Proof
-from corpus_stats.analyses.repairs.versions import ORIGINAL, RANDOM, RESULT
+from corpus_stats.analyses.repairs.proof import AIMED, Compared, Proof, Score
+from corpus_stats.analyses.repairs.versions import ORIGINAL, RANDOM, RESULT, SHUFFLED
 from corpus_stats.report import wording
 from corpus_stats.report.finding import Finding
 
 #: A source that gains fewer bits than this has not become a shortcut.
 _FEW_BITS = 0.01
-_PARTS = {"counterexamples": "counterexamples", "hard": "hard subset"}
+_CONTROLS = {RANDOM: "a random subset of the same size", SHUFFLED: "the same weights shuffled"}
+NEW, WEAKER, UNCLEAR = "new shortcut", "weaker", "no clear change"
+_BAD = (NEW, "loss", "mostly remains")
 
 
-def direction(figure: Compared, other: str) -> int:
-    """1 or -1 where the 95% interval puts the result above or below the other version, else 0."""
-    low, high = figure.gains.get(other, figure.gains[ORIGINAL]).interval()
-    return 0 if low is None or high is None else (low > 0) - (high < 0)
+def direction(figure: Compared, level: float = 0.95, control: bool = True) -> int:
+    """1 or -1 where the intervals put the result above or below the other versions, else 0."""
+    others = figure.gains if control else [ORIGINAL]
+    intervals = (figure.gains[other].interval(level) for other in others)
+    moves = {0 if a is None or b is None else (a > 0) - (b < 0) for a, b in intervals}
+    return moves.pop() if len(moves) == 1 else 0
 
 
-def _three(figure: Compared, form: str) -> str:
+def change(score: Score, level: float = 0.95) -> int:
+    """A gain must beat the control too. A loss is a loss, whatever the control does."""
+    if direction(score.figure, level, control=False) < 0:
+        return -1
+    return max(direction(score.figure, level), 0)
+
+
+def where(score: Score, proof: Proof, kind: kinds.Kind) -> str:
+    """What follows "accuracy"."""
+    test, noun = score.test + " (by folds)" * (score.test == proof.split), f"{kind.example}s"
+    cues = "cue" + "s" * (sum(target.valid for target in proof.aim.targets) > 1)
+    return {
+        "all": f"on {test}",
+        "hard": f"on the hard {noun} of {test}",
+        "independent": f"on {test} with the {cues} made independent of the {kind.answer}",
+        "against": f"on the counterexamples to {score.cue} in {test}",
+        "holds": f"where {score.cue} holds in {test}",
+        "labels": f"with {score.cue} in {test}, as a mean over labels",
+    }[score.of]
+
+
+def _said(figure: Compared, form: str) -> str:
     shown = {name: format(value, form) for name, value in figure.values.items()}
-    if RANDOM not in shown:
-        return f"{shown[ORIGINAL]} before, and {shown[RESULT]} after."
-    control = f"{shown[RANDOM]} for a random subset of the same size"
-    return f"{shown[ORIGINAL]} before, {shown[RESULT]} after, and {control}."
+    said = [f"{shown[ORIGINAL]} before", f"{shown[RESULT]} after"]
+    said += [f"{shown[name]} for {words}" for name, words in _CONTROLS.items() if name in shown]
+    return f"{wording.joined(said)}."
 
 
-def _finding(badge: str, subject: str, sentence: str, bad: bool) -> Finding:
-    return Finding(badge, subject, sentence, strong=bad, kind="repair")
+def _finding(badge: str, subject: str, sentence: str) -> Finding:
+    return Finding(badge, subject, sentence, strong=badge in _BAD, kind="repair")
 
 
-def _bits(proof: Proof, aims: Sequence[str], kind: kinds.Kind) -> list[Finding]:
+def source_name(source: str, proof: Proof, kind: kinds.Kind) -> str:
+    if source == AIMED:
+        return f"cue{'s' * bool(proof.aim.targets[1:])} aimed at"
+    return kind.sources[source]
+
+
+def of_bits(proof: Proof, kind: kinds.Kind) -> list[Finding]:
     found = []
     for source, bits in proof.bits.items():
-        subject, sentence = f"Bits in the {kind.sources[source]}", _three(bits, "z.3f")
-        moves = {direction(bits, other) for other in (ORIGINAL, RANDOM)}
-        if source != "pair" and moves == {1} and bits.gains[ORIGINAL].value >= _FEW_BITS:
-            found.append(
-                _finding("new shortcut", subject, f"{sentence} The repair added some.", True)
-            )
-        elif source in aims:
-            fell = moves == {-1}
-            found.append(_finding("lower" if fell else "did not help", subject, sentence, not fell))
+        subject, move = f"Bits in the {source_name(source, proof, kind)}", direction(bits)
+        if move > 0 and bits.gains[ORIGINAL].value >= _FEW_BITS:
+            found.append(_finding(NEW, subject, f"{_said(bits, 'z.3f')} The repair added some."))
+        elif source in (*proof.aim.sources, AIMED):
+            found.append(_finding(WEAKER if move < 0 else UNCLEAR, subject, _said(bits, "z.3f")))
+    if named := [f"{cue} for {label}" for cue, label, *_ in proof.new_cues.iter_rows()]:
+        sentence = f"These favour a label now, and did not before: {wording.joined(named, 3)}."
+        found.append(_finding(NEW, "New cues", sentence))
     return found
 
 
-def _new_cues(proof: Proof) -> Finding:
-    named = [f"{cue} for {label}" for cue, label in proof.new_cues["cue", "label"].iter_rows()]
-    if not named:
-        return _finding("none", "New cues", "No cue or n-gram has come to favour a label.", False)
-    sentence = f"These favour a label now, and did not before: {wording.joined(named, 3)}."
-    return _finding("new shortcut", "New cues", sentence, True)
-
-
-def _accuracies(proof: Proof, kind: kinds.Kind) -> list[Finding]:
-    if not proof.accuracy:
-        return []
-    where = proof.tested_on or f"the original {kind.example}s, by folds"
-    whole = "-".join(kind.sources["pair"].capitalize().split()) + " accuracy"
-    overall = proof.accuracy["pair", "all"]
-    move = direction(overall, ORIGINAL)
-    badge = ("no clear change", "higher", "lower")[move]
-    found = [_finding(badge, f"{whole} on {where}", _three(overall, ".1%"), move < 0)]
-    for part, name in _PARTS.items():
-        if figure := proof.accuracy.get(("pair", part)):
-            helped = direction(figure, ORIGINAL) == direction(figure, RANDOM) == 1
-            badge = "helped" if helped else "did not help"
-            found.append(_finding(badge, f"On its {name}", _three(figure, ".1%"), not helped))
-    partial, side = proof.accuracy["hypothesis", "all"], kind.sides.hypothesis
-    before, after = (partial.values[name] - proof.majority for name in (ORIGINAL, RESULT))
+def _partial(score: Score, proof: Proof, kind: kinds.Kind) -> Finding:
+    figure, majority = score.figure, proof.majority[score.test]
+    before, after = (figure.values[name] - majority for name in (ORIGINAL, RESULT))
     blind = "The commonest label" if "majority" in kind.baselines else "Chance"
-    sentence = f"{_three(partial, '.1%')} {blind} scores {proof.majority:.1%}."
-    fell = direction(partial, ORIGINAL) == direction(partial, RANDOM) == -1
-    remains = after > max(before / 2, 0.02)
-    if remains:
+    sentence = f"{_said(figure, '.1%')} {blind} scores {majority:.1%}."
+    badge = WEAKER if direction(figure) < 0 else UNCLEAR
+    if after > max(before / 2, 0.02):
+        badge = "mostly remains"
         sentence += " A model of the result still learns most of this shortcut."
-    badge = "mostly remains" if remains else "lower" if fell else "no clear fall"
-    subject = f"{side.capitalize()}-only accuracy on {where}"
-    return [*found, _finding(badge, subject, sentence, remains)]
+    subject = f"{kind.sides.hypothesis.capitalize()}-only accuracy on {score.test}"
+    return _finding(badge, subject, sentence)
 
 
-def findings(proof: Proof, aims: Sequence[str], kind: kinds.Kind) -> list[Finding]:
-    """`aims` are the sources whose bits the repair set out to lower."""
-    return [*_bits(proof, aims, kind), _new_cues(proof), *_accuracies(proof, kind)]
+def findings(proof: Proof, kind: kinds.Kind) -> list[Finding]:
+    """The cues behind a broad aim are too many for sentences, and are left to the table."""
+    found = []
+    for score in proof.scores:
+        if score.of == "partial":
+            found.append(_partial(score, proof, kind))
+        elif score.of != "worst" and not (score.cue and proof.aim.sources):
+            badge, subject = (UNCLEAR, "gain", "loss")[change(score)], where(score, proof, kind)
+            found.append(_finding(badge, f"Accuracy {subject}", _said(score.figure, ".1%")))
+    return found + of_bits(proof, kind)

@@ -1,31 +1,42 @@
-"""Measure a repair beside the original and a random subset, with new models on new folds."""
+"""Measure a repair beside the original and a control, with new models on new folds."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import polars as pl
 
+from corpus_stats import kinds
 from corpus_stats.analyses.repairs import associations
 from corpus_stats.analyses.repairs.split import Split, compact
+from corpus_stats.analyses.repairs.targets import Target
 from corpus_stats.analyses.repairs.versions import RESULT, Version
-from corpus_stats.corpora.splits import is_test
 from corpus_stats.messages import progress
 from corpus_stats.stages.fitting import BUDGETS, Budget
-from corpus_stats.stats import groups, held_out
+from corpus_stats.stats import groups, held_out, raking
 from corpus_stats.workspace.views import Views
 
 #: The models of a proof see about this many of a split's pairs, which bounds time and memory.
 MOST_PAIRS = 100_000
 #: The repairs draw their folds from the seed 0.
 _NEW_FOLDS = 1
-#: The sources whose models' accuracy is reported.
-_TESTED = ("pair", "hypothesis")
-#: The pairs on which a shortcut fails, as `export` picks them too.
-COUNTEREXAMPLES = "SELECT DISTINCT split, pair FROM counterexamples"
+#: The source of bits that is made of the cues aimed at.
+AIMED = "aimed"
 HARD = """
     SELECT split, pair FROM answers JOIN stored.examples USING (corpus, split, example)
     WHERE answers.model = 'hypothesis_only' AND credit < 1"""
+#: What an accuracy is of. `partial` is that of the hypothesis-only model, on all.
+Slice = Literal["all", "partial", "hard", "independent", "against", "holds", "labels", "worst"]
+
+
+@dataclass(frozen=True)
+class Aim:
+    #: The sources of information that are to hold less. None, where cues were named.
+    sources: Sequence[str]
+    targets: Sequence[Target]
+    #: The splits to test models on. The repaired split itself is tested by folds.
+    tests: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -39,18 +50,24 @@ class Compared:
 
 
 @dataclass(frozen=True)
+class Score:
+    test: str
+    of: Slice
+    cue: str | None
+    figure: Compared
+
+
+@dataclass(frozen=True)
 class Proof:
     split: str
-    #: Where accuracy is measured. Without another split, it is on this one, by folds.
-    tested_on: str | None
+    aim: Aim
     versions: list[Version]
     #: The share of the split that the models saw.
     sampled: float
     bits: dict[str, Compared]
-    #: By the model's source, and then by "all", "counterexamples" or "hard".
-    accuracy: dict[tuple[str, str], Compared]
-    #: What always giving the commonest answer scores there.
-    majority: float
+    scores: list[Score]
+    #: What always giving the commonest answer scores on each test.
+    majority: dict[str, float]
     odds_ratios: pl.DataFrame
     new_cues: pl.DataFrame
 
@@ -73,72 +90,117 @@ def _sample(split: Split, versions: Sequence[Version] = ()) -> np.ndarray:
     return sample
 
 
-def _test_split(splits: dict[str, Split], repaired: str) -> Split | None:
-    others = (split for name, split in splits.items() if name != repaired)
-    test = min(others, key=lambda s: (s.name != "test", not is_test(s.name)), default=None)
-    return test and test.only(_sample(test))
+def _slices(views: Views, test: Split, aim: Aim) -> Iterator[tuple[Slice, str | None, np.ndarray]]:
+    """A weight for each unit of the test, for each accuracy."""
+    every, valid = np.ones(len(test.rows.firsts), bool), [t for t in aim.targets if t.valid]
+    yield "all", None, every
+    # Of a single text, the hard ones are just those that the original's own model gets wrong.
+    if aim.sources and kinds.of(views).sides.premise:
+        hard = views.on(test.name).frame(f"SELECT pair FROM ({HARD}) WHERE split = $split")
+        yield "hard", None, test.units_with(hard["pair"])
+    if valid and not aim.sources:
+        yield "independent", None, raking.raked([t.fired(test) for t in valid], test.rows, every)
+    for target in valid:
+        applies, has_label = target.outcomes(test)
+        yield "against", target.cue, applies & (has_label != target.favours)
+        yield "holds", target.cue, applies & (has_label == target.favours)
+        if test.rows.correct is None:
+            sizes = np.bincount(test.rows.labels, applies)
+            yield "labels", target.cue, applies / sizes[test.rows.labels].clip(1)
 
 
-def _parts(views: Views, test: Split, scored: np.ndarray) -> dict[str, np.ndarray]:
-    queries = {"counterexamples": COUNTEREXAMPLES, "hard": HARD}
-    parts = {"all": scored}
-    for name, sql in queries.items():
-        pairs = views.on(test.name).frame(f"SELECT pair FROM ({sql}) WHERE split = $split")
-        parts[name] = scored & test.units_with(pairs["pair"])
-    return {name: units for name, units in parts.items() if units.any()}
+def _worst(test: Split, target: Target, right: dict[str, np.ndarray]) -> Compared:
+    """Each version's lowest accuracy in any cell of the cue and the label."""
+    applies, has_label = target.outcomes(test)
+    cell = (test.rows.labels if test.rows.correct is None else has_label) * 2 + applies
+    sizes = np.bincount(cell)
+    lowest = {
+        n: (np.bincount(cell, own) / sizes.clip(1))[sizes > 0].min() for n, own in right.items()
+    }
+    return Compared(lowest, {}, len(cell))
+
+
+def _scores(
+    views: Views, test: Split, aim: Aim, right: dict[str, dict[str, np.ndarray]]
+) -> Iterator[Score]:
+    """`right` is by the model's source, and then by version."""
+    group = test.rows.groups[test.rows.firsts]
+
+    def compared(source: str, weights: np.ndarray) -> Compared:
+        used = weights > 0
+        found = {name: (own[used], weights[used] * 1.0) for name, own in right[source].items()}
+        return _compared(found, group[used])
+
+    for of, cue, weights in _slices(views, test, aim):
+        if weights.any():
+            yield Score(test.name, of, cue, compared("pair", weights))
+    for target in (t for t in aim.targets if t.valid and t.outcomes(test)[0].any()):
+        yield Score(test.name, "worst", target.cue, _worst(test, target, right["pair"]))
+    if "hypothesis" in right:
+        yield Score(test.name, "partial", None, compared("hypothesis", np.ones(len(group))))
 
 
 def prove(
-    views: Views, splits: dict[str, Split], versions: list[Version], each: held_out.Each
+    views: Views, splits: dict[str, Split], versions: list[Version], aim: Aim, each: held_out.Each
 ) -> Proof:
     """`views` are those of the split that was repaired."""
-    whole, other = splits[views.split], _test_split(splits, views.split)
+    whole, two_texts = splits[views.split], bool(kinds.of(views).sides.premise)
     sample = _sample(whole, versions)
-    train, test = whole.only(sample), other or whole.only(sample)
-    scored = np.ones(len(test.rows.firsts), bool)
-    # Each version would be scored against its own labels, so only those that all share count.
-    for version in versions if other is None else ():
-        scored[test.rows.unit[version.labels[sample[whole.rows.unit]] != test.rows.labels]] = False
-    folds, parts = train.rows.folds(np.random.default_rng(_NEW_FOLDS)), _parts(views, test, scored)
-    unit, own_groups = train.rows.unit, train.rows.groups[train.rows.firsts]
-    test_groups = test.rows.groups[test.rows.firsts]
-    bits, accuracy = {}, {}
-    with progress("Checking the repair", len(whole.sources) * len(versions)) as advance:
-        for source in whole.sources:
-            matrix, budget = train.matrix(source), BUDGETS.get(source, Budget())
-            limits, tested = {"least": budget.least, "steps": budget.steps}, source in _TESTED
-            small, information, right = compact(matrix), {}, {}
+    train, reworded = whole.only(sample), versions[1].split is not whole
+    tests = {n: train if n == whole.name else splits[n].only(_sample(splits[n])) for n in aim.tests}
+    folds, unit = train.rows.folds(np.random.default_rng(_NEW_FOLDS)), train.rows.unit
+    tested = ["pair", *["hypothesis"] * (two_texts and "hypothesis" in aim.sources)]
+    sources = [*whole.sources, *[AIMED] * bool(aim.targets and not aim.sources and not reworded)]
+    bits, right = (
+        {},
+        {name: {source: dict[str, np.ndarray]() for source in tested} for name in tests},
+    )
+    with progress("Checking the repair", len(sources) * len(versions)) as advance:
+        for source in sources:
+            budget, information = BUDGETS.get(source, Budget()), {}
+            limits = {"least": budget.least, "steps": budget.steps}
+            others = {
+                n: t.matrix(source) for n, t in tests.items() if t is not train and source in tested
+            }
             for version in versions:
-                rows = replace(train.rows, labels=version.labels[sample[whole.rows.unit]])
                 weights = version.weights[sample]
-                judged = held_out.by_folds(small, rows, weights[unit], folds, each, **limits)
-                information[version.name] = judged.bits, weights
-                right[version.name] = judged.right
-                if tested and other:
-                    model = held_out.fit(matrix, rows, weights[unit], **limits)
-                    right[version.name] = held_out.answered(model, test.matrix(source), test.rows)
+                if source == AIMED:
+                    matrix = np.column_stack([target.fired(train) for target in aim.targets])
+                elif version is versions[0] or reworded:
+                    matrix = version.split.only(sample).matrix(source)
+                if source != "pair" or whole.name in tests:
+                    small = compact(matrix)
+                    judged = held_out.by_folds(
+                        small, train.rows, weights[unit], folds, each, **limits
+                    )
+                    information[version.name] = judged.bits, weights
+                    if source in tested and whole.name in tests:
+                        right[whole.name][source][version.name] = judged.right
+                if others:
+                    model = held_out.fit(matrix, train.rows, weights[unit], **limits)
+                for name, own in others.items():
+                    right[name][source][version.name] = held_out.answered(
+                        model, own, tests[name].rows
+                    )
                 advance(1)
-            bits[source] = _compared(information, own_groups)
-            for part, units in parts.items() if tested else ():
-                found = {name: (r[units], np.ones(units.sum())) for name, r in right.items()}
-                accuracy[source, part] = _compared(found, test_groups[units])
+            if source != "pair":
+                bits[source] = _compared(information, train.rows.groups[train.rows.firsts])
     return Proof(
         whole.name,
-        other.name if other else None,
+        aim,
         versions,
         float(sample.mean()),
         bits,
-        accuracy,
-        _without_reading(train, test, scored),
-        associations.odds_ratios(views, whole, versions),
-        associations.new_cues(views, whole, versions),
+        [score for name, test in tests.items() for score in _scores(views, test, aim, right[name])],
+        {name: _without_reading(train, test) for name, test in tests.items()},
+        pl.DataFrame() if reworded else associations.odds_ratios(views, whole, versions),
+        pl.DataFrame() if reworded else associations.new_cues(views, whole, versions),
     )
 
 
-def _without_reading(train: Split, test: Split, scored: np.ndarray) -> float:
+def _without_reading(train: Split, test: Split) -> float:
     rows = test.rows
     if rows.correct is None:
-        commonest = rows.labels[scored] == np.bincount(train.rows.labels).argmax()
-        return float(commonest.sum() / max(len(commonest), 1))
+        return float(np.mean(rows.labels == np.bincount(train.rows.labels).argmax()))
     right = np.bincount(rows.unit, rows.labels == rows.correct)
     return float(np.mean(right / np.bincount(rows.unit)))

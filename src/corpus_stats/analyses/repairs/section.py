@@ -1,4 +1,4 @@
-"""The page that sets a repair beside the original and a random subset of the same size."""
+"""The page that sets a repair beside the original and a control."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from corpus_stats import kinds
-from corpus_stats.analyses.repairs.proof import Compared, Proof
-from corpus_stats.analyses.repairs.split import Split
-from corpus_stats.analyses.repairs.versions import ORIGINAL, RANDOM, RESULT, Version
+from corpus_stats.analyses.repairs.findings import source_name
+from corpus_stats.analyses.repairs.proof import Compared, Proof, Score
+from corpus_stats.analyses.repairs.versions import Version
 from corpus_stats.report.blocks import Block, Figure, Finding, Findings, Grid, Page, Section, Text
 from corpus_stats.report.cue_charts import rows_axis
 from corpus_stats.report.grids import MOST_ROWS
@@ -17,17 +17,29 @@ from corpus_stats.report.style import chart, series_colour
 from corpus_stats.schema import ALPHA
 from corpus_stats.workspace.manifest import Manifest
 
-_VERSIONS = (ORIGINAL, RESULT, RANDOM)
-_PARTS = {"all": "All", "counterexamples": "Counterexamples", "hard": "Hard subset"}
+_SLICES = {
+    "all": "All",
+    "hard": "Hard subset",
+    "independent": "All, with the cues made independent",
+    "partial": "All, by a model of the hypothesis alone",
+    "against": "Counterexamples",
+    "holds": "Where it holds",
+    "labels": "Mean over labels",
+    "worst": "Worst cell",
+}
 _METHOD = (
     "Every figure comes from linear models that were fitted anew, on other folds than the repair "
-    "used. Bits are a lower bound: a stronger model may find what these cannot. With weights, the "
-    "random subset has their effective size. The 95% intervals of differences respect groups."
+    "used. Bits are a lower bound: a stronger model may find what these cannot. The 95% intervals "
+    "of differences respect groups, and the verdict corrects them for the number that it weighs."
 )
-_SUBSETS = (
-    "On a counterexample, some cue of the original fires and its claim is false. The hard subset "
-    "is what the original's hypothesis-only baseline gets wrong, which tends to flatter any other "
-    "model, so read it beside the random subset."
+_HARD = (
+    "The hard subset is what the original's hypothesis-only baseline gets wrong, which tends to "
+    "flatter any other model, so read it beside the control."
+)
+_OF_CUES = (
+    "On a counterexample, the cue fires and its claim is false. The mean over labels is of the "
+    "examples with the cue, and stays level if errors only move. The worst cell is the lowest "
+    "accuracy for any label, with the cue or without it. Only cues that are valid here are shown."
 )
 
 
@@ -45,15 +57,16 @@ def _table(rows: Sequence[tuple[Mapping[str, object], Compared]], points: bool) 
             if low is not None and high is not None:
                 shown += f" ({low * scale:{form}} to {high * scale:{form}})"
             records[-1][f"Result minus {other.lower()}"] = shown
-    return pl.DataFrame(records)
+    return pl.DataFrame(records, infer_schema_length=None)
 
 
-def _sizes(manifest: Manifest, split: Split, versions: Sequence[Version]) -> Grid:
+def _sizes(manifest: Manifest, versions: Sequence[Version]) -> Grid:
+    split = versions[0].split
     counted, rows = kinds.of(manifest).nouns["Examples"], []
     labels = manifest.labels if kinds.of(manifest).one_pair else []
     for version in versions:
         weights = version.weights[split.rows.unit]
-        shares = np.bincount(version.labels, weights, len(manifest.labels)) / weights.sum()
+        shares = np.bincount(split.rows.labels, weights, len(manifest.labels)) / weights.sum()
         sizes = float(np.count_nonzero(version.weights)), version.effective
         shown = [f"{share:.1%}" for share in shares[: len(labels)]]
         rows.append([f"{round(n):,}" for n in sizes] + shown)
@@ -63,7 +76,7 @@ def _sizes(manifest: Manifest, split: Split, versions: Sequence[Version]) -> Gri
 
 
 def _bits(proof: Proof, kind: kinds.Kind) -> list[Block]:
-    rows = [({"Source": kind.sources[name]}, bits) for name, bits in proof.bits.items()]
+    rows = [({"Source": source_name(name, proof, kind)}, bits) for name, bits in proof.bits.items()]
     table, names = _table(rows, points=False), [version.name for version in proof.versions]
     bars = chart(table.unpivot(names, index="Source", variable_name="version", value_name="bits"))
     drawn = bars.mark_bar().encode(
@@ -75,25 +88,35 @@ def _bits(proof: Proof, kind: kinds.Kind) -> list[Block]:
     )
     return [
         Figure("Bits in each source", drawn.properties(width="container", height=48 * len(rows))),
-        Grid("Bits, with the differences", table, formats=dict.fromkeys(_VERSIONS, "z.3f")),
+        Grid("Bits, with the differences", table, formats=dict.fromkeys(names, "z.3f")),
     ]
 
 
-def _accuracy(proof: Proof, kind: kinds.Kind) -> Grid:
-    counted = kind.nouns["Examples"]
-    rows = [
-        ({"Reads the": kind.sources[source], "Tested on": _PARTS[part], counted: a.n}, a)
-        for (source, part), a in sorted(proof.accuracy.items(), key=lambda row: row[0][0] != "pair")
-        if source == "pair" or part == "all"
+def _accuracy(proof: Proof, kind: kinds.Kind, test: str) -> list[Block]:
+    def table(scores: list[Score]) -> pl.DataFrame:
+        rows = []
+        for score in scores:
+            names = {"Tested on": _SLICES[score.of], kind.nouns["Examples"]: score.figure.n}
+            rows.append((({"Cue": score.cue} if score.cue else {}) | names, score.figure))
+        return _table(rows, points=True)
+
+    own = [score for score in proof.scores if score.test == test]
+    cues = [target.cue for target in proof.aim.targets]
+    by_cue = table([score for cue in cues for score in own if score.cue == cue])
+    where = "the original, by folds" if test == proof.split else f"the untouched {test} split"
+    formats = {version.name: ".1%" for version in proof.versions}
+    caption = _HARD if any(score.of == "hard" for score in own) else ""
+    return [
+        Grid(
+            f"Accuracy on {where}", table([s for s in own if not s.cue]), caption, formats=formats
+        ),
+        Grid(f"Each cue aimed at, on {where}", by_cue, _OF_CUES, formats=formats, missing="–"),
     ]
-    where = (
-        f"the untouched {proof.tested_on} split" if proof.tested_on else "the original, by folds"
-    )
-    formats = dict.fromkeys(_VERSIONS, ".1%")
-    return Grid(f"Accuracy on {where}", _table(rows, points=True), _SUBSETS, formats=formats)
 
 
 def _cues(proof: Proof) -> list[Block]:
+    if not proof.new_cues.width:
+        return []
     headings = {"cue": "Cue", "label": "Label"}
     new = proof.new_cues.head(MOST_ROWS).with_columns(pl.col("n_cue").round().cast(pl.Int64))
     more = {"n_cue": "Rows", "lift_before": "Lift before", "lift": "Lift"}
@@ -114,18 +137,20 @@ def _cues(proof: Proof) -> list[Block]:
     ]
 
 
-def sections(
-    manifest: Manifest, split: Split, proof: Proof, findings: Sequence[Finding]
-) -> list[Section]:
+def sections(manifest: Manifest, proof: Proof, findings: Sequence[Finding]) -> list[Section]:
+    """The first of the findings is the verdict."""
     sampled = f" The models saw a random {proof.sampled:.0%} of each version." * (proof.sampled < 1)
+    kind = kinds.of(manifest)
     lead: list[Block] = [
-        Findings("Did the repair help?", findings),
+        Findings("Should you keep it?", findings[:1]),
+        Findings("What did it change?", findings[1:]),
         Text(_METHOD + sampled, "note"),
     ]
+    models = [block for test in proof.aim.tests for block in _accuracy(proof, kind, test)]
     return [
         Section("Findings", lead),
-        Section("Rows and labels", [_sizes(manifest, split, proof.versions)]),
-        Section("Usable information", _bits(proof, kinds.of(manifest))),
-        Section("Models fitted on each version", [_accuracy(proof, kinds.of(manifest))]),
+        Section("Models fitted on each version", models),
+        Section("Rows and labels", [_sizes(manifest, proof.versions)]),
+        Section("Usable information", _bits(proof, kind)),
         Section("Cues", _cues(proof)),
     ]

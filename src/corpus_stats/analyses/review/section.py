@@ -29,6 +29,7 @@ def _top(views: Views) -> list[Block]:
         name.capitalize(): f"left({side}, {_LONGEST})" for side, name in kind.shown_sides.items()
     }
     columns = {
+        "Id": "pair_id",
         (kind.example.capitalize() if kind.sides.premise else "Row"): "example",
         **texts,
         "Label": "label",
@@ -45,7 +46,7 @@ def _top(views: Views) -> list[Block]:
 
     if (rows := views.frame(sql(columns))).is_empty():
         return []
-    rows = rows.drop(name for name in ("Votes", "Models' votes") if not rows[name].count())
+    rows = rows.drop(name for name in ("Id", "Votes", "Models' votes") if not rows[name].count())
     voted = "the share of votes for the best rival, less that for the label"
     caption = (
         "The score is "

@@ -10,26 +10,29 @@ from typing import Any
 
 import polars as pl
 
+from corpus_stats import kinds
 from corpus_stats.analyses.metadata.votes import label_spelt, spellings_of
+from corpus_stats.corpora.items import answers
 from corpus_stats.corpora.splits import split_value
 from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns
 from corpus_stats.formats.label_names import fold
 from corpus_stats.formats.table import Table, read_table
 from corpus_stats.formats.writing import suffix_of
+from corpus_stats.kinds.choice.items import letters_of
 from corpus_stats.messages import log
 from corpus_stats.report.plain_tables import starts_formula
 from corpus_stats.schema import SIDES
 from corpus_stats.workspace.manifest import Manifest
-from corpus_stats.workspace.tables import Tables, with_labels
+from corpus_stats.workspace.tables import Tables, read
 
 #: The headings of each column that is read back.
 _HEADINGS = {
     "verdict": ("verdict",),
     "split": ("split",),
-    "pair": ("pair",),
+    "pair": ("pair", "item"),
     "pair_id": columns.ROLES["pair_id"],
-    "premise": ("premise",),
+    "premise": ("premise", "question"),
     "hypothesis": ("hypothesis", "text"),
 }
 #: What a spreadsheet turns into a date or a time, or works out as a sum.
@@ -82,20 +85,44 @@ class _Corpus:
     """Finds the row that a line of the sheet means."""
 
     def __init__(self, manifest: Manifest, tables: Tables) -> None:
-        self.name, self.splits = manifest.name, {}
+        self.labels, self.splits, self.kind = manifest.labels, {}, kinds.of(manifest)
         self.spellings: dict[str, str | None] = {}
         for split in manifest.splits:
-            label_map = tables.file("label_map", split.name)
-            rows = with_labels(tables.files("pairs", split.name), label_map)
-            self.splits[split.name] = rows.select("pair_id", *SIDES, "label").collect()
-            self.spellings |= spellings_of(label_map)
+            rows = read(tables.files("pairs", split.name)).select("pair_id", *SIDES)
+            if not self.kind.one_pair:
+                rows = (
+                    read(tables.files("pairs", split.name))
+                    .group_by((pl.col("option") == 0).cum_sum(), maintain_order=True)
+                    .agg(pl.first("pair_id", "premise"), options="hypothesis")
+                )
+            self.splits[split.name] = rows.collect()
+            self.spellings |= spellings_of(tables.file("label_map", split.name))
+
+    def label(self, place: tuple[str, int], typed: str) -> str:
+        """The label that a verdict spells. An item's is its right options' letters."""
+        if self.kind.one_pair:
+            label, choices = label_spelt(typed, self.spellings, self.labels), listing(self.labels)
+        else:
+            options = self._row(place)["options"]
+            # A number could count from 0 or from 1, or be an option's text.
+            found = answers.positions("letter", typed, options, ())
+            whole = len(found) == len(re.findall("[,;|]", typed)) + 1
+            label = letters_of(sorted({*found})) if whole else None
+            choices = f"the letters A to {letters_of([len(options) - 1])}"
+        if label is None:
+            raise LookupError(
+                f"the verdict {typed!r} is not a label. Write one of {choices}, or leave it empty "
+                "to keep the row as it is"
+            )
+        return label
 
     @cached_property
     def _by_id(self) -> dict[str, list[tuple[str, int]]]:
         found = defaultdict(list)
         for split, rows in self.splits.items():
             for pair, name in enumerate(rows["pair_id"]):
-                found[fold(name or "").lstrip("0")].append((split, pair))
+                if name:
+                    found[fold(name).lstrip("0")].append((split, pair))
         return found
 
     def find(self, cells: dict[str, str]) -> tuple[str, int]:
@@ -112,6 +139,12 @@ class _Corpus:
             places = [(split, pair) for split in splits if 0 <= pair < len(self.splits[split])]
             if not places:
                 raise LookupError(f"there is no pair {typed!r}")
+            namesakes = {at for at in self._by_id.get(str(pair).lstrip("0"), ()) if at[0] in splits}
+            if namesakes - {*places} and not any(map(cells.get, ("pair_id", *SIDES))):
+                raise LookupError(
+                    f"{typed} is the position of one row, from 0, and the id of another. Head the "
+                    "column pair_id if it holds ids, or else add the ids or the texts"
+                )
         elif given:
             places = [at for at in self._by_id.get(fold(given).lstrip("0"), ()) if at[0] in splits]
             places = [at for at in places if self._row(at)["pair_id"] == given] or places
@@ -134,14 +167,14 @@ class _Corpus:
         if (given := cells.get("pair_id")) and not _is_saved_form(given, row["pair_id"] or ""):
             return f"the id {given!r} is not that of {where}"
         for side in SIDES:
-            if (text := cells.get(side)) and not _is_saved_form(text, own := row[side] or ""):
+            if (text := cells.get(side)) and not _is_saved_form(text, own := row.get(side, text)):
                 return f"{where} has another text, {own[:60]!r}"
         return None
 
 
 def _read(path: Path) -> Table:
     try:
-        return read_table(path, expected=("verdict", "suggested", "pair", "pair_id"))
+        return read_table(path, expected=("verdict", "suggested", "pair", "item", "pair_id"))
     except CorpusStatsError as error:
         if not error.flags:
             raise
@@ -150,12 +183,14 @@ def _read(path: Path) -> Table:
 
 
 def verdicts(path: Path, manifest: Manifest, tables: Tables) -> pl.DataFrame:
-    """split, pair, label (as it is now) and verdict, for each row that has been given one."""
+    """split, example and verdict, for each example that has been given one."""
     table = _read(path)
     names = table.frame.columns
-    found = {
-        role: name for role, usual in _HEADINGS.items() if (name := columns.find(names, usual))
-    }
+    own = [split.columns["pair_id"] for split in manifest.splits if "pair_id" in split.columns]
+    headings = _HEADINGS | {"pair_id": (*_HEADINGS["pair_id"], *map(columns.fold, own))}
+    found = {role: name for role, usual in headings.items() if (name := columns.find(names, usual))}
+    if found.get("pair") == found.get("pair_id"):
+        found.pop("pair", None)
     if "verdict" not in found or not found.keys() & {"pair", "pair_id"}:
         raise CorpusStatsError(
             f"{table.name} needs the columns verdict, and pair or pair_id, as "
@@ -174,19 +209,12 @@ def verdicts(path: Path, manifest: Manifest, tables: Tables) -> pl.DataFrame:
         if not (typed := cells["verdict"]):
             continue
         try:
-            place = corpus.find(cells)
+            label = corpus.label(place := corpus.find(cells), typed)
         except LookupError as fault:
             raise table.error(line, f"in {manifest.name!r}, {fault}.") from None
-        if (label := label_spelt(typed, corpus.spellings, manifest.labels)) is None:
-            raise table.error(
-                line,
-                f"the verdict {typed!r} is not a label. Write one of {listing(manifest.labels)}, "
-                "or leave it empty to keep the row as it is.",
-            )
         if decided.setdefault(place, label) != label:
             raise table.error(line, f"this row already has the verdict {decided[place]!r}.")
     if not decided:
         log.warning("The column verdict of %s is empty, so no label is changed.", table.name)
-    rows = [(s, p, corpus.splits[s]["label"][p], verdict) for (s, p), verdict in decided.items()]
-    schema = {"split": pl.String, "pair": pl.Int64, "label": pl.String, "verdict": pl.String}
-    return pl.DataFrame(rows, schema, orient="row")
+    schema = {"split": pl.String, "example": pl.Int64, "verdict": pl.String}
+    return pl.DataFrame([(*at, label) for at, label in decided.items()], schema, orient="row")

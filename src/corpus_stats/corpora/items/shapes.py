@@ -9,9 +9,9 @@ from corpus_stats.corpora.cells import unpacked
 from corpus_stats.corpora.items import dialogues, lettering
 from corpus_stats.formats import label_names
 
-_TEXT = ("text", "content", "option", "choice", "answer", "value", "response")
-_KEY = ("label", "key", "letter", "id")
-_MARK = ("is_correct", "isCorrect", "correct")
+TEXT_FIELDS = ("text", "content", "option", "choice", "answer", "value", "response")
+KEY_FIELDS = ("label", "key", "letter", "id")
+MARK_FIELDS = ("is_correct", "isCorrect", "correct")
 _TRUE = ("1", "1.0", "true")
 
 
@@ -124,15 +124,19 @@ class Shape:
     ) -> tuple[list[Any], list[str], list[bool] | None]:
         cell: Any
         cell, beside = unpacked(row.get(self.options[0])), unpacked(row.get(self.beside or ""))
-        if isinstance(cell, dict) and isinstance(texts := _first(cell, (*_TEXT, "choices")), list):
-            beside = _first(cell, (*_KEY, "labels"))
+        if isinstance(cell, dict) and isinstance(
+            texts := _first(cell, (*TEXT_FIELDS, "choices")), list
+        ):
+            beside = _first(cell, (*KEY_FIELDS, "labels"))
             cell = texts
         elif isinstance(cell, dict):
             marked = are_marks(list(cell.values())) and not self.answer
             cell, beside = ([*cell], [*cell.values()])[:: 1 if marked else -1]
         elif dialogues.is_chat(cell):
-            beside = [_first(option, (*_MARK * (not self.answer), *_KEY)) for option in cell]
-            cell = [_first(option, _TEXT) for option in cell]
+            beside = [
+                _first(option, (*MARK_FIELDS * (not self.answer), *KEY_FIELDS)) for option in cell
+            ]
+            cell = [_first(option, TEXT_FIELDS) for option in cell]
         if isinstance(cell, list) and any(cell):
             filled = max(n for n, option in enumerate(cell) if option is not None) + 1
             cell = [*cell[:filled], *[self.padding or ""] * (len(cell) - filled)]

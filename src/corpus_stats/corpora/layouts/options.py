@@ -34,10 +34,10 @@ class _Oddities:
 
 
 def recognises(first: Batch, context: Context) -> bool:
-    return _shape(first, context) is not None
+    return shape_in(first, context) is not None
 
 
-def _shape(first: Batch, context: Context) -> Shape | None:
+def shape_in(first: Batch, context: Context) -> Shape | None:
     reading, names = context.dialect, first.frame.columns
     if not isinstance(reading, Reading) or reading.text_column:
         return None
@@ -109,7 +109,7 @@ def _require_one_list(first: Batch, context: Context) -> None:
 
 def rows(batches: Batches, context: Context) -> Batches:
     first = next(batches)
-    shape = _shape(first, context)
+    shape = shape_in(first, context)
     assert shape is not None
     keying = Keying(shape, first, context)
     shape = keying.shape

@@ -17,6 +17,7 @@ from corpus_stats.schema import CORRECT
 #: A to Z and then AA, as a spreadsheet names its columns.
 _SPELT = chain.from_iterable(product(ascii_uppercase, repeat=n) for n in (1, 2, 3))
 _LETTERS = pl.Series(["".join(next(_SPELT)) for _ in range(limits.OPTIONS)])
+_POSITIONS = {own: n for n, own in enumerate(_LETTERS)}
 #: A question or a set of options that more items share is a stock phrase, and ties none together.
 #: So is one option, such as "all of the above". As one group, its items could show no shortcut.
 _MOST_SHARING, _MOST_SHARING_AN_OPTION = 6, 3
@@ -25,6 +26,15 @@ _STARTS = pl.col("option") == 0
 
 def letter(position: pl.Expr) -> pl.Expr:
     return pl.lit(_LETTERS).gather(position)
+
+
+def letters_of(positions: Sequence[int]) -> str | None:
+    """As `gold` spells an item's keys."""
+    return ",".join(_LETTERS[n] for n in positions) or None
+
+
+def positions_of(gold: str | None) -> tuple[int, ...]:
+    return tuple(_POSITIONS[own] for own in gold.split(",")) if gold else ()
 
 
 def _ids(texts: pl.Series) -> np.ndarray:

@@ -1,0 +1,154 @@
+"""An item's record with new options, another order of them or another key, in its own layout.
+
+Every record is read back, and one that does not say what was meant stops the export.
+"""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from corpus_stats.corpora import roles
+from corpus_stats.corpora.cells import unpacked
+from corpus_stats.corpora.edits import Edit
+from corpus_stats.corpora.items import answers, finding, keys, moving
+from corpus_stats.corpora.items.keying import Keying
+from corpus_stats.corpora.items.respelling import respelt
+from corpus_stats.corpora.items.shapes import Item
+from corpus_stats.corpora.layouts.options import shape_in
+from corpus_stats.corpora.original import Records
+from corpus_stats.errors import CorpusStatsError
+from corpus_stats.formats import columns, records
+from corpus_stats.formats.records import Cell
+from corpus_stats.formats.stream import Context
+from corpus_stats.settings.reading import Reading
+
+_SAMPLE_ROWS, _ENOUGH = 500, 20
+#: Columns of such names say something of each option, and so move with it.
+_OF_AN_OPTION = re.compile(
+    "model|generator|source|score|rating|reward|votes|points|prob|length|explanation|rationale"
+    "|feedback|option|choice"
+)
+Row = dict[str, Cell]
+
+
+class Rewriter:
+    def __init__(self, run: Records, reading: Reading) -> None:
+        batch, names = run.batch, run.batch.frame.columns
+        forms = {words: form for form, words in keys.IN_WORDS.items()}
+        reading = reading.model_copy(update={"answer_form": forms.get(run.how.get("answers", ""))})
+        context = Context(run.split.name, reading, roles={**roles.given(reading)})
+        context.named = not all(name.isdigit() for name in names)
+        if (shape := shape_in(batch, context)) is None:
+            raise CorpusStatsError(f"The items of {run.split.name!r} cannot be edited here.")
+        keying = Keying(shape, batch, context)
+        self.batch, self.shape = batch, keying.shape
+        #: The form of each column that holds the key. A file may hold it twice.
+        self.forms = {self.shape.answer: keying.form} if self.shape.answer else {}
+        #: Columns that say something of each option: lists, or a column for each.
+        self.lists: list[str] = []
+        self.families: list[list[str]] = []
+        #: Other columns that look as if they did, or that name options. They are left as they are.
+        self.unsure: list[str] = []
+        self.sample: list[tuple[Row, Item]] = []
+        for at in range(0, len(batch.lines), len(batch.lines) // _SAMPLE_ROWS + 1):
+            with suppress(ValueError):
+                self.sample.append((row := records.row(batch, at), self._read(row)))
+        others = [name for name in names if name not in self.shape.columns]
+        for name in others:
+            self._look_at(name)
+        self._find_families(others)
+
+    def _read(self, row: Row) -> Item:
+        item = self.shape.read({name: cell.text for name, cell in row.items()})
+        if item.marks is not None or not self.shape.answer:
+            return item
+        right = keys.right(self.forms[self.shape.answer], item) or ()
+        return replace(item, marks=[n in right for n in range(len(item.options))])
+
+    def _look_at(self, name: str) -> None:
+        filled = [(r[name].text, item) for r, item in self.sample if name in r and r[name].text]
+        sizes = [(unpacked(text), len(i.options) + len(i.padding)) for text, i in filled]
+        if filled and all(isinstance(cell, list) and len(cell) == n for cell, n in sizes):
+            certain = _OF_AN_OPTION.search(columns.fold(name)) or len({n for _, n in sizes}) > 1
+            (self.lists if certain else self.unsure).append(name)
+            return
+        keyed = [(replace(item, answer=text.strip()), _right(item)) for text, item in filled]
+        keyed = [(item, right) for item, right in keyed if right]
+        varied = len(keyed) >= _ENOUGH and len({right for _, right in keyed}) > 1
+        for form in answers.IN_WORDS if keyed else ():
+            named = [(keys.named(form, item), right) for item, right in keyed]
+            agree = sum(bool(own and {*own} >= {*right}) for own, right in named) / len(named)
+            if agree >= 0.99 and (varied or finding.answer_columns([name], self.shape)):
+                self.forms[name] = form
+                return
+        if keyed and sum(bool(keys.named("letter", item)) for item, _ in keyed) * 2 > len(keyed):
+            self.unsure.append(name)
+
+    def _find_families(self, others: Sequence[str]) -> None:
+        """Such as model_a and model_b, beside response_a and response_b."""
+        if self.shape.first_is_right:
+            ends = ["chosen", "rejected"][: len(self.shape.options)]
+        else:
+            ends = finding.suffixes(self.shape)
+        folded = {columns.fold(name): name for name in others}
+        for key in folded if ends[1:] and ends[0] else ():
+            for start, end in ((key.removesuffix(ends[0]), ""), ("", key.removeprefix(ends[0]))):
+                family = [folded.get(start + own + end, "") for own in ends]
+                if all(family) and not (start + end).isdigit():
+                    if _OF_AN_OPTION.search(start + end):
+                        self.families.append(family)
+                    else:
+                        self.unsure += family
+
+    def cells(self, at: int, edit: Edit) -> Row:
+        """Those of a record's cells that change."""
+        row = records.row(self.batch, at)
+        try:
+            new = self._rewritten(row, edit)
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise CorpusStatsError(
+                f"The item {edit.name} cannot be changed in the layout that its file has, so "
+                "nothing was written. Change it in the file itself, or run the corpus with a "
+                "--select query that gives a list of options and the key's position."
+            ) from None
+        return {name: cell for name, cell in new.items() if cell != row.get(name)}
+
+    def _rewritten(self, row: Row, edit: Edit) -> Row:
+        item, shape = self._read(row), self.shape
+        if (tuple(item.options), _right(item)) != (edit.old.texts, edit.old.keys):
+            raise ValueError
+        order = list(edit.order or range(len(item.options)))
+        if shape.first_is_right:  # The place is the key, so the new key changes places.
+            key = edit.new.keys[0]
+            order[0], order[key] = key, 0
+        right = tuple(n for n, old in enumerate(order) if old in edit.new.keys)
+        move = moving.Move(shape, item, order, edit.new.texts, right)
+        new = row | move.options(row)
+        for name in (name for name in self.lists if name in row):
+            new[name] = moving.refilled(row[name], move.along(unpacked(row[name].text)))
+        for family in self.families:
+            moved = move.along([row.get(name, Cell("", True)) for name in family])
+            new |= dict(zip(family, moved, strict=True))
+        after = self.shape.read({name: cell.text for name, cell in new.items()})
+        for name, form in self.forms.items() if right else ():
+            if name == shape.answer or (name in row and row[name].text):
+                new[name] = self._answer(name, form, row, after, right)
+        back = self._read(new)
+        meant = [edit.new.texts[old] for old in order]
+        if (back.question, back.options, _right(back)) != (item.question, meant, right):
+            raise ValueError
+        return new
+
+    def _answer(self, name: str, form: str, row: Row, item: Item, right: Sequence[int]) -> Cell:
+        """Spelt like the record's own answer or, if it has none, like another's."""
+        for like in (own[name] for own in (row, *(r for r, _ in self.sample)) if name in own):
+            answered = keys.is_answered(replace(item, answer=like.text.strip()))
+            usable = like.text and (answered or form.endswith("is-first"))
+            if usable and (text := respelt(form, like.text, item, right)) is not None:
+                return Cell(text, like.literal and bool(re.fullmatch(r"[-\d.]+|\[.*\]", text)))
+        raise ValueError
+
+
+def _right(item: Item) -> tuple[int, ...]:
+    return tuple(n for n, mark in enumerate(item.marks or ()) if mark)
