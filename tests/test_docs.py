@@ -83,7 +83,7 @@ def test_the_guides_notebook_runs(capsys):
         if cell["cell_type"] == "code":
             exec("".join(cell["source"]), names)
     assert any(line.startswith("shallow") for line in names["result"].findings)
-    assert Path("balanced.csv").is_file()
+    assert Path("weighted.csv").is_file()
 
 
 def test_links_between_pages_lead_somewhere():

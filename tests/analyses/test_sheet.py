@@ -1,5 +1,4 @@
 import json
-import re
 from pathlib import Path
 
 import polars as pl
@@ -80,7 +79,7 @@ def test_flipped_labels_lead_the_sheet_and_its_suggestions_restore_them(
     assert Path("reports/c-o-csv-proof.html").exists()
 
 
-def test_a_filled_sheet_is_kept_and_cannot_raise_accuracy_by_its_own_verdicts(
+def test_a_filled_sheet_is_kept_and_its_relabelling_gets_no_verdict(
     cli, measured, corpus_file, random_rows
 ):
     measured(corpus_file(random_rows(150)))
@@ -88,11 +87,7 @@ def test_a_filled_sheet_is_kept_and_cannot_raise_accuracy_by_its_own_verdicts(
     cli(*export)
     pl.read_csv("r.csv").with_columns(verdict="suggested").write_csv("r.csv")
     assert "has been edited" in cli(*export, code=2).err
-    cli("export", "c", "--relabel", "r.csv", "--output", "o.csv")
-    page = Path("reports/c-o-csv-proof.html").read_text("utf-8")
-    before, after = re.search(r"([\d.]+)% before, and ([\d.]+)% after", page).groups()
-    # Scored against the changed labels, the gain would be most of the 30 points that changed.
-    assert float(after) - float(before) < 25
+    assert "Verdict" not in cli("export", "c", "--relabel", "r.csv", "--output", "o.csv").out
 
 
 def test_verdicts_for_other_splits_are_counted_and_not_applied(cli, measured, corpus_file, save):

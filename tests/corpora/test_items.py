@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus_stats.corpora import item_records
 from corpus_stats.corpora.items import answers
+from corpus_stats.corpora.original import from_workspace
+from corpus_stats.formats.records import as_json, nested
+from corpus_stats.workspace.manifest import SplitInfo
 
 ITEMS = [
     ("What melts ice?", ["Warm air", "Cold air", "Shade"], 0),
@@ -57,7 +59,9 @@ def test_each_layout_gives_the_same_options_and_its_own_records_back(read, shape
     records = [SHAPES[shape](*item) for item in ITEMS]
     pairs = read(lines(records), "c.jsonl")
     assert pairs.select("premise", "hypothesis", "label").rows() == EXPECTED
-    assert item_records.records(pairs, nested=True) == records
+    split = SplitInfo(name="data", rows=len(pairs), labelled=0, scored=0)
+    back = nested(from_workspace({}, split, pairs).batch)
+    assert [*map(json.loads, as_json(back))] == records
 
 
 @pytest.mark.parametrize("top", ["", "question;A;B;C;answer\n", "Quiz\n\nQuestion;A;B;C;Answer\n"])

@@ -109,7 +109,7 @@ def test_a_repair_finds_no_bits_in_copies_of_noise(corpus_file, distinct, copies
     items = [item | {"id": f"{item['id']}-{n}"} for n in range(copies) for item in quiz(distinct)]
     corpus_stats.audit(corpus_file(items), name="c")
     said = corpus_stats.export("c", weights=True, against="hypothesis").summary
-    (bits,) = (line for line in said if "Bits in the option" in line)
+    (bits,) = (line for line in said if line.startswith("- Bits in the option"))
     assert abs(float(bits.split(": ")[1].split()[0])) < 0.1
 
 

@@ -39,7 +39,7 @@ def planted(measured, corpus_file, random_rows):
 def odds_ratio(rows):
     cells = Counter()
     for row in rows:
-        if row["label"]:
+        if row["label"] != "-":
             cells["planted" in row["hypothesis"], row["label"] == "contradiction"] += row.get(
                 "weight", 1
             )
@@ -68,7 +68,7 @@ def test_both_repairs_weaken_a_planted_word_and_their_proofs_say_by_how_much(cli
     assert Counter(row["label"] for row in kept) == {k: round(n * 0.7) for k, n in counts.items()}
     assert {row["split"] for row in kept} == {"train"}
     assert odds_ratio(kept) < before
-    assert "Bits in the hypothesis [lower]" in said
+    assert "Bits in the hypothesis [weaker]" in said
     page = "reports/c-b-jsonl-proof.html"
     assert heading(Path(page)).kind == "repair"
     assert cells_after("hypothesis:planted", page)[1:3] == [
@@ -76,7 +76,7 @@ def test_both_repairs_weaken_a_planted_word_and_their_proofs_say_by_how_much(cli
         f"{odds_ratio(kept):.2f}",
     ]
 
-    said = cli("export", "c", "--weights", "--output", "w.jsonl").out
+    said = cli("export", "c", "--weights", "--strength", 1, "--output", "w.jsonl").out
     *weighted, unlabelled = written("w.jsonl")
     weights = [row["weight"] for row in weighted]
     assert (len(weighted), unlabelled["weight"]) == (1500, 0)
@@ -89,6 +89,89 @@ def test_both_repairs_weaken_a_planted_word_and_their_proofs_say_by_how_much(cli
 
 
 @pytest.mark.slow
+def test_the_default_weights_are_the_square_root_and_one_cue_gets_the_full_ones(planted):
+    def weights(**options):
+        return corpus_stats.export("c", weights=True, **options).frame.filter(pl.col("weight") > 0)
+
+    full, gentle = weights(strength=1), weights()
+    root = pl.col("weight").sqrt()
+    expected = full.select(root / root.mean().over("label")).to_series()
+    assert gentle["weight"].to_list() == pytest.approx(expected.to_list())
+
+    shares = Counter(label for *_, label in planted)
+    cells = Counter((h.endswith("planted"), label) for _, h, label in planted)
+    sides = Counter(h.endswith("planted") for _, h, _ in planted)
+    expected = [
+        shares[label] / 1500 / (cells[own := h.endswith("planted"), label] / sides[own])
+        for _, h, label in planted
+    ]
+    assert weights(against="hypothesis:planted")["weight"].to_list() == pytest.approx(expected)
+    # The run made no cue of this word, since it says nothing of the label.
+    said = corpus_stats.export("c", weights=True, against="hypothesis:w3").summary
+    assert any("[no clear difference]" in line and "keep the original" in line for line in said)
+    assert not any("counterexamples" in line for line in said)
+
+
+@pytest.mark.slow
+def test_a_word_planted_in_texts_is_found_deleted_and_the_fix_is_advised(cli, corpus_file):
+    rng = random.Random(0)
+
+    def reviews(n, rates):
+        for i in range(n):
+            label = ("good", "bad")[i % 2]
+            words = [
+                f"{label if rng.random() < 0.7 else 'any'}{rng.randrange(150)}" for _ in range(3)
+            ]
+            words.insert(1, "Zork") if rng.random() < rates[i % 2] else None
+            yield {"text": " ".join(words), "label": label}
+
+    train = [*reviews(600, (0.9, 0.1))]
+    others = {"test": (0.5, 0.5), "test_hard": (0.1, 0.9), "dev": (0.9, 0.1)}
+    files = [corpus_file([*reviews(400, rates)], f"{name}.jsonl") for name, rates in others.items()]
+    said = cli("run", corpus_file(train, "train.jsonl"), *files, "--name", "c").out
+    assert "export c --delete-word zork " in said
+    assert (
+        "no shortcut to aim at" in cli("export", "c", "--weights", "--output", "w.csv", code=2).err
+    )
+    fix = ("export", "c", "--delete-word", "zork", "--output", "fixed.jsonl")
+    said = cli(*fix).out
+    assert written("fixed.jsonl") == [r | {"text": r["text"].replace(" Zork", "")} for r in train]
+    assert "Verdict [keep it]" in said
+    assert "Accuracy on test [gain]" in said
+    assert "Accuracy on test_hard [gain]" in said
+    assert " dev " not in said
+    said = cli(*fix, "--evaluate-on", "dev").out
+    assert "Accuracy where hypothesis:zork holds in dev [loss]" in said
+    assert "Verdict [keep it]" in said
+    assert "'train' is not one" in cli(*fix, "--evaluate-on", "train", code=2).err
+
+
+def test_no_repair_is_suggested_without_a_shortcut(cli, corpus_file, random_rows):
+    assert "- repair [next]" not in cli("run", corpus_file(random_rows(200))).out
+
+
+def test_counterexamples_and_top_subsets_count_items(measured, corpus_file):
+    items = []
+    for n in range(120):
+        options = [f"a{n}", f"b{n}", f"c{n}"]
+        options[(n + (n % 10 == 0)) % 3] += " at length"
+        question = " ".join(options) if n < 5 else "Which?"
+        items.append({"id": n, "question": question, "choices": options, "answer": n % 3})
+    measured(corpus_file(items), top=[5, "10%"], quick=True)
+
+    def ids(subset, **options):
+        return corpus_stats.export("c", subset=subset, **options).frame["id"].to_list()
+
+    assert (
+        ids("counterexamples")
+        == ids("counterexamples", cue="longest_option")
+        == [*range(0, 120, 10)]
+    )
+    assert ids("top_5") == [*range(5)]
+    assert len(ids("top_10pct")) == 12
+
+
+@pytest.mark.slow
 def test_a_proof_says_when_nothing_helped_and_names_a_shortcut_that_was_made(
     cli, measured, corpus_file, random_rows
 ):
@@ -98,8 +181,9 @@ def test_a_proof_says_when_nothing_helped_and_names_a_shortcut_that_was_made(
         )
     )
     said = cli("export", "c", "--subset", "balanced", "--against", "both", "--output", "b.csv").out
-    assert "Bits in the hypothesis [did not help]" in said
+    assert "Bits in the hypothesis [no clear change]" in said
     assert "new shortcut" not in said
+    assert "[keep it]" not in said
     skewed = "hypothesis NOT LIKE '%extra' OR label = 'neutral'"
     said = cli(
         "export", "c", "--subset", skewed, "--weights", "--against", "cues", "--output", "w.csv"
@@ -187,6 +271,12 @@ def test_a_notebook_gets_the_rows_and_the_documented_trainer_uses_their_weights(
         (["--subset", "unleaked"], "training and test files together"),
         (["--subset", "balanced", "--keep", "70"], "such as 0.7"),
         (["--subset", "balanced", "--keep", "nan"], "such as 0.7"),
+        (["--weights", "--strength", "2"], "from 0 to 1"),
+        (["--weights", "--against", "cues", "--against", "negation"], "just one of"),
+        (["--weights", "--drop", "defects"], "Run the result"),
+        (["--evaluate-on", "dev"], "--evaluate-on goes with"),
+        (["--shuffle-options"], "have no options"),
+        (["--delete-word", "zork"], "has the word 'zork'"),
         (["--keep", "0.5"], "--keep goes with"),
         (["--against", "cues"], "--against goes with"),
         (["--subset", "unleaked", "--kind", "twin"], "near_duplicate"),

@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from corpus_stats.stats import held_out, repair
+from corpus_stats.stats import held_out, raking, repair
 
 
 def planted(n=6000, strength=0.6, seed=0):
@@ -61,3 +63,56 @@ def test_an_item_is_weighed_by_how_far_its_right_option_stands_out():
     )
     weights = repair.weights(np.eye(2, dtype=bool)[marked].reshape(-1, 1), rows, np.ones(n, bool))
     assert np.average(marked == answer, weights=weights) == pytest.approx(0.5, abs=0.03)
+
+
+def drawn(seed, n=600):
+    """Three labels and two parts, with two cues that go with the label more in the first part."""
+    rng = np.random.default_rng(seed)
+    labels, parts = rng.choice(3, n, p=[0.5, 0.3, 0.2]), rng.integers(2, size=n)
+    cues = [rng.random(n) < 0.25 + (labels == own) * np.where(parts, 0.1, 0.5) for own in (0, 1)]
+    return cues, held_out.Labelled(labels, 3, np.arange(n), parts=parts)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_raking_makes_each_cue_independent_in_each_part(seed):
+    cues, rows = drawn(seed)
+    weights = raking.raked(cues, rows, np.ones(600, bool))
+    for part in (rows.parts == 0, rows.parts == 1):
+        counts = np.bincount(rows.labels[part])
+        assert np.bincount(rows.labels, weights * part) == pytest.approx(counts)
+        for cue in cues:
+            own = np.bincount(rows.labels, weights * (part & cue))
+            assert own / own.sum() == pytest.approx(counts / counts.sum(), abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_thinning_does_so_to_within_a_row_and_spares_the_counterexamples(seed):
+    (cue, _), rows = drawn(seed)
+    keep = raking.thinned([cue], rows, np.ones(600, bool))
+    for part in (rows.parts == 0, rows.parts == 1):
+        shares = np.bincount(rows.labels[part]) / part.sum()
+        for side in (part & cue, part & ~cue):
+            left = np.bincount(rows.labels[side & keep])
+            assert left == pytest.approx(shares * left.sum(), abs=1)
+            assert (left == np.bincount(rows.labels[side])).any()
+
+
+def test_raking_brings_an_options_cue_to_chance():
+    rng, n = np.random.default_rng(0), 400
+    answer = rng.integers(4, size=n)
+    marked = np.where(rng.random(n) < 0.5, answer, rng.integers(4, size=n))
+    items = np.arange(4 * n) // 4
+    rows = held_out.Labelled(np.eye(4, dtype=int)[answer].ravel(), 2, items, items, 1)
+    weights = raking.raked([np.eye(4, dtype=bool)[marked].ravel()], rows, np.ones(n, bool))
+    assert np.average(marked == answer, weights=weights) == pytest.approx(0.25)
+
+
+def test_balancing_takes_as_much_from_each_part_and_meets_opposite_shortcuts():
+    matrix, rows = planted(3000)
+    parts = np.arange(3000) % 2
+    matrix = np.where(parts[:, None], np.roll(matrix, 1, axis=1), matrix)
+    rows = replace(rows, parts=parts)
+    keep = repair.balanced(repair.by_part(matrix, rows), rows, 0.4, rounds=3)
+    assert np.bincount(parts, keep) == pytest.approx([600, 600], abs=2)
+    for part in (0, 1):
+        assert mutual_information(matrix, rows, 1.0 * (keep & (parts == part))) < 0.03

@@ -99,10 +99,8 @@ def from_files(
     return [run for runs in found.values() for run in runs]
 
 
-def from_workspace(manifest: Manifest, split: SplitInfo, pairs: pl.DataFrame) -> Records:
+def from_workspace(how: dict[str, str], split: SplitInfo, pairs: pl.DataFrame) -> Records:
     """The records as they were read, after any query or tool's layout. `pairs` are the split's."""
-    how = next((i.how for i in manifest.inputs if split.name in i.splits.values()), None)
-    how = how or manifest.inputs[0].how
     if "record" in pairs.columns:
         return Records(split, 0, _parsed(pairs["record"].drop_nulls()), how)
     pairs = pairs.with_columns(pl.col("score").cast(pl.String), split=pl.lit(split.name))
@@ -146,3 +144,8 @@ def usual_names(split: SplitInfo) -> dict[str, str]:
             names = [f"option_{end}" for end in (range(1, 100) if own[26:] else ascii_lowercase)]
         found |= dict(zip(own, names, strict=False))
     return {position: name for position, name in found.items() if position.isdigit()}
+
+
+def how_read(manifest: Manifest, split: str) -> dict[str, str]:
+    own = (given for given in manifest.inputs if split in given.splits.values())
+    return next(own, manifest.inputs[0]).how

@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from corpus_stats.corpora import edits as editing_pairs
@@ -88,10 +89,18 @@ class Delivery:
             if not found and self.request.output:
                 self.notes.append(_REBUILT)
         found = found or [
-            original.from_workspace(manifest, s, read(tables.files("pairs", s.name)).collect())
+            original.from_workspace(
+                original.how_read(manifest, s.name),
+                s,
+                read(tables.files("pairs", s.name)).collect(),
+            )
             for s in self.splits
         ]
         plans = {own["split"][0]: own for own in plan.partition_by("split")}
+        for split in self.splits:
+            parts, sizes = zip(*split.file_parts or [(split.name, split.examples)], strict=True)
+            part = pl.Series(parts).gather(np.repeat(np.arange(len(parts)), sizes))
+            plans[split.name] = plans[split.name].with_columns(part=part)
         label_map = read(tables.file("label_map", self.splits[0].name)).collect()
         raw = {label: typed for typed, label in label_map.rows()}
         spelt = {}

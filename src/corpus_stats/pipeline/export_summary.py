@@ -118,7 +118,8 @@ def reported(
     try:
         if request.fixes:
             write_table(as_text(changes, listed), listed)
-            lines.append(f"List of changes: {readable(listed)}")
+            near = listed.relative_to(Path.cwd()) if listed.is_relative_to(Path.cwd()) else listed
+            lines.append(f"List of changes: {readable(near)}")
         write_page(section.page(manifest.name, name, " ".join(said), sections), page)
     except CorpusStatsError as error:  # The rows are written, and are what was asked for.
         log.warning("The export's report was not written. %s", error)

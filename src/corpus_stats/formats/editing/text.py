@@ -75,11 +75,13 @@ def delimited(copy: Copy) -> bytes:
     def fields(record: str) -> list[str]:
         return re.findall(f"{mark}({field})", separator + record)
 
-    def spelt(cell: str, old: str = "") -> str:
-        awkward = re.search(rf"[{mark}\r\n]", cell)
-        if awkward and not quoted:
+    needs_quotes = re.compile(rf'[{mark}"\r\n]').search
+
+    def spelt(cell: str, old: str, by_habit: bool) -> str:
+        """Quoted where it must be, or where the file quotes without need."""
+        if not quoted and re.search(rf"[{mark}\r\n]", cell):
             raise NotEditableError
-        if quoted and (awkward or '"' in cell or old.lstrip(" ").startswith('"')):
+        if quoted and ((by_habit and old.lstrip(" ").startswith('"')) or needs_quotes(cell)):
             return '"' + cell.replace('"', '""') + '"'
         return cell
 
@@ -87,15 +89,19 @@ def delimited(copy: Copy) -> bytes:
         if not added and row not in copy.cells:
             return record
         own = fields(record)
+        habit = any(f[:1] == '"' and not needs_quotes(f[1:-1]) for f in map(str.lstrip, own))
+        moved = [names.index(name) for name in copy.cells.get(row, {})]
+        typed = {copy.batch.frame[row, at]: own[at] for at in moved if at < len(own)}
         for name, cell in copy.cells.get(row, {}).items():
             at, old = names.index(name), copy.batch.frame[name][row]
             # In a short row, the last field may belong to the last column.
             at = min(at, len(own) - 1)
             padding = " " * (own[at].startswith(" ") and not (old or "").startswith(" "))
-            own[at] = padding + spelt(cell.text, own[at])
+            # A cell that only moves within its row takes its quotation marks along.
+            own[at] = typed.get(cell.text) or padding + spelt(cell.text, own[at], habit)
         if added and len(own) != len(names):
             raise NotEditableError
-        return separator.join([*own, *(spelt(str(cell)) for cell in added.values())])
+        return separator.join([*own, *(spelt(str(cell), "", False) for cell in added.values())])
 
     spans = [span(line) for line in copy.batch.lines]
     edited = _by_lines(text, spans, _rewriter(copy, change))
