@@ -52,12 +52,13 @@ def written(path):
 
 
 def cells_after(first, page):
-    """The cells of the table row that starts with this text."""
+    """The cells of the last table row that starts with this text."""
     text = Path(page).read_text()
     rows = (re.findall(r"<t[dh]\b[^>]*>([^<]*)", row) for row in re.split(r"<tr\b", text))
-    return next([html.unescape(c).strip() for c in row[1:]] for row in rows if row[:1] == [first])
+    return [[html.unescape(c).strip() for c in row[1:]] for row in rows if row[:1] == [first]][-1]
 
 
+@pytest.mark.slow
 def test_both_repairs_weaken_a_planted_word_and_their_proofs_say_by_how_much(cli, planted):
     counts = Counter(label for _, _, label in planted)
     before = odds_ratio({"hypothesis": h, "label": label} for _, h, label in planted)

@@ -35,9 +35,14 @@ class Budget:
     #: A feature must be on this many pairs, and fitting visits about `steps` of them.
     least: int = 1
     steps: int = 500_000
+    #: Whether to count features, by naive Bayes, in place of fitting them.
+    bayes: bool = False
 
 
 BUDGETS = {"premise": Budget(30_000, 2, 40_000), "pair": Budget(100_000, 2, 300_000)}
+#: A second model of the whole pair, which errs otherwise than the first.
+COUNTED = "counted pair"
+BUDGETS[COUNTED] = Budget(50_000, bayes=True)
 BUDGETS |= {embed.EMBEDDED + source: Budget(40_000) for source in embed.SOURCES}
 #: Long hypotheses are thinned further, to this many n-grams in all.
 _MOST_NGRAMS = 20_000_000
@@ -88,7 +93,9 @@ def fit_baselines(
     if (rows := features.table(keep & sampled(every)))["label"].n_unique() < 2:
         rows = features.table(keep)
     labels, matrix = rows["label"].to_numpy(), features.matrix(what, rows["pair"].to_numpy())
-    model = linear.fit(matrix, labels, n_labels, least=budget.least, steps=budget.steps)
+    model = linear.fit(
+        matrix, labels, n_labels, least=budget.least, steps=budget.steps, bayes=budget.bayes
+    )
     model.save(out / "weights.npz")
 
 

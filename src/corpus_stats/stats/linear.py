@@ -94,6 +94,7 @@ def fit(
     *,
     least: int = 1,
     steps: int = 500_000,
+    bayes: bool = False,
 ) -> Linear:
     """A model of two or more labels, from true-or-false columns, embeddings or sparse counts.
 
@@ -113,7 +114,7 @@ def fit(
         features = features[:, columns]
     if isinstance(features, np.ndarray) and features.dtype != bool:
         fitted = _of_embeddings(features, labels, weights)
-    elif n_labels > MANY_LABELS:
+    elif bayes or n_labels > MANY_LABELS:
         return _naive_bayes(columns, csr_array(features), labels, weights, shares, seen)
     elif dense or not len(columns):
         values = features if dense else csr_array(features).toarray() > 0

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from corpus_stats.schema import FOLDS
+from corpus_stats.schema import FOLDS, MANY_LABELS
 from corpus_stats.stages import embed, features
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.examples import grouped_labels
 from corpus_stats.stages.features import Features, Input, sampled
-from corpus_stats.stages.fitting import Fitted, fitted
+from corpus_stats.stages.fitting import COUNTED, Fitted, fitted
 from corpus_stats.stats import groups, information
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
@@ -118,6 +118,8 @@ def add(audit: AuditBuilder) -> None:
         return
     inputs = inputs_of(audit)
     members = {source: [source] for source in inputs}
+    if len(labels) <= MANY_LABELS:  # With more, every model is naive Bayes already.
+        inputs[COUNTED] = "pair"
     if audit.settings.encoder:
         vectors = embed.embedded(audit, audit.settings.encoder)
         prepared = {split: replace(own, vectors=vectors[split]) for split, own in prepared.items()}
