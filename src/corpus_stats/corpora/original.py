@@ -9,6 +9,7 @@ import polars as pl
 
 from corpus_stats.corpora.layouts import evidence, open_questions, options, single_text
 from corpus_stats.corpora.splits import split_value
+from corpus_stats.errors import CorpusStatsError
 from corpus_stats.formats import editing, records
 from corpus_stats.formats.json_records import from_records, parse
 from corpus_stats.formats.source import Source
@@ -78,7 +79,10 @@ def from_files(
             continue
         if not (source := _source(workspace, given)):
             return None
-        batch = editing.saved(source, given.how)
+        try:
+            batch = editing.saved(source, given.how)
+        except CorpusStatsError:  # Its records were found only with the help of the run's flags.
+            return None
         bad = batch.lines.is_in([line for name, line in skipped if name == source.name])
         file = SavedFile(source, given.how, batch, bad.arg_true().to_list())
         for split in own:

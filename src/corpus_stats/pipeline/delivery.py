@@ -18,6 +18,7 @@ from corpus_stats.corpora.splits import DEFAULT_SPLIT
 from corpus_stats.errors import CorpusStatsError, listing, option
 from corpus_stats.formats import columns, editing, records, writing
 from corpus_stats.formats.records import Cells
+from corpus_stats.formats.source import Source
 from corpus_stats.formats.stream import Batch, from_typed
 from corpus_stats.messages import log
 from corpus_stats.pipeline.outputs import guarded
@@ -74,6 +75,11 @@ class Delivery:
                 table = self._table(runs, added, None)[0]
                 writing.warn_of_formulas(table.frame, output)
                 return records.typed(table)
+        if own and files[1:] and Source(output).suffix == ".txt":
+            raise CorpusStatsError(
+                f"The rows come from {len(files)} files. Give {option('output')} a folder, for a "
+                f"copy of each, or a name such as fixed.tsv; or pick one with {option('split')}."
+            )
         if in_place:
             self.notes.append(
                 "The file's layout could not be kept, so its records are written anew."

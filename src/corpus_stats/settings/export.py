@@ -59,7 +59,8 @@ class Export(Settings):
 
     @property
     def to_folder(self) -> bool:
-        return bool(self.output and (self.output.is_dir() or not self.output.suffix))
+        path = self.output
+        return bool(path and (path.is_dir() or not (path.suffix or path.exists())))
 
     @property
     def cues_aimed_at(self) -> list[str]:

@@ -45,8 +45,7 @@ def edited(copies: Sequence[Copy]) -> bytes:
     if others:
         return arrow.edited(copies)
     data = FORMATS[first.how["format"]](first)
-    if first.cells:
-        _read_back(first, data)
+    _read_back(first, data)
     return data
 
 
