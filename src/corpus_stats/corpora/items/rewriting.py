@@ -96,7 +96,8 @@ class Rewriter:
             for start, end in ((key.removesuffix(ends[0]), ""), ("", key.removeprefix(ends[0]))):
                 family = [folded.get(start + own + end, "") for own in ends]
                 if all(family) and not (start + end).isdigit():
-                    if _OF_AN_OPTION.search(start + end):
+                    named_alike = family[0].endswith(f".{self.shape.options[0]}")
+                    if named_alike or _OF_AN_OPTION.search(start + end):
                         self.families.append(family)
                     else:
                         self.unsure += family
