@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -85,7 +85,7 @@ class Judgement:
     right: np.ndarray
 
 
-def fit(matrix: Matrix, rows: Labelled, weights: np.ndarray, **budget: int) -> linear.Linear:
+def fit(matrix: Matrix, rows: Labelled, weights: np.ndarray, **budget: Any) -> linear.Linear:
     """A model of the rows that have any weight. With one label left, it knows only the shares."""
     from scipy.sparse import csr_array
 
@@ -104,7 +104,7 @@ def by_folds(
     weights: np.ndarray,
     folds: np.ndarray,
     each: Each = map,
-    **budget: int,
+    **budget: Any,
 ) -> Judgement:
     """Every row, even one of no weight, is judged by a model of the other folds."""
     models = [*each(lambda f: fit(matrix, rows, weights * (folds != f), **budget), range(FOLDS))]
