@@ -80,6 +80,8 @@ def _by_bits(proof: Proof, kind: kinds.Kind) -> tuple[str, str]:
 def _next(badge: str, proof: Proof, request: Export, strength: float) -> str:
     valid = [target.cue for target in proof.aim.targets if target.valid]
     if badge == KEEP:
+        if not proof.scores and request.weights:
+            return "Weigh each model's answers with the column weight."
         if not proof.scores:
             return "Run the result, to see which shortcuts are left."
         return "These are linear models, so confirm it with your own."
