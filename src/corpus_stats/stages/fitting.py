@@ -5,7 +5,7 @@ scored by the model of the whole, as any model would be, or else kept apart from
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +14,7 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.schema import FOLDS
+from corpus_stats.stages import embed
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.features import Features, Input, sampled
 from corpus_stats.stats import linear
@@ -34,9 +35,15 @@ class Budget:
     #: A feature must be on this many pairs, and fitting visits about `steps` of them.
     least: int = 1
     steps: int = 500_000
+    #: Whether to count features, by naive Bayes, in place of fitting them.
+    bayes: bool = False
 
 
 BUDGETS = {"premise": Budget(30_000, 2, 40_000), "pair": Budget(100_000, 2, 300_000)}
+#: A second model of the whole pair, which errs otherwise than the first.
+COUNTED = "counted pair"
+BUDGETS[COUNTED] = Budget(50_000, bayes=True)
+BUDGETS |= {embed.EMBEDDED + source: Budget(40_000) for source in embed.SOURCES}
 #: Long hypotheses are thinned further, to this many n-grams in all.
 _MOST_NGRAMS = 20_000_000
 _OF_NGRAMS = ("hypothesis", "pair", "blind")
@@ -86,12 +93,17 @@ def fit_baselines(
     if (rows := features.table(keep & sampled(every)))["label"].n_unique() < 2:
         rows = features.table(keep)
     labels, matrix = rows["label"].to_numpy(), features.matrix(what, rows["pair"].to_numpy())
-    model = linear.fit(matrix, labels, n_labels, least=budget.least, steps=budget.steps)
+    model = linear.fit(
+        matrix, labels, n_labels, least=budget.least, steps=budget.steps, bayes=budget.bayes
+    )
     model.save(out / "weights.npz")
 
 
 def fitted(
-    audit: AuditBuilder, features: Features, models: dict[str, Sequence[Input]], apart: bool = False
+    audit: AuditBuilder,
+    features: Features,
+    models: Mapping[str, Sequence[Input]],
+    apart: bool = False,
 ) -> dict[str, dict[str, Fitted]]:
     """By name and then by split. A model has an input for each fold, and one for the whole.
 
