@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from corpus_stats.analyses.repairs import shuffling, texts
 from corpus_stats.corpora.edits import Example
+from corpus_stats.kinds.choice.places import speaks_of_others
 
 
 @pytest.mark.parametrize(
@@ -17,12 +18,12 @@ from corpus_stats.corpora.edits import Example
     ],
 )
 def test_an_option_that_speaks_of_the_others_is_noticed(option):
-    assert shuffling.speaks_of_others(Example("Why?", ("one", option)))
+    assert speaks_of_others("Why?", ("one", option))
 
 
 @pytest.mark.parametrize("option", ["I and II only", "Vitamin A", "A dog and a cat", "All mammals"])
 def test_other_options_are_free_to_move(option):
-    assert not shuffling.speaks_of_others(Example("Why?", ("one", option)))
+    assert not speaks_of_others("Why?", ("one", option))
 
 
 @given(

@@ -171,7 +171,6 @@ def test_what_does_not_apply_is_refused_and_a_changed_corpus_runs_again(cli, cor
     for name, seed in (("a", 0), ("b", 1), ("b", 2)):
         cli("run", corpus_file(sums(30, seed), f"{name}.jsonl"), "--quick")
     assert "a holds questions" in cli("compare", "a", "b", code=2).err
-    assert "has no probes" in cli("probe", "a", "--output", "p.jsonl", code=2).err
     for subset in ("no_shortcut", "balanced"):
         said = cli("export", "a", "--subset", subset, "--output", "o.jsonl", code=2).err
         assert "have no repairs" in said

@@ -19,13 +19,6 @@ _HEDGES = (
 )
 _ABSOLUTES = "always, never, only, all, every, none, must, entirely, completely, solely"
 _OTHERS = r"(of\s+)?(the\s+)?(above|these|those|them|options|choices|answers)\b"
-ALL_OF_THEM = (
-    rf"(?i)^\W*((all|both|any|either)\s+{_OTHERS}"
-    r"|(both\W+)?[a-e]\W*(,\W*[a-e]\W*)*(\band\b|&)\W*[a-e]\W*$|(all|both)\W*$)"
-)
-NONE_OF_THEM = (
-    rf"(?i)^\W*((none|neither)\s+{_OTHERS}|neither\W+[a-e]\W+nor\W+[a-e]\W*$|neither\W*$)"
-)
 
 
 def _options(shard: Shard) -> pl.DataFrame:
@@ -101,13 +94,14 @@ BUILT_IN = (
     _matching(
         "all_of_the_above",
         "names several others, as “all of the above” and “both A and B” do",
-        ALL_OF_THEM,
+        rf"(?i)^\W*((all|both|any|either)\s+{_OTHERS}"
+        r"|(both\W+)?[a-e]\W*(,\W*[a-e]\W*)*(\band\b|&)\W*[a-e]\W*$|(all|both)\W*$)",
         english=True,
     ),
     _matching(
         "none_of_the_above",
         "rejects the others, as “none of the above” and “neither A nor B” do",
-        NONE_OF_THEM,
+        rf"(?i)^\W*((none|neither)\s+{_OTHERS}|neither\W+[a-e]\W+nor\W+[a-e]\W*$|neither\W*$)",
         english=True,
     ),
     _matching("list", "has a bulleted or numbered list", r"\n[ \t]*([-*•]|\d{1,2}[.)])[ \t]"),

@@ -8,6 +8,7 @@ import polars as pl
 
 from corpus_stats.schema import SIDES
 from corpus_stats.stages.builder import AuditBuilder
+from corpus_stats.stats.arrays import mapped
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, write
@@ -37,7 +38,7 @@ class Vectors:
 
     def matrix(self, source: str, rows: np.ndarray) -> np.ndarray:
         """A pair is its two vectors, their distance and their product, as in InferSent."""
-        vectors, places = np.load(self.vectors.path, "r"), read(self.places).collect()[rows]
+        vectors, places = mapped(self.vectors.path), read(self.places).collect()[rows]
         if source != "pair" or not self.two_texts:
             side = "hypothesis" if source == "pair" else source
             return np.asarray(vectors[places[side].to_numpy()], np.float32)

@@ -17,6 +17,7 @@ from corpus_stats.stages.embed import EMBEDDED, Vectors
 from corpus_stats.stages.examples import folds_and_labels
 from corpus_stats.stages.labelled import fired_matrix
 from corpus_stats.stages.marks import marks
+from corpus_stats.stats.arrays import mapped
 from corpus_stats.stats.linear import HASHED_FEATURES
 from corpus_stats.workspace.cache import Facts, Job, Output, stage
 from corpus_stats.workspace.files import File
@@ -56,7 +57,7 @@ def _save(out: Path, name: str, n: int, parts: Iterable[tuple[np.ndarray, np.nda
 def _load(shard: Output, name: str, rows: np.ndarray) -> "csr_array":
     from scipy.sparse import csr_array
 
-    columns, starts = (np.load(shard[file].path, "r") for file in (name, f"{name}_starts"))
+    columns, starts = (mapped(shard[file].path) for file in (name, f"{name}_starts"))
     n = len(starts) - 1
     matrix = csr_array((np.ones(len(columns), np.int8), columns, starts), (n, HASHED_FEATURES))
     return matrix if len(rows) == n else matrix[rows]

@@ -11,6 +11,7 @@ import polars as pl
 from corpus_stats.schema import UNPARSED, in_label_order
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.examples import grouped_labels
+from corpus_stats.stats.arrays import named
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, read_hits
@@ -46,8 +47,7 @@ class LabelledSplit:
     arrays: File
 
     def load(self) -> Rows:
-        with np.load(self.arrays.path) as saved:
-            arrays = dict(saved)
+        arrays = named(self.arrays.path)
         fired = np.unpackbits(arrays.pop("fired"), axis=1, count=len(arrays["pair"])).view(bool)
         return Rows(cues=arrays.pop("cues").tolist(), fired=fired, **arrays)
 

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corpus_stats.stats.linear import Linear, log_softmax
+from corpus_stats.stats.linear import Linear
+from corpus_stats.stats.logistic import log_softmax
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import polars as pl
 
 from corpus_stats.schema import MANY_LABELS
+from corpus_stats.stats import arrays, logistic
+from corpus_stats.stats.logistic import log_softmax
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -22,6 +24,9 @@ _NEVER = -1e4
 _DOUBT = 4.0
 #: The inverse penalty on embeddings, times their number of columns.
 _EMBEDDINGS_C = 2.0
+_WORDS_C = 0.5
+#: Up to this many counts, times the labels, an exact fit is about as quick as SGD.
+_EXACTLY = 250_000
 
 
 @dataclass(frozen=True)
@@ -59,8 +64,7 @@ class Linear:
     def load(cls, path: Path) -> Self:
         from scipy.sparse import csr_array
 
-        with np.load(path) as file:
-            saved = dict(file)
+        saved: dict[str, Any] = arrays.named(path)
         if "indptr" in saved:
             parts = saved["weights"], saved.pop("indices"), saved.pop("indptr")
             saved["weights"] = csr_array(parts, (len(saved["columns"]), len(saved["shares"])))
@@ -76,14 +80,6 @@ def _product(features: "csr_array", columns: np.ndarray, weights: np.ndarray) ->
     parts = features.data, row_of.take(features.indices), features.indptr
     renumbered = csr_array(parts, (features.shape[0], len(columns) + 1))
     return np.asarray(renumbered @ np.pad(weights, ((1, 0), (0, 0))))
-
-
-def log_softmax(scores: np.ndarray) -> np.ndarray:
-    # NumPy is slow along short rows, so the labels come first.
-    by_label = np.array(scores.T, dtype=float, order="C")
-    by_label -= by_label.max(axis=0)
-    by_label -= np.log(np.exp(by_label).sum(axis=0))
-    return by_label.T
 
 
 def fit(
@@ -105,7 +101,7 @@ def fit(
     weights = np.ones(len(labels)) if weights is None else weights
     counts = np.bincount(labels, weights, n_labels)
     shares, seen = counts.clip(0.5) / counts.clip(0.5).sum(), np.unique(labels)
-    dense = isinstance(features, np.ndarray)
+    dense, by_sgd = isinstance(features, np.ndarray), False
     if isinstance(features, np.ndarray):
         columns = np.arange(features.shape[1])
     else:
@@ -119,12 +115,14 @@ def fit(
     elif dense or not len(columns):
         values = features if dense else csr_array(features).toarray() > 0
         fitted = _multinomial(values, labels, weights)
-    else:
+    elif by_sgd := csr_array(features).nnz * len(seen) > _EXACTLY:
         fitted = _against_rest(features, labels, weights, steps)
+    else:
+        fitted = logistic.fit(features, labels, weights, _WORDS_C).astype(np.float32)
     table = np.zeros((len(fitted), n_labels), fitted.dtype)
     table[-1] = _NEVER
     table[:, seen] = fitted
-    return Linear(columns, table[:-1], table[-1], shares, not dense and len(columns) > 0)
+    return Linear(columns, table[:-1], table[-1], shares, by_sgd)
 
 
 def _against_rest(
@@ -135,7 +133,7 @@ def _against_rest(
 
     model = SGDClassifier(
         loss="log_loss",
-        alpha=2 / len(labels),
+        alpha=1 / _WORDS_C / len(labels),
         learning_rate="constant",
         eta0=0.05,
         average=True,
@@ -162,8 +160,6 @@ def _of_embeddings(vectors: np.ndarray, labels: np.ndarray, weights: np.ndarray)
 
 def _multinomial(fired: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Logistic regression with equal rows fitted as one. The last row is the intercepts."""
-    from sklearn.linear_model import LogisticRegression
-
     # As `np.packbits` would, which is slow across columns.
     octets = np.zeros((fired.shape[1] // 8 + 1, len(labels)), np.uint8)
     for i, column in enumerate(fired.T):
@@ -171,13 +167,9 @@ def _multinomial(fired: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> 
     packed = pl.DataFrame({str(i): octet for i, octet in enumerate(octets)})
     rows = packed.with_columns(label=labels, weight=weights).group_by(*packed.columns, "label")
     grouped = rows.agg(pl.sum("weight").round(6)).sort(*packed.columns, "label")
-    # The last column is all zeros, which lets the intercepts be fitted where there is no other.
-    distinct = np.unpackbits(grouped[packed.columns].to_numpy(), axis=1, count=fired.shape[1] + 1)
-    model = LogisticRegression(max_iter=1000).fit(
-        distinct.astype(float), grouped["label"].to_numpy(), grouped["weight"].to_numpy()
-    )
-    fitted = np.vstack([model.coef_.T[:-1], model.intercept_])
-    return np.hstack([np.zeros_like(fitted), fitted]) if len(model.classes_) == 2 else fitted
+    distinct = np.unpackbits(grouped[packed.columns].to_numpy(), axis=1, count=fired.shape[1])
+    labels, weights = grouped["label"].to_numpy(), grouped["weight"].to_numpy()
+    return logistic.fit(distinct.astype(float), labels, weights, c=1.0)
 
 
 def _naive_bayes(

@@ -35,11 +35,13 @@ def fit(
     transposed, weights = features.T, weights[:, None]
 
     def scores(table: np.ndarray) -> np.ndarray:
-        return np.asarray(features @ table[:-1] + table[-1])
+        return np.asarray(features @ table[:-1] + table[-1], dtype=float)
 
     def back(residuals: np.ndarray, table: np.ndarray) -> np.ndarray:
         weighted = weights * residuals
-        return np.vstack([transposed @ weighted, weighted.sum(axis=0)]) + penalty * table
+        return np.asarray(
+            np.vstack([transposed @ weighted, weighted.sum(axis=0)]) + penalty * table
+        )
 
     def loss(table: np.ndarray) -> tuple[float, np.ndarray]:
         logs = log_softmax(scores(table))

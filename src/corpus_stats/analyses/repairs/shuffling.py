@@ -1,43 +1,12 @@
 """New orders of items' options, under which the keys are spread evenly."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
 
 from corpus_stats.corpora.edits import Example
-
-_LETTER, _JOINED = (
-    r"\(?[A-J]\)?",
-    r"\s*(?:[,&+/、和与或]|\b(?:and|n?or|but|not|und|et|y|e|o|ou|oder|и)\b)",
-)
-_BY_NAME = (
-    r"(?i:\b(?:option|choice|answer|alternative|response)s?\s+\(?(?:[a-j]|\d)\b(?!\s+[a-z]{4}))"
-)
-#: To leave an item alone costs little, and to shuffle one wrongly changes its meaning.
-_OF_THE_OTHERS = re.compile(
-    "|".join(
-        (
-            r"(?i:\b(?:all|none|both|neither|either|any|each|one|two|three|some|no)\b.{0,40}"
-            r"\b(?:above|below|these|those|them|options|choices|answers|preceding|previous|"
-            r"foregoing|listed|mentioned|others)\b)",
-            r"(?i:\b(?:the|as|see) (?:above|below)\b|\bthe (?:former|latter)\b)",
-            r"(?i:^\W*(?:all|both|neither|either)(?: (?:are|is) \w+)?\W*$)",
-            rf"(?<!\w){_LETTER}(?:{_JOINED})+\s*(?:not )?{_LETTER}(?![A-Za-z0-9])",
-            rf"(?i:^\W*(?:(?:both|neither|either|only) )?{_LETTER}"
-            rf"(?:(?:{_JOINED})+\s*{_LETTER})+(?!\w))",
-            rf"(?i:^\W*(?:only {_LETTER}|{_LETTER} only)\W*$)|\b(?:as|than|in|to) \([A-Ja-j]\)",
-            _BY_NAME,
-            r"(?i:以上|上述|上記|anteriores|ci-dessus|précédentes|genannten|precedenti|перечислен)",
-        )
-    )
-)
-
-
-def speaks_of_others(item: Example) -> bool:
-    """Whether an option, or the question, refers to options by their places."""
-    return any(map(_OF_THE_OTHERS.search, item.texts)) or bool(re.search(_BY_NAME, item.premise))
+from corpus_stats.kinds.choice.places import speaks_of_others
 
 
 def orders(
@@ -55,7 +24,7 @@ def orders(
         for scope in ((parts[number],), None):
             counts.setdefault((scope, n), np.zeros(n, int))
         # An item with no key may have one elsewhere, as in a hidden test set.
-        if item.keys and not speaks_of_others(item):
+        if item.keys and not speaks_of_others(item.premise, item.texts):
             free[(parts[number],), n].append(number)
         else:
             for scope in ((parts[number],), None):

@@ -4,31 +4,45 @@ import re
 from collections.abc import Sequence
 from random import Random
 
-from corpus_stats.cues.options import ALL_OF_THEM, NONE_OF_THEM
+_LETTER, _JOINED = (
+    r"\(?[A-J]\)?",
+    r"\s*(?:[,&+/、和与或]|\b(?:and|n?or|but|not|und|et|y|e|o|ou|oder|и)\b)",
+)
+_BY_NAME = (
+    r"(?i:\b(?:option|choice|answer|alternative|response)s?\s+\(?(?:[a-j]|\d)\b(?!\s+[a-z]{4}))"
+)
+#: To leave an item alone costs little, and to shuffle one wrongly changes its meaning.
+_OF_THE_OTHERS = re.compile(
+    "|".join(
+        (
+            r"(?i:\b(?:all|none|both|neither|either|any|each|one|two|three|some|no)\b.{0,40}"
+            r"\b(?:above|below|these|those|them|options|choices|answers|preceding|previous|"
+            r"foregoing|listed|mentioned|others)\b)",
+            r"(?i:\b(?:the|as|see) (?:above|below)\b|\bthe (?:former|latter)\b)",
+            r"(?i:^\W*(?:all|both|neither|either)(?: (?:are|is) \w+)?\W*$)",
+            rf"(?<!\w){_LETTER}(?:{_JOINED})+\s*(?:not )?{_LETTER}(?![A-Za-z0-9])",
+            rf"(?i:^\W*(?:(?:both|neither|either|only) )?{_LETTER}"
+            rf"(?:(?:{_JOINED})+\s*{_LETTER})+(?!\w))",
+            rf"(?i:^\W*(?:only {_LETTER}|{_LETTER} only)\W*$)|\b(?:as|than|in|to) \([A-Ja-j]\)",
+            _BY_NAME,
+            r"(?i:以上|上述|上記|anteriores|ci-dessus|précédentes|genannten|precedenti|перечислен)",
+        )
+    )
+)
 
-_OF_OTHERS = re.compile("|".join(p.removeprefix("(?i)") for p in (ALL_OF_THEM, NONE_OF_THEM)), re.I)
-_BY_PLACE = re.compile(
-    r"(?i)\b(of the (above|below|preceding|foregoing)|(options?|choices?|answers?) (above|below))\b"
-)
-_LETTER = r"(?<![\w'’])\(?[A-Ja-j]\)?(?![\w'’])"
-#: "Both A and C", "a, b or d only", "Answers (A) and (B) are correct".
-_LETTERS = re.compile(
-    rf"(?i)\W*(?:(?:both|either|neither|only|all of|options?|choices?|answers?)\W+)*{_LETTER}"
-    rf"(?:\W*(?:,|&|\band\b|\bn?or\b|\bbut not\b)\W*{_LETTER})+"
-    r"(?:\W+(?:only|both|above|are|is|correct|true|right))*\W*"
-)
+
+def speaks_of_others(question: str, options: Sequence[str]) -> bool:
+    """Whether an option, or the question, refers to options by their places."""
+    return any(map(_OF_THE_OTHERS.search, options)) or bool(re.search(_BY_NAME, question))
 
 
 def movable(options: Sequence[str]) -> list[int]:
-    """An option that speaks of the others keeps its place, and so does any that it names."""
-    fixed = set()
+    """An option that speaks of the others keeps its place, as do any that it names or precedes."""
+    fixed = set[int]()
     for place, text in enumerate(options):
-        if _LETTERS.fullmatch(text):
-            named = (found.strip("()").upper() for found in re.findall(_LETTER, text))
-            fixed |= {place, *(ord(letter) - ord("A") for letter in named)}
-        elif _OF_OTHERS.search(text) or _BY_PLACE.search(text):
-            # What is "above" it must stay above, and the rest below.
-            fixed |= {*range(place, len(options))}
+        if _OF_THE_OTHERS.search(text):
+            named = (ord(letter) - ord("A") for letter in re.findall(r"\b[A-J]\b", text.upper()))
+            fixed |= {*named, *range(place, len(options))}
     return [place for place in range(len(options)) if place not in fixed]
 
 
