@@ -86,7 +86,7 @@ def main(corpus, seeds):
                 for form, given in answers(name, pairs, random)
             }
             audit.tables.drop("probes", "probe_flips")
-            audit.store_by_model("Measuring", made.split, jobs)
+            audit.store_by_model("Measuring", {(made.split, case): jobs[case] for case in jobs})
             with opened(audit.runner.workspace, {corpus: audit.manifest()}) as views:
                 used = views.frame("SELECT model, cue FROM probe_effects WHERE uses").drop_nulls()
             for case in jobs:

@@ -1,4 +1,4 @@
--- One row per model and cue, over the cue's counterexamples. The model erred in the cue's own
+-- One row per model of the user's and cue, over the cue's counterexamples. The model erred in the cue's own
 -- direction on k of those n, where its rates without the cue, gold label by gold label, predict
 -- `expected`. It `follows` the cue if one of its model_cue_errors is significant and the other
 -- cues do not explain that away, apart from `twins`, which the data cannot tell from this one.
@@ -48,4 +48,5 @@ SELECT
     CASE WHEN testable THEN t.detectable END AS detectable
 FROM totals
 LEFT JOIN stored.shortcut_tests AS t USING (corpus, split, model, cue)
+SEMI JOIN (FROM stored.models WHERE origin <> 'baseline') USING (corpus, split, model)
 ORDER BY corpus, split, model, cue

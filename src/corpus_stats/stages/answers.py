@@ -77,14 +77,13 @@ def score_answers(
 def add(audit: AuditBuilder) -> None:
     tables = audit.tables
     tables.drop("models", "answers", "model_groups")
-    for split, models in audit.models_by_split().items():
-        jobs = {
-            model.name: score_answers(
-                audit.kind,
-                tables.files("predictions", split, model.name),
-                tables.files("examples", split),
-                {"origin": model.origin, "matched": model.how, "family": model.family},
-            )
-            for model in models
-        }
-        audit.store_by_model(f"Scoring models on {split}", split, jobs)
+    jobs = {
+        (model.split, model.name): score_answers(
+            audit.kind,
+            tables.files("predictions", model.split, model.name),
+            tables.files("examples", model.split),
+            {"origin": model.origin, "matched": model.how, "family": model.family},
+        )
+        for model in audit.models_in_order()
+    }
+    audit.store_by_model("Scoring the models", jobs)

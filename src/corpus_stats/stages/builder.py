@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Self
+from itertools import chain, islice
+from typing import Self, TypeVar
 
 from corpus_stats import kinds
 from corpus_stats.cues.cue import Cue
@@ -14,6 +15,7 @@ from corpus_stats.workspace.manifest import Input, Manifest, ModelInfo, SplitInf
 from corpus_stats.workspace.runner import Runner
 from corpus_stats.workspace.tables import Result, Tables
 
+K = TypeVar("K")
 _UNRECORDED = {"name", "sources", "labels", "cues", "model", "probe", "gate", "shard_rows"}
 #: The settings that the stages of a reopened audit read.
 _TOLD_AGAIN = ("quick", "group_column")
@@ -106,9 +108,12 @@ class AuditBuilder:
         if free := [cue for cue in cues if cue.name not in taken]:
             self.cues.append(free)
 
+    def models_in_order(self) -> list[ModelInfo]:
+        return sorted(self.models, key=lambda model: (model.split, model.name))
+
     def models_by_split(self) -> dict[str, list[ModelInfo]]:
         found: dict[str, list[ModelInfo]] = {}
-        for model in sorted(self.models, key=lambda model: (model.split, model.name)):
+        for model in self.models_in_order():
             found.setdefault(model.split, []).append(model)
         return found
 
@@ -128,9 +133,22 @@ class AuditBuilder:
         self.tables.add_outputs(split, outputs)
         return outputs
 
-    def store_by_model(self, title: str, split: str, jobs: Mapping[str, Job]) -> None:
-        """As `store`, with a job for each model."""
-        for model, output in zip(jobs, self.run(title, jobs.values()), strict=True):
+    def run_all(self, title: str, jobs: Mapping[K, Iterable[Job]]) -> dict[K, list[Output]]:
+        """Run the jobs of several splits together, since a small split has only one."""
+        batches = {key: list(own) for key, own in jobs.items()}
+        outputs = iter(self.run(title, chain.from_iterable(batches.values())))
+        return {key: list(islice(outputs, len(own))) for key, own in batches.items()}
+
+    def store_all(self, title: str, jobs: Mapping[str, Iterable[Job]]) -> dict[str, list[Output]]:
+        """As `store`, with the jobs of each split."""
+        found = self.run_all(title, jobs)
+        for split, outputs in found.items():
+            self.tables.add_outputs(split, outputs)
+        return found
+
+    def store_by_model(self, title: str, jobs: Mapping[tuple[str, str], Job]) -> None:
+        """As `store`, with a job for each split and model."""
+        for (split, model), output in zip(jobs, self.run(title, jobs.values()), strict=True):
             self.tables.add_outputs(split, [output], model)
 
     def note(self, *texts: str) -> None:
@@ -167,7 +185,7 @@ class AuditBuilder:
             labels=self.labels,
             splits=self.splits,
             training_split=self.training,
-            models=sorted(self.models, key=lambda model: (model.split, model.name)),
+            models=self.models_in_order(),
             notes=self.notes,
             warnings=self.warnings,
             files=self.tables.entries,

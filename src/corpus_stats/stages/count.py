@@ -29,9 +29,9 @@ def count(out: Path, features: File, hits: list[File], ranking: File, subsets: F
 
 
 def add(audit: AuditBuilder) -> None:
-    tables = audit.tables
+    tables, jobs = audit.tables, {}
     for split in (split.name for split in audit.splits):
         ranking, subsets = tables.file("ranking", split), tables.file("subsets", split)
         shards = zip(tables.files("features", split), tables.hits(split), strict=True)
-        jobs = (count(features, hits, ranking, subsets) for features, hits in shards)
-        audit.store(f"Counting {split}", split, jobs)
+        jobs[split] = [count(features, hits, ranking, subsets) for features, hits in shards]
+    audit.store_all("Counting", jobs)

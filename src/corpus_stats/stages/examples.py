@@ -99,6 +99,7 @@ def of_each_pair(examples: pl.DataFrame) -> pl.DataFrame:
 def add(audit: AuditBuilder) -> None:
     given, kind, tables = audit.settings.group_column, audit.kind, audit.tables
     columns = fields.named(audit.splits, given, "--group-column") if given else {}
+    jobs = {}
     for split in audit.splits:
         column = columns.get(split.name)
         role = next((role for role, name in split.columns.items() if name == column), None)
@@ -115,8 +116,8 @@ def add(audit: AuditBuilder) -> None:
         shards, label_map = tables.files("pairs", split.name), tables.file("label_map", split.name)
         # Examples of several pairs are numbered, and linked, across the whole split.
         batches = [[shard] for shard in shards] if kind.one_pair else [shards]
-        jobs = (gather_examples(kind, batch, label_map, *named) for batch in batches)
-        audit.store(f"Grouping {split.name}", split.name, jobs)
+        jobs[split.name] = [gather_examples(kind, batch, label_map, *named) for batch in batches]
+    audit.store_all("Grouping", jobs)
 
 
 def grouped_labels(groups: list[File], ranking: File, labels: list[str]) -> pl.DataFrame:

@@ -241,35 +241,33 @@ def named_cues(audit: AuditBuilder) -> list[str]:
     return cue_names(audit, "paper", "built-in", "user")
 
 
-def _jobs(audit: AuditBuilder, split: str) -> list[Job]:
-    tables, named = audit.tables, named_cues(audit)
+def _jobs(audit: AuditBuilder, splits: Sequence[str]) -> dict[str, list[Job]]:
+    tables, named, jobs = audit.tables, named_cues(audit), {}
     discovered = cue_names(audit, "discovered", "surface")
     by_fold = {c.name: c for f in audit.cues_without_fold for c in f if c.name not in discovered}
-    label_map, more = (
-        tables.file("label_map", split),
-        [*by_fold.values()] * (split == audit.training),
-    )
-    shards = tables.shards(split, "groups")
-    blind: list[Blind | None] = [None] * len(shards)
-    if "blind_guesser" in audit.kind.baselines:
-        cues = read(tables.file("cues", split)).filter("compares_sides").collect()["cue"]
-        seen = [name for name in named if name not in cues]
-        blind = [Blind(own, tables.files("parts", split), seen) for own in marks(audit, split)]
-    return [
-        prepare_baselines(shard, label_map, audit.labels, hits, named, discovered, more, own)
-        for shard, hits, own in zip(shards, tables.hits(split), blind, strict=True)
-    ]
+    marked = marks(audit) if "blind_guesser" in audit.kind.baselines else {}
+    for split in splits:
+        label_map, shards = tables.file("label_map", split), tables.shards(split, "groups")
+        more = [*by_fold.values()] if split == audit.training else []
+        blind: list[Blind | None] = [None] * len(shards)
+        if marked:
+            cues = read(tables.file("cues", split)).filter("compares_sides").collect()["cue"]
+            seen = [name for name in named if name not in cues]
+            blind = [Blind(own, tables.files("parts", split), seen) for own in marked[split]]
+        jobs[split] = [
+            prepare_baselines(shard, label_map, audit.labels, hits, named, discovered, more, own)
+            for shard, hits, own in zip(shards, tables.hits(split), blind, strict=True)
+        ]
+    return jobs
 
 
 def first_jobs(audit: AuditBuilder) -> list[Job]:
     """Those that a full run will need for its training split."""
-    needed = audit.kind.baselines and not audit.settings.quick
-    return _jobs(audit, audit.training) if audit.training and needed else []
+    split, needed = audit.training, audit.kind.baselines and not audit.settings.quick
+    return _jobs(audit, [split])[split] if split and needed else []
 
 
 def prepared(audit: AuditBuilder) -> dict[str, Features]:
     """The features of each labelled split. They are cached, so any stage or command may ask."""
-    return {
-        split: Features(audit.run(f"Preparing the features of {split}", _jobs(audit, split)))
-        for split in audit.labelled
-    }
+    found = audit.run_all("Preparing the features", _jobs(audit, audit.labelled))
+    return {split: Features(shards) for split, shards in found.items()}

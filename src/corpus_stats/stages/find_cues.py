@@ -52,8 +52,8 @@ def _jobs(audit: AuditBuilder, split: str) -> list[Job]:
 
 
 def add(audit: AuditBuilder) -> None:
-    for split in audit.languages:
-        outputs = audit.run(f"Finding cues in {split}", _jobs(audit, split))
+    jobs = {split: _jobs(audit, split) for split in audit.languages}
+    for split, outputs in audit.run_all("Finding cues", jobs).items():
         n_shards = len(audit.tables.files("pairs", split))
         for start in range(0, len(outputs), n_shards):
             audit.tables.add_outputs(split, outputs[start : start + n_shards])

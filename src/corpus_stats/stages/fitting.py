@@ -42,6 +42,8 @@ class Budget:
 BUDGETS = {"premise": Budget(30_000, 2, 40_000), "pair": Budget(100_000, 2, 300_000)}
 #: A second model of the whole pair, which errs otherwise than the first.
 COUNTED = "counted pair"
+# A few dozen columns need far fewer rows than words do.
+BUDGETS |= dict.fromkeys(("overlap", "cues", "paper_cues", "all_cues"), Budget(150_000))
 BUDGETS[COUNTED] = Budget(50_000, bayes=True)
 BUDGETS |= {embed.EMBEDDED + source: Budget(40_000) for source in embed.SOURCES}
 #: Long hypotheses are thinned further, to this many n-grams in all.

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.stages.labelled import LabelledSplit, labelled_split
+from corpus_stats.stages.labelled import LabelledSplit, labelled_splits
 from corpus_stats.stats.groups import effective_groups
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.tables import write
@@ -83,9 +83,10 @@ def count_group_cells(out: Path, split: LabelledSplit) -> Facts:
 
 def add(audit: AuditBuilder) -> None:
     examples, kind = {split.name: split.examples for split in audit.splits}, audit.kind
-    for split in audit.labelled:
-        job = count_group_cells(labelled_split(audit, split))
-        facts = audit.store(f"Counting the groups of {split}", split, [job])[0].facts
+    splits = labelled_splits(audit, audit.labelled)
+    jobs = {name: [count_group_cells(split)] for name, split in splits.items()}
+    for split, (output,) in audit.store_all("Counting the groups", jobs).items():
+        facts = output.facts
         if (
             facts["groups"] < _FEW_GROUPS
             and min(facts["rows"], examples[split]) > 10 * facts["groups"]

@@ -1,6 +1,6 @@
 """A split's labelled pairs as arrays: what every test of a cue or a model starts from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -94,9 +94,27 @@ def gather_rows(
     np.savez(out / "rows.npz", cues=np.array(names, str), fired=packed, **columns)
 
 
-def labelled_split(audit: AuditBuilder, split: str) -> LabelledSplit:
-    ranking, subsets, cues = (audit.tables.file(n, split) for n in ("ranking", "subsets", "cues"))
-    groups, hits = (audit.tables.files(name, split) for name in ("groups", "cue_hits"))
-    job = gather_rows(audit.labels, ranking, cues, groups, hits)
-    (gathered,) = audit.run(f"Gathering the pairs of {split}", [job])
-    return LabelledSplit(audit.labels, ranking, subsets, groups, gathered["rows"])
+def labelled_splits(audit: AuditBuilder, splits: Iterable[str]) -> dict[str, LabelledSplit]:
+    tables, labels = audit.tables, audit.labels
+    jobs = {
+        split: gather_rows(
+            labels,
+            tables.file("ranking", split),
+            tables.file("cues", split),
+            tables.files("groups", split),
+            tables.files("cue_hits", split),
+        )
+        for split in splits
+    }
+    return {
+        split: LabelledSplit(
+            labels,
+            tables.file("ranking", split),
+            tables.file("subsets", split),
+            tables.files("groups", split),
+            gathered["rows"],
+        )
+        for split, gathered in zip(
+            jobs, audit.run("Gathering the pairs", jobs.values()), strict=True
+        )
+    }

@@ -16,9 +16,10 @@ def find_marks(out: Path, files: ShardFiles, names: list[str]) -> None:
     write(surface.every_mark(Shard(paths(files), ""), names), out, "marks")
 
 
-def marks(audit: AuditBuilder, split: str) -> list[File]:
-    """pair and cue, for each shard."""
-    traits = audit.kind.traits
+def marks(audit: AuditBuilder) -> dict[str, list[File]]:
+    """pair and cue, for each shard of each labelled split."""
+    traits, shards = audit.kind.traits, audit.tables.shards
     names = surface.names(Trait.TWO_TEXTS in traits, Trait.OPTIONS in traits)
-    jobs = (find_marks(shard, names) for shard in audit.tables.shards(split))
-    return [found["marks"] for found in audit.run(f"Finding surface marks in {split}", jobs)]
+    jobs = {split: [find_marks(own, names) for own in shards(split)] for split in audit.labelled}
+    found = audit.run_all("Finding surface marks", jobs)
+    return {split: [output["marks"] for output in outputs] for split, outputs in found.items()}

@@ -75,8 +75,9 @@ def rank(
 
 
 def add(audit: AuditBuilder) -> None:
+    jobs = {}
     for split in (split.name for split in audit.splits):
         pairs, features = (audit.tables.files(table, split) for table in ("pairs", "features"))
         label_map = audit.tables.file("label_map", split)
-        job = rank(pairs, features, label_map, audit.labels, audit.settings.top)
-        audit.store(f"Ranking {split}", split, [job])
+        jobs[split] = [rank(pairs, features, label_map, audit.labels, audit.settings.top)]
+    audit.store_all("Ranking", jobs)

@@ -88,17 +88,19 @@ def _language(split: SplitInfo, given: str | None) -> Language:
 
 
 def add(audit: AuditBuilder) -> None:
-    for split in audit.splits:
-        name, given = split.name, audit.settings.language
-        language = _language(split, given)
-        outputs, sides = _tokenised(audit, name, language), 2 if audit.kind.sides.premise else 1
+    given, sides = audit.settings.language, 2 if audit.kind.sides.premise else 1
+    jobs = {split.name: _jobs(audit, split.name, _language(split, given)) for split in audit.splits}
+    for split, outputs in zip(
+        audit.splits, audit.run_all("Tokenising", jobs).values(), strict=True
+    ):
+        name, language = split.name, _language(split, given)
         unspaced = (
             _share(outputs, "unspaced", split) / sides if language.code in ("en", "xx") else 0
         )
         if unspaced >= _NEARLY_ALL and not given and not split.language_pairs:
             chinese = _share(outputs, "not_chinese", split) < _SOME
             language = Language("zh" if chinese else scripts.BY_CHARACTER, language.comparable)
-            outputs = _tokenised(audit, name, language)
+            outputs = audit.run(f"Tokenising {name}", _jobs(audit, name, language))
         audit.languages[name] = language
         audit.tables.add_outputs(name, outputs)
         if unspaced >= _SOME:
@@ -126,10 +128,6 @@ def _jobs(audit: AuditBuilder, split: str, language: Language) -> list[Job]:
         tokenise(shard, language.code, language.comparable, audit.versions[library])
         for shard in audit.tables.files("pairs", split)
     ]
-
-
-def _tokenised(audit: AuditBuilder, split: str, language: Language) -> list[Output]:
-    return audit.run(f"Tokenising {split}", _jobs(audit, split, language))
 
 
 def _share(outputs: list[Output], fact: str, split: SplitInfo) -> float:

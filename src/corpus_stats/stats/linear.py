@@ -25,8 +25,8 @@ _DOUBT = 4.0
 #: The inverse penalty on embeddings, times their number of columns.
 _EMBEDDINGS_C = 2.0
 _WORDS_C = 0.5
-#: Up to this many counts, times the labels, an exact fit is about as quick as SGD.
-_EXACTLY = 250_000
+#: Up to this many counts, times the labels, an exact fit is quicker than loading SGD.
+_EXACTLY = 500_000
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,9 @@ def fit(
     elif by_sgd := csr_array(features).nnz * len(seen) > _EXACTLY:
         fitted = _against_rest(features, labels, weights, steps)
     else:
-        fitted = logistic.fit(features, labels, weights, _WORDS_C).astype(np.float32)
+        fitted = logistic.fit(features, labels, weights, _WORDS_C, tolerance=1e-3).astype(
+            np.float32
+        )
     table = np.zeros((len(fitted), n_labels), fitted.dtype)
     table[-1] = _NEVER
     table[:, seen] = fitted

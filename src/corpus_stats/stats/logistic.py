@@ -8,8 +8,6 @@ import numpy as np
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-#: Newton's method stops when the gradient is this share of its first size.
-_TOLERANCE = 1e-5
 _MOST_STEPS = 100
 
 
@@ -22,11 +20,16 @@ def log_softmax(scores: np.ndarray) -> np.ndarray:
 
 
 def fit(
-    features: "np.ndarray | csr_array", labels: np.ndarray, weights: np.ndarray, c: float
+    features: "np.ndarray | csr_array",
+    labels: np.ndarray,
+    weights: np.ndarray,
+    c: float,
+    tolerance: float = 1e-5,
 ) -> np.ndarray:
     """As scikit-learn's LogisticRegression(C=c): a row for each feature, and then the intercepts.
 
-    There is a column for each label that occurs.
+    There is a column for each label that occurs. Newton's method stops when the gradient is
+    `tolerance` times its first size.
     """
     wanted = labels[:, None] == np.unique(labels)
     # Of two labels, scikit-learn penalises one vector, which is the difference of the two here.
@@ -55,7 +58,7 @@ def fit(
     (value, shares), enough = loss(table), 0.0
     for _ in range(_MOST_STEPS):
         gradient = back(shares - wanted, table)
-        enough = enough or max(_TOLERANCE * _norm(gradient), 1e-9)
+        enough = enough or max(tolerance * _norm(gradient), 1e-9)
         if _norm(gradient) <= enough:
             break
         step = _solved(curvature, -gradient)

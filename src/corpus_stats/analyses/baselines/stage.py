@@ -75,10 +75,11 @@ def add(audit: AuditBuilder) -> None:
     _, label, n = np.array(prepared[training].cells).T
     majority = audit.labels[np.bincount(label, n).argmax()]
     grouped = f"{FOLDS} folds grouped by {audit.settings.group_column or audit.kind.grouped_by}"
+    jobs = {}
     for split, own in prepared.items():
         here = {name: by_split[split] for name, by_split in models.items()}
-        jobs = (predict_baselines(Features([s]), here, audit.labels, majority) for s in own.shards)
-        outputs = audit.run(f"Predicting {split} with the baselines", jobs)
+        jobs[split] = [predict_baselines(one, here, audit.labels, majority) for one in own.apart()]
+    for split, outputs in audit.run_all("Predicting with the baselines", jobs).items():
         how = grouped if split == training else f"fitted on {training}"
         for name in audit.kind.baselines:
             audit.tables.add("predictions", split, (output[name] for output in outputs), name)

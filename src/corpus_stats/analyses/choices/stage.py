@@ -64,14 +64,13 @@ def weigh_choices(
 def add(audit: AuditBuilder) -> None:
     tables = audit.tables
     tables.drop("item_choices", "item_scores", "option_pulls")
-    for split, models in audit.models_by_split().items():
-        of_split = [tables.files(table, split) for table in ("examples", "cue_hits")]
-        jobs = {
-            model.name: weigh_choices(
-                tables.files("predictions", split, model.name),
-                tables.files("answers", split, model.name),
-                *of_split,
-            )
-            for model in models
-        }
-        audit.store_by_model(f"Weighing the models' choices on {split}", split, jobs)
+    jobs = {
+        (model.split, model.name): weigh_choices(
+            tables.files("predictions", model.split, model.name),
+            tables.files("answers", model.split, model.name),
+            tables.files("examples", model.split),
+            tables.files("cue_hits", model.split),
+        )
+        for model in audit.models_in_order()
+    }
+    audit.store_by_model("Weighing the models' choices", jobs)

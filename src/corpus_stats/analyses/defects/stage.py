@@ -97,17 +97,23 @@ def find_defects(
         write(_overlaps(copies, read(parts).collect()), out, "part_overlaps")
 
 
-def inspected(audit: AuditBuilder, split: str) -> list[File]:
-    """For each shard, a row for each example: its `fingerprints`, and what is wrong with it."""
-    examples, sides = audit.tables.files("examples", split), list(audit.kind.shown_sides)
-    jobs = (inspect_shard(shard, examples, sides) for shard in audit.tables.files("pairs", split))
-    return [own["inspected"] for own in audit.run(f"Inspecting {split}", jobs)]
+def inspected(audit: AuditBuilder) -> dict[str, list[File]]:
+    """By split and shard, a row for each example: its `fingerprints`, and what is wrong with it."""
+    files, sides = audit.tables.files, list(audit.kind.shown_sides)
+    jobs = {
+        split: [
+            inspect_shard(own, files("examples", split), sides) for own in files("pairs", split)
+        ]
+        for split in (info.name for info in audit.splits)
+    }
+    found = audit.run_all("Inspecting the examples", jobs)
+    return {split: [output["inspected"] for output in outputs] for split, outputs in found.items()}
 
 
 def add(audit: AuditBuilder) -> None:
-    for split in (info.name for info in audit.splits):
-        examples, parts = (audit.tables.files(table, split) for table in ("examples", "parts"))
-        job = find_defects(
-            inspected(audit, split), examples, parts, Trait.OPEN in audit.kind.traits
-        )
-        audit.store(f"Listing the defects of {split}", split, [job])
+    files, is_open = audit.tables.files, Trait.OPEN in audit.kind.traits
+    jobs = {
+        split: [find_defects(own, files("examples", split), files("parts", split), is_open)]
+        for split, own in inspected(audit).items()
+    }
+    audit.store_all("Listing the defects", jobs)

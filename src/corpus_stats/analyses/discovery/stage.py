@@ -228,33 +228,41 @@ def judge_ngrams(
 
 def add(audit: AuditBuilder) -> None:
     """Fill each split's n-gram tables, and turn the training split's strongest into cues."""
-    tables, labels = audit.tables, audit.labels
-    for split in audit.labelled:
-        job = correlate_labels(tables.files("groups", split), tables.file("ranking", split), labels)
-        correlations = audit.run(f"Weighing the groups of {split}", [job])[0].facts["correlations"]
+    tables, labels, counting, adding, judging = audit.tables, audit.labels, {}, {}, {}
+    weighing = {
+        split: [
+            correlate_labels(tables.files("groups", split), tables.file("ranking", split), labels)
+        ]
+        for split in audit.labelled
+    }
+    correlations = {
+        split: output.facts["correlations"]
+        for split, (output,) in audit.run_all("Weighing the groups", weighing).items()
+    }
+    for split, own in correlations.items():
         label_map, comparable = tables.file("label_map", split), audit.languages[split].comparable
         comparable &= bool(audit.kind.sides.premise)  # Or every word would count as new.
-        jobs = (
-            count_ngrams(shard, label_map, labels, comparable, any(correlations))
+        counting[split] = [
+            count_ngrams(shard, label_map, labels, comparable, any(own))
             for shard in tables.shards(split, "groups")
-        )
-        counted = audit.run(f"Counting n-grams in {split}", jobs)
-        size = sum(output.facts["size"] for output in counted)
+        ]
+    counted = audit.run_all("Counting n-grams", counting)
+    for split, outputs in counted.items():
+        size = sum(output.facts["size"] for output in outputs)
         # A power of two shares out evenly among buckets, and among cores.
         parts = 2 ** min((size // _COUNTS_IN_A_PART).bit_length(), _BUCKET_BITS)
-        jobs = (add_ngrams(by_name(counted), len(labels), part, parts) for part in range(parts))
-        added = audit.run(f"Adding up n-grams in {split}", jobs)
+        adding[split] = [add_ngrams(by_name(outputs), len(labels), n, parts) for n in range(parts)]
+    for split, added in audit.run_all("Adding up n-grams", adding).items():
         files = by_name(added)
         tables.add("ngrams", split, files["ngrams"])
         if split != audit.training:
             del files["common"]
-        totals = np.sum([output.facts["totals"] for output in counted], axis=0).tolist()
+        totals = np.sum([output.facts["totals"] for output in counted[split]], axis=0).tolist()
         seen = np.sum([output.facts["seen"] for output in added], axis=0).tolist()
-        job = judge_ngrams(
-            files, totals, seen, labels, correlations, audit.splits_tested_with(split)
-        )
-        (judged,) = audit.store(f"Testing n-grams in {split}", split, [job])
-        cue_of = partial(discovery.ngram_cue, sides=audit.kind.sides)
+        together = audit.splits_tested_with(split)
+        judging[split] = [judge_ngrams(files, totals, seen, labels, correlations[split], together)]
+    cue_of = partial(discovery.ngram_cue, sides=audit.kind.sides)
+    for (judged,) in audit.store_all("Testing n-grams", judging).values():
         if cues := [[cue_of(*ngram) for ngram in found] for found in judged.facts["chosen"]]:
             audit.cues.append(cues[0])
             audit.cues_without_fold = [*cues[1:], cues[0]]

@@ -137,14 +137,17 @@ def add(audit: AuditBuilder) -> None:
         name: dict(zip(own, done.facts["weights"], strict=True))
         for (name, own), done in zip(pooled.items(), audit.run("Calibrating", jobs), strict=True)
     }
+    informing, summing = {}, {}
     for split, own in prepared.items():
         _, label, n = np.array(own.cells).T
         shares = (np.bincount(label, n, len(labels)) / n.sum()).round(12).tolist()
         here = {name: by_split[split] for name, by_split in models.items()}
-        jobs = (inform_pairs(shard, here, pools, labels, shares) for shard in own.apart())
-        audit.store(f"Measuring the information in {split}", split, jobs)
-        pairs, group_files = (tables.files(table, split) for table in ("information", "groups"))
-        # Without a premise, the model of the whole pair serves only to review it.
-        shown = [source for source in members if source != "pair" or audit.kind.sides.premise]
-        job = sum_information(pairs, group_files, tables.file("ranking", split), labels, shown)
-        audit.store(f"Adding up the information in {split}", split, [job])
+        informing[split] = [inform_pairs(one, here, pools, labels, shares) for one in own.apart()]
+    audit.store_all("Measuring the information", informing)
+    # Without a premise, the model of the whole pair serves only to review it.
+    shown = [source for source in members if source != "pair" or audit.kind.sides.premise]
+    for split in prepared:
+        pairs, grouped = (tables.files(table, split) for table in ("information", "groups"))
+        ranking = tables.file("ranking", split)
+        summing[split] = [sum_information(pairs, grouped, ranking, labels, shown)]
+    audit.store_all("Adding up the information", summing)

@@ -50,7 +50,7 @@ def keep_ledger(out: Path, splits: list[list[File]], skipped: list[int]) -> None
 def add(audit: AuditBuilder) -> None:
     tables, splits = audit.tables, audit.splits
     skipped = [len(split.skipped) for split in splits]
-    job = keep_ledger([inspected(audit, split.name) for split in splits], skipped)
+    job = keep_ledger([*inspected(audit).values()], skipped)
     (ledger,) = audit.run("Looking for duplicates", [job])
     for i, split in enumerate(splits):
         tables.add("ledger", split.name, [ledger[str(i)]])

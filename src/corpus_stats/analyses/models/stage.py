@@ -87,11 +87,14 @@ def _holm(p_values: pl.Series) -> pl.Series:
 def add(audit: AuditBuilder) -> None:
     tables = audit.tables
     tables.drop("paired_tests")
+    jobs = {}
     for split, models in audit.models_by_split().items():
         if len(models) > 1:
             files = {
                 m.name: {table: tables.files(table, split, m.name) for table in _OF_A_MODEL}
                 for m in models
             }
-            job = pair_models(files, tables.files("pairs", split), tables.files("examples", split))
-            audit.store(f"Comparing the models on {split}", split, [job])
+            jobs[split] = [
+                pair_models(files, *(tables.files(t, split) for t in ("pairs", "examples")))
+            ]
+    audit.store_all("Comparing the models", jobs)

@@ -90,7 +90,7 @@ class Prober(ABC):
         job = measure_effects(InMemory(moves), made.edits, how)
         stale = {(table, name, made.split) for table in TABLES}
         tables.entries = [e for e in tables.entries if (e.table, e.model, e.split) not in stale]
-        audit.store_by_model(f"Measuring the effects on {name}", made.split, {name: job})
+        audit.store_by_model(f"Measuring the effects on {name}", {(made.split, name): job})
         return made.split
 
     def add(self, audit: AuditBuilder) -> None:

@@ -9,7 +9,7 @@ import polars as pl
 
 from corpus_stats.schema import ALPHA, FEW_PAIRS
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.stages.labelled import LabelledSplit, labelled_split
+from corpus_stats.stages.labelled import LabelledSplit, labelled_splits
 from corpus_stats.stats.reliance import Blame, critical, detectable
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.code import hash_of_code
@@ -95,7 +95,8 @@ def blame_cues(
 def add(audit: AuditBuilder) -> None:
     tables = audit.tables
     tables.drop("shortcut_tests")
-    if not audit.models or not audit.labelled:
+    models = [model for model in audit.models_in_order() if model.origin != "baseline"]
+    if not models or not audit.labelled:
         return
     needed = [
         e for e in tables.entries if e.table in ("cues", "counts", "labels", "subsets", "splits")
@@ -104,16 +105,15 @@ def add(audit: AuditBuilder) -> None:
         update={"name": "claims", "inputs": [], "files": needed, "models": []}
     )
     (stated,) = audit.run("Stating the claims", [state_claims(Result(bare), hash_of_code())])
-    for split, models in audit.models_by_split().items():
-        judged = labelled_split(audit, split)
-        jobs = {
-            model.name: blame_cues(
-                tables.files("predictions", split, model.name),
-                judged,
-                stated.facts["claims"],
-                tables.files("reliance_tests", split, model.name)[0],
-                tables.files("votes", split),
-            )
-            for model in models
-        }
-        audit.store_by_model(f"Testing models on {split}", split, jobs)
+    splits = labelled_splits(audit, {model.split: None for model in models})
+    jobs = {
+        (model.split, model.name): blame_cues(
+            tables.files("predictions", model.split, model.name),
+            splits[model.split],
+            stated.facts["claims"],
+            tables.files("reliance_tests", model.split, model.name)[0],
+            tables.files("votes", model.split),
+        )
+        for model in models
+    }
+    audit.store_by_model("Testing the models", jobs)

@@ -7,10 +7,12 @@ import polars as pl
 
 from corpus_stats.analyses.reliance.contrasts import reliance_tests
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.stages.labelled import LabelledSplit, Rows, labelled_split
+from corpus_stats.stages.labelled import LabelledSplit, Rows, labelled_splits
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import write
+
+CONTROL = "hypothesis_only"
 
 
 def _counts(split: LabelledSplit, rows: Rows, said: np.ndarray, names: list[str]) -> pl.DataFrame:
@@ -28,22 +30,30 @@ def _counts(split: LabelledSplit, rows: Rows, said: np.ndarray, names: list[str]
 
 
 @stage(version=5)
-def count_predictions(out: Path, predictions: list[File], split: LabelledSplit) -> None:
-    """One model's counts and reliance tests."""
+def count_predictions(
+    out: Path, predictions: list[File], split: LabelledSplit, tested: bool
+) -> None:
+    """One model's counts and, if it is `tested`, its reliance tests."""
     rows = split.load()
     said, names = split.answers(predictions, rows)
     write(_counts(split, rows, said, names), out, "model_counts")
-    rows, said = rows.only(said >= 0), said[said >= 0]
-    write(reliance_tests(rows, said, split.labels, names), out, "reliance_tests")
+    if tested:
+        rows, said = rows.only(said >= 0), said[said >= 0]
+        write(reliance_tests(rows, said, split.labels, names), out, "reliance_tests")
 
 
 def add(audit: AuditBuilder) -> None:
     tables = audit.tables
     tables.drop("model_counts", "reliance_tests")
-    for split, models in audit.models_by_split().items():
-        labelled = labelled_split(audit, split)
-        jobs = {
-            model.name: count_predictions(tables.files("predictions", split, model.name), labelled)
-            for model in models
-        }
-        audit.store_by_model(f"Counting the models' labels on {split}", split, jobs)
+    splits = labelled_splits(audit, audit.models_by_split())
+    # Of our baselines only the control is tested, and only where a user's model needs one.
+    users = {model.split for model in audit.models if model.origin != "baseline"}
+    jobs = {
+        (model.split, model.name): count_predictions(
+            tables.files("predictions", model.split, model.name),
+            splits[model.split],
+            model.origin != "baseline" or (model.name == CONTROL and model.split in users),
+        )
+        for model in audit.models_in_order()
+    }
+    audit.store_by_model("Counting the models' labels", jobs)

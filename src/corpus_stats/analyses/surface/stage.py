@@ -46,11 +46,12 @@ def strongest(screened: Sequence[Output], most: int) -> pl.DataFrame:
 
 
 def add(audit: AuditBuilder) -> None:
-    jobs = []
-    for split in audit.labelled:
-        units, found = Units.of(audit, split), marks(audit, split)
-        audit.store(f"Counting the surface marks of {split}", split, [count_marks(found, units)])
+    jobs, counts = [], {}
+    for split, found in marks(audit).items():
+        units = Units.of(audit, split)
+        counts[split] = [count_marks(found, units)]
         jobs += [screen(found, units, by_part) for by_part in {False, bool(units.parts)}]
+    audit.store_all("Counting the surface marks", counts)
     if jobs:
         chosen = strongest(audit.run("Testing surface marks", jobs), _MOST_CUES)
         audit.add_cues(surface.surface_cue(name, audit.kind.sides) for name in chosen["cue"])
