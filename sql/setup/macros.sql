@@ -99,3 +99,7 @@ CREATE MACRO option_letter(n) AS
 
 -- An interval of shares as text, for a table.
 CREATE MACRO percent_range(low, high) AS printf('%.1f–%.1f%%', 100 * low, 100 * high);
+
+-- A text cut to about n characters, at the end of a word where it has spaces, for a table.
+CREATE MACRO shortened(text, n) AS
+    if(length(text) <= n, text, regexp_replace(left(text, n + 1), '\s+\S{0,30}$', '') || ' …');

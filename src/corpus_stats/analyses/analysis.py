@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 #: Plans its jobs on the audit, and a runner decides where they run.
 Step = Callable[[AuditBuilder], None]
-#: The functions that a `section.py` may have. They give its sections of the page, its blocks on the
-#: first screen, its sentences in the paragraph of methods, and its tables in the dataset card.
-Part = Literal["sections", "headline", "methods", "card"]
+#: The functions that a `section.py` may have. They give its sections of the page, its sentences in
+#: the paragraph of methods, and its tables in the dataset card.
+Part = Literal["sections", "methods", "card"]
 
 
 def in_full(step: Step) -> Step:

@@ -13,13 +13,14 @@ from corpus_stats.api.running import in_a_flow, runner_for
 from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.models.function import Function
 from corpus_stats.pipeline import findings as decide
+from corpus_stats.pipeline import glance
 from corpus_stats.pipeline.figures import write_figures
 from corpus_stats.pipeline.join import join_files, join_model
 from corpus_stats.pipeline.opening import workspace_at
 from corpus_stats.pipeline.probe import predict_and_join, probe_model, write_edited
 from corpus_stats.pipeline.publish import Outcome
 from corpus_stats.predictions.memory import predictions_frame
-from corpus_stats.report.finding import Finding, by_question
+from corpus_stats.report.finding import TEACHES, Finding, by_question
 from corpus_stats.settings.base import checked
 from corpus_stats.settings.export import Export
 from corpus_stats.settings.folders import Location, reports_folder
@@ -50,11 +51,11 @@ class Audit:
         #: The thresholds of `gate` that were crossed, in words.
         self.crossed: list[str] = list(outcome.crossed)
         #: The lines that the command prints about the latest job.
-        self.summary: list[str] = self._lines(outcome.findings)
+        self.summary: list[str] = self._at_a_glance([])
 
     @property
     def findings(self) -> list[str]:
-        """The report's first screen, a line at a time."""
+        """Every finding in full, with those of the report's first screen first."""
         return [finding.text for finding in self._outcome.findings]
 
     def sql(self, query: str, **parameters: object) -> pl.DataFrame:
@@ -156,12 +157,18 @@ class Audit:
             announce(outcome)
         # A model that is joined on its own gets its own finding, however many others there are.
         new = {m.name for m in outcome.manifest.models if m not in self._outcome.manifest.models}
-        findings = [
-            replace(f, folded=False) if new == {f.model} else f for f in outcome.new_findings
-        ]
+        own = [replace(f, folded=False) if new == {f.model} else f for f in outcome.new_findings]
         self._outcome = outcome
-        self.summary = self._lines(findings)
+        self.summary = self._at_a_glance([f for f in own if f.model and f.question != TEACHES])
         return self
+
+    def _at_a_glance(self, in_full: list[Finding]) -> list[str]:
+        """The report's first screen, and then some findings in full."""
+        findings, head = self._outcome.findings, self._lines([])
+        if not (findings and findings[0].lead):  # A scorecard of none would clear the corpus.
+            return self._lines(findings)
+        seen = glance.as_lines(glance.glance(self._outcome.manifest, findings))
+        return [*head, *seen, *self._lines(in_full)[len(head) :]]
 
     def _lines(self, findings: list[Finding]) -> list[str]:
         manifest = self._outcome.manifest

@@ -76,6 +76,8 @@ class Kind:
     baselines: ClassVar[Mapping[str, str]]
     sources: ClassVar[Mapping[str, str]]
     about_sources: ClassVar[str]
+    #: Its own names for the baselines and leaks that are stored under those of a pair's.
+    renamed: ClassVar[Mapping[str, str]] = {}
     #: The label of the pair that answers an example, where several pairs compete.
     winning_label: ClassVar[str | None] = None
     #: What a probe tests, and the flags that start one.
@@ -120,6 +122,10 @@ class Kind:
     def subject(self, cue: str) -> str:
         """What a finding about a cue is headed with."""
         return cue
+
+    def shown(self, name: str) -> str:
+        """What a page calls a cue, a baseline or a kind of leak."""
+        return self.renamed.get(name, name)
 
     def cue_groups(self, settings: CorpusSettings, labels: Sequence[str]) -> list[list[Cue]]:
         """The named cues, in groups that are cached apart: editing one leaves the others alone.

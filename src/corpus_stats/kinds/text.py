@@ -10,7 +10,7 @@ class Text(Kind):
     traits = frozenset({Trait.CLOSED, Trait.CLASSES, Trait.ONE_TEXT})
     example = row = grouped_by = "text"
     sides = Sides(None, "text")
-    about_leaks = "same_pair: the same text. near_duplicate: a text that is at least 90% alike."
+    about_leaks = "same_text: the same text. near_duplicate: a text that is at least 90% alike."
     named_cues = {"negation": options.negation("text")}
     phrases = {"negation": "a negation", "short_text": "few tokens", "long_text": "many tokens"}
     places = {}  # A word needs no side where there is only one.
@@ -21,9 +21,13 @@ class Text(Kind):
     }
     sources = {"hypothesis": "text", "cues": "cues", "pair": "text and cues"}
     about_sources = (
-        "The source `hypothesis` is the text's words, and `cues` is its length, negation and any "
-        "cues of your own."
+        "The source “text” is its words, and “cues” is its length, negation and any cues of your "
+        "own."
     )
+    renamed = {"hypothesis_only": "the words alone", "same_pair": "same_text"}
 
     def subject(self, cue: str) -> str:
         return self.phrase(cue) if ":" in cue else cue
+
+    def shown(self, name: str) -> str:
+        return self.subject(name) if name.startswith(self.word_cues) else super().shown(name)

@@ -1,15 +1,17 @@
 """Decide a corpus's findings, once. The page, the terminal, Python and Prefect all read them."""
 
-from dataclasses import asdict, fields, replace
+import json
+from dataclasses import fields, replace
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from corpus_stats import kinds
 from corpus_stats.analyses.comparison import findings as moved
-from corpus_stats.pipeline import next_steps
+from corpus_stats.pipeline import glance, next_steps
 from corpus_stats.pipeline.order import analyses_of
-from corpus_stats.report.finding import SHORTCUTS, Finding
+from corpus_stats.report.finding import SHORTCUTS, Count, Effect, Finding
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.fields import is_weighted
 from corpus_stats.workspace.cache import stage
@@ -24,6 +26,8 @@ _UNWEIGHTED = (
     "This ignores the column of weights: the proof that was written with them has the weighted "
     "figures."
 )
+_FAULTS = {"cue": "cues", "part": "cues within parts", "probe": "an effect under a probe"}
+_AS_JSON = ("effect", "counts")
 _STORED_AS = {"split": "about", "model": "of_model"}
 
 
@@ -36,6 +40,7 @@ def findings_of(views: Views) -> list[Finding]:
             finding,
             badge=f"{finding.badge}, unweighted",
             sentence=f"{finding.sentence} {_UNWEIGHTED}",
+            brief=f"{finding.brief or finding.badge}, unweighted",
         )
         if finding.kind in SHORTCUTS and (finding.split or views.split) in weighted
         else finding
@@ -43,7 +48,7 @@ def findings_of(views: Views) -> list[Finding]:
     ]
 
 
-@stage(version=1)
+@stage(version=2)
 def decide_findings(out: Path, now: Result, earlier: Result | None, code: str) -> None:
     workspace, name = out.parents[1], now.manifest.name
     with opened(workspace, {name: now.manifest}, hand_on=True) as views:
@@ -52,13 +57,35 @@ def decide_findings(out: Path, now: Result, earlier: Result | None, code: str) -
     if earlier and moved.can_be_compared(earlier.manifest, now.manifest):
         with opened(workspace, {EARLIER: earlier.manifest, name: now.manifest}) as before:
             found += moved.findings(before.of(name), before)
-    found = [replace(finding, split=finding.split or split) for finding in found + steps]
-    rows = [asdict(f) | {"rank": rank, "text": f.text} for rank, f in enumerate(found, 1)]
+    found = [_completed(finding, split) for finding in found + steps]
+    first = [finding for line in glance.strongest(found) for finding in line]
+    ranked = first + [finding for finding in found if finding not in first]
+    rows = [
+        vars(f) | {name: json.dumps(getattr(f, name)) for name in _AS_JSON} | {"text": f.text}
+        for f in ranked
+    ]
     texts = dict.fromkeys(("text", *(field.name for field in fields(Finding))), pl.String)
-    frame = pl.DataFrame(
-        rows, schema={**texts, "strong": pl.Boolean, "folded": pl.Boolean, "rank": pl.Int64}
+    frame = pl.DataFrame(rows, texts | dict.fromkeys(("strong", "folded", "paper"), pl.Boolean))
+    rank = pl.int_range(1, pl.len() + 1, dtype=pl.Int64)
+    write(frame.with_columns(rank=rank).rename(_STORED_AS), out, "findings")
+
+
+def _completed(finding: Finding, split: str) -> Finding:
+    """Whatever an analysis leaves unsaid, a strong finding reaches the scorecard."""
+    return replace(
+        finding,
+        split=finding.split or split,
+        lead=finding.lead or finding.subject,
+        brief=finding.brief or finding.badge,
+        fault=finding.fault
+        or (_FAULTS.get(finding.kind, finding.subject) if finding.strong else ""),
     )
-    write(frame.rename(_STORED_AS), out, "findings")
+
+
+def _from_row(row: dict[str, Any]) -> Finding:
+    effect, counts = (json.loads(row.get(name, "null")) for name in _AS_JSON)
+    parsed = {"effect": effect and Effect(*effect), "counts": tuple(map(Count._make, counts or ()))}
+    return Finding(**row | parsed)
 
 
 def stored(workspace: Path, manifest: Manifest) -> list[Finding]:
@@ -67,7 +94,7 @@ def stored(workspace: Path, manifest: Manifest) -> list[Finding]:
     if not files or not files[0].intact():
         return []
     rows = read(files).rename({new: old for old, new in _STORED_AS.items()}).drop("rank", "text")
-    return [Finding(**row) for row in rows.collect().iter_rows(named=True)]
+    return [_from_row(row) for row in rows.collect().iter_rows(named=True)]
 
 
 def add(audit: AuditBuilder, earlier: Manifest | None) -> None:

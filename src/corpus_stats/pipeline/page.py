@@ -5,68 +5,70 @@ from pathlib import Path
 
 from corpus_stats import kinds
 from corpus_stats.analyses.comparison.section import comparison
+from corpus_stats.analyses.models.selection import title_of
 from corpus_stats.pipeline import methods
 from corpus_stats.pipeline.findings import EARLIER, stored
-from corpus_stats.pipeline.order import of_analyses
+from corpus_stats.pipeline.glance import glance
+from corpus_stats.pipeline.order import analyses_of
 from corpus_stats.report import wording
-from corpus_stats.report.blocks import Block, Columns, Findings, Grid, Page, Section, Stack, Text
+from corpus_stats.report.blocks import Block, Findings, Grid, Page, Section, Text
 from corpus_stats.report.explorer import contents
-from corpus_stats.report.finding import LEARNED, NEXT, Finding, by_question
-from corpus_stats.report.page import leaves
+from corpus_stats.report.finding import by_question
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
 from corpus_stats.workspace.views import Views, opened
 
 _DEMO = "The demo's pairs are model-written and model-labelled: an illustration, not evidence."
+_TERMS = (
+    "A cue is ecologically valid if it pays off in the corpus. Bits measure how much of the label "
+    "is given away. A model's pattern of errors is an association, not a cause, since cues go "
+    "together."
+)
+_FINDINGS, _SHORTCUTS, _MODELS, _DATA = "All findings", "Shortcuts", "Models", "Data and method"
+#: The chapters in order, each with its analyses' folders. Any other analysis is about shortcuts.
+_CHAPTERS = {
+    _SHORTCUTS: (),
+    "Defects": ("defects",),
+    "Leaks": ("leakage",),
+    "Labels": ("review", "metadata"),
+    _MODELS: ("models", "reliance", "choices", "probes", "reordering", "ranks", "grading"),
+    _DATA: ("ledger",),
+}
 
 
 def corpus_page(
     workspace: Path, manifest: Manifest, previous: Manifest | None, explorer: bool = True
 ) -> Page:
     """A section with nothing to show is left out, and all but the first are folded."""
-    with opened(workspace, {manifest.name: manifest}) as views:
-        first = _first_screen(views)
-        rest = _merged([*of_analyses("sections", views), methods.section(views)])
-        if explorer:
-            rest.insert(0, contents.section(views, _cited([first, *rest], views.split)))
+    findings = stored(workspace, manifest)
+    unfolded = [replace(finding, folded=False) for finding in findings]
+    lists: list[Block] = [Findings(*asked) for asked in by_question(unfolded).items()]
+    rest = [Section(_FINDINGS, [Text(_TERMS, "note"), *lists], chapter=_FINDINGS)]
     if previous is not None:
-        rest.insert(0, _moved(workspace, manifest, previous))
-    sections = [first, *(replace(section, folded=True) for section in rest)]
+        rest.append(replace(_moved(workspace, manifest, previous), chapter=_FINDINGS))
+    with opened(workspace, {manifest.name: manifest}) as views:
+        rest += _in_chapters(views)
+        if explorer:
+            listed = contents.section(views, rest)
+            rest.insert(-sum(section.chapter == _DATA for section in rest), listed)
+    first = Section("At a glance", [glance(manifest, findings)] if findings else [])
     title = f"Shortcuts in {manifest.name}"
-    return Page(title, _subtitle(manifest), sections, "corpus", [manifest.name])
+    return Page(title, _subtitle(manifest), [first, *rest], "corpus", [manifest.name])
 
 
-def _first_screen(views: Views) -> Section:
-    """What the corpus teaches, which models learned it, and what to do next."""
-    warnings = views.manifest.all_warnings
-    blocks: list[Block] = [Text(text, "warning") for text in warnings[:3]]
-    if len(warnings) > 3:
-        blocks.append(Text(f"{len(warnings) - 3} more warnings are under Data.", "warning"))
-    found = by_question(stored(views.workspace, views.manifest))
-    lists = {question: Findings(question, items) for question, items in found.items()}
-    left: list[Block] = [lists[asked] for asked in lists if asked not in (LEARNED, NEXT)]
-    right: list[Block] = [lists[asked] for asked in (LEARNED, NEXT) if asked in lists]
-    right += of_analyses("headline", views)
-    return Section("Findings", [*blocks, Columns([Stack(left), Stack(right)])])
-
-
-def _merged(sections: list[Section]) -> list[Section]:
-    """Sections of one title become one. Those of the user's models come first."""
+def _in_chapters(views: Views) -> list[Section]:
+    """Sections of one title become one. Our baselines tell of the corpus, and not of models."""
+    chapters = {folder: title for title, folders in _CHAPTERS.items() for folder in folders}
+    ours = all(model.origin == "baseline" for model in views.manifest.models)
     by_title: dict[str, Section] = {}
-    for section in sections:
-        earlier = by_title.get(section.title, replace(section, blocks=[]))
-        by_title[section.title] = replace(earlier, blocks=[*earlier.blocks, *section.blocks])
-    return sorted(by_title.values(), key=lambda section: section.split is None)
-
-
-def _cited(sections: list[Section], main: str) -> list[Finding]:
-    return [
-        replace(finding, split=finding.split or section.split or main)
-        for section in sections
-        for block in leaves(section.blocks)
-        if isinstance(block, Findings)
-        for finding in block.items
-        if finding.cue or finding.model
-    ]
+    for analysis in analyses_of(kinds.of(views)):
+        chapter = chapters.get(analysis.package.rpartition(".")[2], _SHORTCUTS)
+        for section in analysis.drawn("sections", views):
+            baselines = ours and section.title == title_of(views, str(section.split))
+            blank = replace(section, blocks=[], chapter=_SHORTCUTS if baselines else chapter)
+            earlier = by_title.get(section.title, blank)
+            by_title[section.title] = replace(earlier, blocks=[*earlier.blocks, *section.blocks])
+    sections = [*by_title.values(), replace(methods.section(views), chapter=_DATA)]
+    return sorted(sections, key=lambda section: list(_CHAPTERS).index(section.chapter))
 
 
 def _moved(workspace: Path, manifest: Manifest, previous: Manifest) -> Section:

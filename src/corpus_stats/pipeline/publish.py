@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from corpus_stats.pipeline import findings as decide
-from corpus_stats.report import index
+from corpus_stats.report import index, related
 from corpus_stats.report.finding import Finding
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.workspace import store
@@ -48,7 +48,7 @@ class PendingCommit:
             kept = store.archive(self.workspace, self.superseded)
             manifest = manifest.model_copy(update={"previous": kept})
         if not (report and self.drawn) or (
-            File(report, self.drawn.sha256).intact() and (report.parent / "index.html").exists()
+            related.is_copy(report, self.drawn.path) and (report.parent / "index.html").exists()
         ):
             store.write(self.workspace, manifest)
             return self.outcome
@@ -60,7 +60,7 @@ class PendingCommit:
         return self.outcome
 
 
-@stage(version=2)
+@stage(version=3)
 def draw_report(out: Path, now: Result, earlier: tuple[Result, str] | None, code: str) -> None:
     """The corpus's page."""
     from corpus_stats.pipeline.page import corpus_page

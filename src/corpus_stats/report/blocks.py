@@ -28,6 +28,28 @@ class Findings:
 
 
 @dataclass(frozen=True)
+class Check:
+    """One line of the scorecard."""
+
+    topic: str
+    state: Literal["found", "worth a look", "partly checked", "none found", "not checked"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Glance:
+    """A corpus's first screen, which the terminal prints too."""
+
+    verdict: str
+    checks: Sequence[Check]
+    #: A line for each. The paper's cues share one.
+    strongest: Sequence[Sequence[Finding]]
+    notes: Sequence[str]
+    steps: Sequence[Finding]
+    warnings: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Figure:
     """A chart. Give it `width="container"`, or facet it with columns that the page may reflow."""
 
@@ -52,6 +74,8 @@ class Grid:
     missing: str = "undefined"
     searchable: bool = False
     folded: bool = False
+    #: The column that holds examples' numbers. The page holds each of them, and links to it.
+    numbers: str = ""
 
 
 @dataclass(frozen=True)
@@ -60,6 +84,10 @@ class Example:
 
     tags: Sequence[str]
     sides: Sequence[tuple[str, Marked]]
+    #: The split and number of the example that it shows, or was made from, for a link to it.
+    source: tuple[str, int] | None = None
+    #: Whether it stands out from its list, with its first tag as the reason.
+    flagged: bool = False
 
 
 @dataclass(frozen=True)
@@ -93,7 +121,7 @@ class Stack:
 
 @dataclass(frozen=True)
 class Explorer:
-    """A corpus's pairs, to filter and search. The rest of the page links to them."""
+    """A corpus's examples, to filter and search. The rest of the page links to them."""
 
     catalogue: Mapping[str, object]
     packed: str
@@ -110,7 +138,19 @@ class Passages:
     size: int
 
 
-Block = Text | Findings | Figure | Grid | Examples | Explorer | Passages | Links | Columns | Stack
+Block = (
+    Text
+    | Glance
+    | Findings
+    | Figure
+    | Grid
+    | Examples
+    | Explorer
+    | Passages
+    | Links
+    | Columns
+    | Stack
+)
 
 
 @dataclass(frozen=True)
@@ -122,6 +162,8 @@ class Section:
     #: The split that its counts are of, where that is not the page's main one.
     split: str | None = None
     folded: bool = False
+    #: Neighbours that name the same chapter are folded together under it.
+    chapter: str = ""
 
 
 PageKind = Literal["corpus", "comparison", "repair", "experiment", "leaderboard", "review"]

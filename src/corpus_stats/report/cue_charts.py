@@ -94,10 +94,10 @@ def stacked_counts(frame: pl.DataFrame, labels: Sequence[str]) -> Drawing:
 
 @unchecked
 def ngram_scatter(
-    points: pl.DataFrame, boundary: pl.DataFrame, label: str, labels: Sequence[str]
+    points: pl.DataFrame, boundary: pl.DataFrame, label: str, labels: Sequence[str], counted: str
 ) -> Drawing:
     """points: rows of discovered_cues for one label. boundary: n_cue, p and base_rate."""
-    x_axis = alt.Axis(title="Pairs with the n-gram", format=",", tickCount=3)
+    x_axis = alt.Axis(title=f"{counted} with the n-gram", format=",", tickCount=3)
     x = alt.X("n_cue:Q", scale=alt.Scale(type="log", nice=False, padding=6), axis=x_axis)
     y_axis, scale = percent_axis(f"P({label} | n-gram)"), alt.Scale(domain=[0, 1])
     dots = (
@@ -109,7 +109,10 @@ def ngram_scatter(
             color=label_colour(labels).legend(None),
             opacity=alt.OpacityValue(0.2, condition={"test": "datum.significant", "value": 0.9}),
             tooltip=tooltips(
-                cue="Cue", p_label_given_cue="Share %", n_both="With the label #", n_cue="Pairs #"
+                cue="Cue",
+                p_label_given_cue="Share %",
+                n_both="With the label #",
+                n_cue=f"{counted} #",
             ),
         )
     )
@@ -125,7 +128,7 @@ def ngram_scatter(
 
 
 @unchecked
-def mean_scores(frame: pl.DataFrame) -> Drawing:
+def mean_scores(frame: pl.DataFrame, counted: str) -> Drawing:
     """frame: rows of cue_scores."""
     mark = alt.Chart()
     x = alt.X("mean_without:Q", title="Mean score", scale=alt.Scale(zero=False))
@@ -139,7 +142,7 @@ def mean_scores(frame: pl.DataFrame) -> Drawing:
     ).encode(
         y=rows_axis("cue", frame["cue"].to_list()),
         tooltip=[
-            *tooltips(cue="Cue", n_with="Pairs with it #", n_without="Pairs without #"),
+            *tooltips(cue="Cue", n_with=f"{counted} with it #", n_without=f"{counted} without #"),
             alt.Tooltip("mean_with:Q", title="Mean with", format=".2f"),
             alt.Tooltip("mean_without:Q", title="Mean without", format=".2f"),
         ],

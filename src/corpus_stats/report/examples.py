@@ -32,7 +32,7 @@ def spans_of(views: Views, hits: pl.DataFrame) -> list[tuple[list[Span], list[Sp
 
 
 def examples(frame: pl.DataFrame, views: Views) -> list[Example]:
-    """An example for each row of cue, premise, hypothesis, evidence and tags."""
+    """An example for each row of cue, premise, hypothesis, evidence, tags and perhaps pair."""
     captions = side_captions(views)
     found = []
     for row, spans in zip(frame.iter_rows(named=True), spans_of(views, frame), strict=True):
@@ -41,7 +41,9 @@ def examples(frame: pl.DataFrame, views: Views) -> list[Example]:
             for side, own in zip(SIDES, spans, strict=True)
             if side in captions
         ]
-        found.append(Example(row["tags"], sides))
+        found.append(
+            Example(row["tags"], sides, (views.split, row["pair"]) if "pair" in row else None)
+        )
     return found
 
 

@@ -1,17 +1,49 @@
 """One finding, and the questions under which findings stand."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlencode
 
 TEACHES = "What does this corpus teach?"
 LEARNED = "Which models learned it?"
 AHEAD = "Which models are ahead?"
+OURS = "What do our own baselines follow?"
 MOVED = "What moved since the last result?"
 NEXT = "What should I do next?"
 #: The kinds of finding that are about a shortcut in the corpus's texts.
 SHORTCUTS = ("cue", "words", "options", "information", "part")
 _QUESTIONS = dict.fromkeys(("model", "family", "probe"), LEARNED)
 _QUESTIONS |= dict.fromkeys(("score", "ranks", "grading"), AHEAD)
-_QUESTIONS |= {"moved": MOVED, "next": NEXT}
+_QUESTIONS |= {"baseline": OURS, "moved": MOVED, "next": NEXT}
+
+
+class Count(NamedTuple):
+    """A number in a finding's sentence, and the explorer's filter that lists that many examples."""
+
+    n: int | None
+    query: str
+
+    @property
+    def keys(self) -> dict[str, str]:
+        return dict(parse_qsl(self.query, keep_blank_values=True))
+
+
+def listing(n: int | None, **keys: str | None) -> Count:
+    """The keys are those of a page's address. The split is the finding's."""
+    return Count(n, urlencode({key: value for key, value in keys.items() if value is not None}))
+
+
+class Effect(NamedTuple):
+    """A rate against chance, among the examples that it applies to, which are `coverage` of all."""
+
+    rate: float
+    chance: float
+    coverage: float = 1
+
+    @property
+    def size(self) -> float:
+        """The share of all the examples that it accounts for, beyond chance."""
+        return round(abs(self.rate - self.chance) * self.coverage, 9)
 
 
 @dataclass(frozen=True)
@@ -25,26 +57,46 @@ class Finding:
     kind: str = "cue"
     #: The split that it is about, where that is not the one that the corpus's page leads with.
     split: str | None = None
-    # These pick the pairs behind it.
     cue: str | None = None
     model: str | None = None
     gold: str | None = None
     predicted: str | None = None
     #: Of the metadata column that is its subject, or the split that its examples leak from.
     value: str | None = None
-    #: One of many, for which another finding speaks on the first screen.
+    #: One of many, for which another finding speaks.
     folded: bool = False
+    #: The subject in plain words, and its one figure: together, its line on the first screen.
+    lead: str = ""
+    brief: str = ""
+    #: What the scorecard calls the fault, such as "repeated items". A slight one has a name too.
+    fault: str = ""
+    effect: Effect | None = None
+    #: Whether it speaks for one of the paper's three cues.
+    paper: bool = False
+    #: The first of them is where "See these" leads.
+    counts: tuple[Count, ...] = ()
 
     @property
     def text(self) -> str:
         return f"{self.subject} [{self.badge}]: {self.sentence}"
 
     @property
+    def line(self) -> str:
+        return f"{self.lead}: {self.brief}"
+
+    @property
     def question(self) -> str:
-        return _QUESTIONS.get(self.kind, TEACHES)
+        of_corpus = self.kind == "score" and not self.model
+        return TEACHES if of_corpus else _QUESTIONS.get(self.kind, TEACHES)
+
+    @property
+    def lists(self) -> tuple[Count, ...]:
+        """Its counts or, without any, its cue's examples. A probe's are edited, and in no list."""
+        by_cue = self.cue and self.kind != "probe"
+        return self.counts or ((listing(None, cue=self.cue),) if by_cue else ())
 
 
 def by_question(findings: list[Finding]) -> dict[str, list[Finding]]:
-    findings = [finding for finding in findings if not finding.folded]
-    questions = dict.fromkeys(finding.question for finding in findings)
-    return {asked: [f for f in findings if f.question == asked] for asked in questions}
+    questions = (TEACHES, LEARNED, AHEAD, OURS, MOVED, NEXT)
+    found = {q: [f for f in findings if f.question == q and not f.folded] for q in questions}
+    return {question: own for question, own in found.items() if own}

@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from corpus_stats.errors import CorpusStatsError, option
+from corpus_stats.report import related
 from corpus_stats.report.markup import fill
 from corpus_stats.workspace.files import write_text
 
@@ -85,7 +86,8 @@ def require_ours(path: Path, kind: str = "corpus") -> None:
 
 
 def refresh_index(folder: Path) -> None:
-    """Rewrite the folder's index.html, unless that file is somebody else's."""
+    """Link the pages to each other, and rewrite index.html unless it is somebody else's."""
+    _link_related(folder)
     index = folder / "index.html"
     if index.exists() and not heading(index):
         return
@@ -94,6 +96,18 @@ def refresh_index(folder: Path) -> None:
     while (groups := _groups(folder)) != written:
         write_text(index, fill("index.html", heading=own, groups=groups))
         written = groups
+
+
+def _link_related(folder: Path) -> None:
+    """A corpus's report links to every other page that shows it, and each of those links back."""
+    found = pages(folder)
+    for path, own in found.items():
+        links = [
+            (other.title, quote(os.fsencode(address.name)))
+            for address, other in found.items()
+            if [own.kind, other.kind].count("corpus") == 1 and {*own.corpora} & {*other.corpora}
+        ]
+        related.fill(path, links)
 
 
 def _groups(folder: Path) -> dict[str, list[tuple[str, str, str]]]:

@@ -33,7 +33,7 @@ def confusion(frame: pl.DataFrame, labels: Sequence[str]) -> Drawing:
         ),
         y=alt.Y("gold:N", sort=order, axis=alt.Axis(title="Gold", ticks=False, domain=False)),
         tooltip=tooltips(
-            model="Model", gold="Gold", predicted="Predicted", share="Share of row %", n="Pairs #"
+            model="Model", gold="Gold", predicted="Predicted", share="Share of row %", n="Count #"
         ),
     )
     shade = alt.Scale(domain=[0, 1], range=["#f5f7fa", "#243b53"], interpolate="rgb")
@@ -71,10 +71,10 @@ def validity_and_reliance(
             tooltip=tooltips(
                 cue="Cue",
                 target_label="Label",
-                p_label_given_cue="With the cue %",
+                p_label_given_cue="Share with the cue %",
                 base_rate="Base rate %",
                 n_both="With cue and label #",
-                n_cue="Pairs with the cue #",
+                n_cue="With the cue #",
             ),
         )
     )
@@ -120,7 +120,7 @@ def accuracy_by_overlap(frame: pl.DataFrame, names: Sequence[str]) -> Drawing:
             y=alt.Y("accuracy:Q", axis=percent_axis("Accuracy"), scale=alt.Scale(zero=False)),
             color=series_colour(names, "model"),
             tooltip=tooltips(
-                model="Model", accuracy="Accuracy %", n_correct="Right #", n="Pairs #"
+                model="Model", accuracy="Accuracy %", n_correct="Right #", n="Out of #"
             ),
         )
     )
@@ -147,7 +147,7 @@ def holds_and_counterexamples(frame: pl.DataFrame, names: Sequence[str]) -> Draw
             model="Model",
             cue="Cue",
             accuracy_holds="Where the claim holds %",
-            n_holds="Such pairs #",
+            n_holds="Out of #",
             accuracy_counter="On counterexamples %",
             n_counter="Counterexamples #",
         ),

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import polars as pl
 
 #: Columns that mostly count upward, whose steps are shorter to write than their values.
-_COUNTING = ("row", "pair")
+_COUNTING = ("row", "pair", "example")
 
 
 def packed(frames: Mapping[str, pl.DataFrame]) -> str:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from importlib.metadata import version
+from itertools import groupby
 from pathlib import Path
 
 import platformdirs
 
 from corpus_stats.errors import CorpusStatsError
-from corpus_stats.report.blocks import Block, Columns, Figure, Finding, Grid, Page, Section, Stack
+from corpus_stats.report import related
+from corpus_stats.report.blocks import Block, Columns, Figure, Grid, Page, Section, Stack
 from corpus_stats.report.index import Heading, headed, refresh_index, require_ours
 from corpus_stats.report.markup import fill
 from corpus_stats.report.plain_tables import PlainTable, in_parts, is_p_value, p_text
@@ -22,6 +24,8 @@ _SCRIPTS = {
     "tables.js": ("Grid", "Explorer", "Passages"),
     "charts.js": ("Figure",),
     "filters.js": ("Explorer",),
+    "filter_text.js": ("Explorer",),
+    "cards.js": ("Explorer",),
     "links.js": ("Explorer",),
     "explorer.js": ("Explorer",),
     "review.js": ("Passages",),
@@ -41,13 +45,13 @@ def render(page: Page) -> str:
     return fill(
         "page.html",
         heading=_heading(page),
-        sections=sections,
+        chapters=_chapters(sections),
+        related=related.SLOT,
         vega=_vega_bundle() if "Figure" in kinds else "",
         scripts=[name for name, needed_by in _SCRIPTS.items() if kinds.intersection(needed_by)],
         plain_table=plain,
         specification=_specification,
         in_parts=in_parts,
-        pairs_behind=_pairs_behind,
         slug=slug,
     )
 
@@ -107,17 +111,10 @@ def _no_items(block: Block) -> bool:
     return hasattr(block, "items") and not block.items
 
 
-def _pairs_behind(finding: Finding) -> dict[str, str]:
-    """What picks a finding's pairs. Advice has none, and a probe's are in a corpus of their own."""
-    named = asdict(finding)
-    picks = {name: named[name] for name in ("cue", "model", "gold", "predicted")}
-    if finding.kind == "metadata":
-        picks = {"field": finding.subject, "value": named.get("value")}
-    elif finding.kind == "leakage":
-        picks = {"leak": "any", "other": finding.value}
-    elif finding.kind in ("next", "probe") or not (finding.cue or finding.model):
-        return {}
-    return {key: value for key, value in {"split": finding.split, **picks}.items() if value}
+def _chapters(sections: list[Section]) -> list[tuple[str, list[Section]]]:
+    """Each chapter's title and sections. A section outside any is alone, under no title."""
+    runs = groupby(enumerate(sections), lambda one: one[1].chapter or one[0])
+    return [(key if isinstance(key, str) else "", [s for _, s in run]) for key, run in runs]
 
 
 def _specification(figure: Figure) -> dict[str, object]:

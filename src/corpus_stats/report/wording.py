@@ -39,3 +39,7 @@ def points(difference: float) -> str:
 def right(credit: float) -> str:
     """A number of right answers. It has a fraction where tied options shared the credit."""
     return f"{credit:,.1f}".removesuffix(".0")
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -2,13 +2,22 @@
 
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 _VERSE = re.compile(
     r"((?:\d(?:st|nd|rd)?\.?\s*)?[^\W\d][^\d:;,]*?)[\s.]*(?<!-)(\d{1,3})\s?[:.：]\s?(\d{1,3})"
+    r"(?:[ab]?\s?[-–—]\s?(?:(\d{1,3})[:.：])?(\d{1,3})(?!\d))?"
 )
+#: A known book with one number, or a range: a chapter or, in a book of one chapter, a verse.
+_ONE_NUMBER = re.compile(
+    r"((?:\d\.?\s*)?[^\W\d][^\d:;,]*?)[\s.]+(\d{1,3})(?:\s?[-–—]\s?(\d{1,3}))?(?![\d:.：])"
+)
+_ONE_CHAPTER = ("OBA", "PHM", "2JN", "3JN", "JUD")
 #: A translation's abbreviation, such as KJV or NIV84. II and III number a book.
 _VERSION = r"[(\[]?(?!III?\b)[A-Z]{2,6}\d{0,4}[)\]]?"
+#: Columns that may hold a whole reference. Book, Chapter and Verse may also hold it between them.
+COLUMNS = ("verse", "vref", "verseref", "versereference", "verseid", "ref", "passage")
 _NUMBERS = {
     **dict.fromkeys(("i", "first", "1st"), "1"),
     **dict.fromkeys(("ii", "second", "2nd"), "2"),
@@ -30,19 +39,62 @@ _BOOKS = [
     3JN 3john, JUD jude, REV revelation""".split(",")
 ]
 
-Reference = tuple[str | None, int | None, int | None]
+
+class Reference(NamedTuple):
+    """A passage's first verse, and its last. A whole chapter has no verse."""
+
+    book: str | None = None
+    chapter: int | None = None
+    verse: int | None = None
+    last_chapter: int | None = None
+    last_verse: int | None = None
 
 
 def reference(*sources: str | None) -> Reference:
     """From the first source that starts with a reference, such as "KJV 1 John 2:3"."""
-    for source in map(str.strip, filter(None, sources)):
-        whole = _VERSE.match(source)
-        rest = _VERSE.match(re.sub(rf"^{_VERSION}[\s:,-]+", "", source))
+    texts = [source.strip() for source in sources if source]
+    for source in texts:
+        whole, rest = (_VERSE.match(text) for text in (source, _unversioned(source)))
         # In "SONG OF SONGS" the first word is no translation's.
         plausible = rest and (not rest[1].isupper() or _code(_tidy(rest[1])))
         if found := rest if plausible else whole:
-            return _tidy(found[1]), int(found[2]), int(found[3])
-    return None, None, None
+            first = int(found[2]), int(found[3])
+            last = max(first, (int(found[4] or found[2]), int(found[5] or found[3])))
+            return Reference(_tidy(found[1]), *first, *last)
+    for text in (text for source in texts for text in (source, _unversioned(source))):
+        if (found := _ONE_NUMBER.match(text)) and (code := _code(book := _tidy(found[1]))):
+            start, end = int(found[2]), max(int(found[2]), int(found[3] or 0))
+            one = code in _ONE_CHAPTER
+            return Reference(book, 1, start, 1, end) if one else Reference(book, start, None, end)
+    return Reference()
+
+
+def in_columns(fields: Mapping[str, str]) -> list[str]:
+    """What may be a row's reference, from its other columns by their plain names."""
+    book, chapter, verse = (fields.get(name, "") for name in ("book", "chapter", "verse"))
+    # A spreadsheet may have made 3 into 3.0.
+    numbers = ":".join(part.removesuffix(".0") for part in (chapter, verse) if part)
+    return [fields[name] for name in COLUMNS if name in fields] + [f"{book} {numbers}"] * bool(book)
+
+
+def is_only_reference(text: str) -> bool:
+    """Whether a text names a passage, and does not quote it."""
+    found = _VERSE.match(bare := _unversioned(text.strip())) or _ONE_NUMBER.match(bare)
+    if not found or not reference(text).book:
+        return False
+    named = _code(_tidy(found[1])) or len(found[1].split()) <= 2
+    return bool(named and re.fullmatch(rf"[ab]?\s*({_VERSION})?", bare[found.end() :]))
+
+
+def spellings(book: str) -> list[str]:
+    """The names under which a reader may search for a book, without case, spaces and stops."""
+    known = [names for names in _BOOKS if names[0] == _code(book)]
+    return [_folded(name) for name in (book, *(known[0] if known else ()))]
+
+
+def _unversioned(source: str) -> str:
+    """Without a translation's abbreviation in front. GEN in "GEN 3:16" is none."""
+    return re.sub(rf"^{_VERSION}[\s:,-]+(?=(\d\w{{0,2}}\.?\s*)?[^\W\d]{{2}})", "", source)
 
 
 def one_name_each(books: Iterable[str]) -> dict[str, str]:

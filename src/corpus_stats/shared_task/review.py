@@ -8,16 +8,50 @@ import polars as pl
 
 from corpus_stats.corpora import protocol
 from corpus_stats.corpora.protocol import LANGUAGE_PAIR, REFERENCE_SOURCE, TRANSLATION_SOURCE
+from corpus_stats.errors import CorpusStatsError
 from corpus_stats.report.blocks import Block, Columns, Example, Grid, Page, Passages, Section, Text
 from corpus_stats.report.examples import marked
 from corpus_stats.report.packing import packed
 from corpus_stats.schema import CONTRADICTION, SIDES
+from corpus_stats.shared_task import references
 from corpus_stats.shared_task.evidence import Evidence, find_evidence
-from corpus_stats.shared_task.references import one_name_each, reference
+from corpus_stats.shared_task.references import Reference, one_name_each, reference
 
 #: Below this a score rounds to 3, where the rubric says that a detail that matters is lost.
 _SOUND_SCORE = 3.5
 _MOST_DIFFERING = 0.75
+_SUSPECT = "suspect"
+
+
+def _fields(passages: pl.DataFrame) -> list[dict[str, str]]:
+    """Each row's other columns, by their plain names."""
+    return [
+        {
+            protocol.plain_name(name): str(cell).strip()
+            for name, cell in own.items()
+            if cell is not None
+        }
+        for own in (json.loads(text or "{}") for text in passages["metadata"])
+    ]
+
+
+def _places(passages: pl.DataFrame) -> list[Reference]:
+    sources = passages.select(REFERENCE_SOURCE, TRANSLATION_SOURCE).iter_rows()
+    return [
+        reference(*references.in_columns(fields), *own)
+        for fields, own in zip(_fields(passages), sources, strict=True)
+    ]
+
+
+def _require_texts(passages: pl.DataFrame) -> None:
+    named = [text for text in passages["premise"] if references.is_only_reference(text or "")]
+    if 2 * len(named) > passages.height:
+        raise CorpusStatsError(
+            f"The column {protocol.REFERENCE} holds references such as {named[0]!r}, in "
+            f"{len(named):,} of {passages.height:,} rows. It must hold the text that each "
+            "translation is compared with. Rename it to Verse, and give that text as "
+            f"{protocol.REFERENCE}."
+        )
 
 
 def ranked(passages: pl.DataFrame, evidence: list[Evidence]) -> pl.DataFrame:
@@ -25,14 +59,14 @@ def ranked(passages: pl.DataFrame, evidence: list[Evidence]) -> pl.DataFrame:
 
     Scores decide where a row has any. Its words decide otherwise, and break ties.
     """
-    sources = passages.select(REFERENCE_SOURCE, TRANSLATION_SOURCE).iter_rows()
     extra = pl.DataFrame(
         [
-            (len(found.signs), found.differing, *reference(*pair))
-            for found, pair in zip(evidence, sources, strict=True)
+            (len(found.signs), found.differing, *place)
+            for found, place in zip(evidence, _places(passages), strict=True)
         ],
-        {"signs": pl.Int64, "differing": pl.Float64, "book": pl.String}
-        | {"chapter": pl.Int64, "verse": pl.Int64},
+        {"signs": pl.Int64, "differing": pl.Float64}
+        | dict.fromkeys(Reference._fields, pl.Int64)
+        | {"book": pl.String},
         orient="row",
     )
     extra = extra.with_columns(pl.col("book").replace(one_name_each(extra["book"].drop_nulls())))
@@ -59,6 +93,7 @@ def review_page(
     passages: pl.DataFrame, predictions: pl.DataFrame | None, title: str, language: str, limit: int
 ) -> Page:
     """Ranked by `predictions`, or else by the file's own scores."""
+    _require_texts(passages)
     passages = passages.with_columns(protocol.with_default(passages[LANGUAGE_PAIR], language))
     origin = "the predictions"
     if predictions is None:
@@ -113,9 +148,12 @@ def _explanation(rows: pl.DataFrame, origin: str) -> list[Block]:
 
 def roll_up(rows: pl.DataFrame, *keys: str) -> pl.DataFrame:
     """A row for each book or chapter, from the one with most suspect passages."""
+    rows = rows.drop_nulls("book")
+    if "chapter" in keys:  # A passage that runs into the next chapter is in both.
+        every = pl.int_ranges("chapter", pl.col("last_chapter") + 1)
+        rows = rows.with_columns(chapter=every).explode("chapter")
     table = (
-        rows.drop_nulls("book")
-        .sort("pair")
+        rows.sort("pair", maintain_order=True)
         .group_by(*keys, maintain_order=True)
         .agg(
             pl.len().alias("Passages"),
@@ -141,7 +179,12 @@ def roll_up(rows: pl.DataFrame, *keys: str) -> pl.DataFrame:
 def _roll_ups(rows: pl.DataFrame) -> list[Block]:
     lacking = rows["book"].null_count()
     if lacking == rows.height:
-        return []
+        said = (
+            "No passage names its book, chapter and verse. To browse by them, give a column Verse "
+            "such as “Genesis 3:16”, or the columns Book, Chapter and Verse."
+        )
+        tried = {"book", "chapter", *references.COLUMNS}
+        return [Text(said, "warning" if any(tried & {*own} for own in _fields(rows)) else "note")]
     frames = {"Books": roll_up(rows, "book"), "Chapters": roll_up(rows, "book", "chapter")}
     caption = "Share is Suspect over Passages. Choose a {} to see its {}."
     captions = caption.format("book", "chapters"), caption.format("chapter", "verses")
@@ -149,7 +192,7 @@ def _roll_ups(rows: pl.DataFrame) -> list[Block]:
         Grid(title, frame, said, formats={"Share": ".0%"}, missing="–", searchable=len(frame) > 12)
         for (title, frame), said in zip(frames.items(), captions, strict=True)
     ]
-    note = Text(f"Left out, as their sources name no chapter and verse: {lacking:,}.", "note")
+    note = Text(f"Left out, as they name no book and chapter: {lacking:,}.", "note")
     return [Columns(tables), *([note] if lacking else [])]
 
 
@@ -157,19 +200,22 @@ def _passages(rows: pl.DataFrame, evidence: list[Evidence], limit: int) -> Passa
     found = [evidence[pair] for pair in rows["pair"]]
     tags = list(map(_tags, rows.iter_rows(named=True), found))
     first = list(map(_example, rows.head(limit).select(SIDES).iter_rows(), found, tags))
-    frame = rows.select("pair", "book", "chapter", "verse", "suspect", *SIDES).with_columns(
+    frame = rows.select("pair", *Reference._fields, "suspect", *SIDES).with_columns(
         pl.Series("tags", tags, pl.List(pl.String)),
         *(
             pl.Series(f"{side}_spans", [json.dumps(own.marks[i]) for own in found], pl.String)
             for i, side in enumerate(SIDES)
         ),
     )
-    return Passages(first, packed({"passages": frame}), limit)
+    books = rows["book"].drop_nulls().unique(maintain_order=True)
+    names = [(book, name) for book in books for name in references.spellings(book)]
+    spelt = pl.DataFrame(names, {"book": pl.String, "name": pl.String}, orient="row")
+    return Passages(first, packed({"passages": frame, "books": spelt}), limit)
 
 
 def _tags(row: Mapping[str, Any], evidence: Evidence) -> list[str]:
     tags = [
-        {True: "suspect", False: None, None: "not judged"}[row["suspect"]],
+        {True: _SUSPECT, False: None, None: "not judged"}[row["suspect"]],
         row[REFERENCE_SOURCE],
         row[TRANSLATION_SOURCE],
         protocol.LABELS.get(row["entailment"]),
@@ -186,4 +232,4 @@ def _example(texts: tuple[str, ...], evidence: Evidence, tags: list[str]) -> Exa
         (caption, marked(text, [mark[:2] for mark in marks], [mark[2] for mark in marks]))
         for caption, text, marks in zip(captions, texts, evidence.marks, strict=True)
     ]
-    return Example(tags, sides)
+    return Example(tags, sides, flagged=tags[0] == _SUSPECT)

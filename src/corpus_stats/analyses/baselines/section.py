@@ -1,7 +1,7 @@
 """How much all the shortcuts are worth."""
 
 from corpus_stats import kinds
-from corpus_stats.report import cue_charts
+from corpus_stats.report import cue_charts, names
 from corpus_stats.report.blocks import Block, Figure, Section
 from corpus_stats.report.grids import grid
 from corpus_stats.report.style import series_colour
@@ -31,9 +31,9 @@ def sections(views: Views) -> list[Section]:
     said = kinds.of(views).baselines
     frame = views.frame(_POINTS, names=list(said))
     colour = series_colour(frame["split"].unique(maintain_order=True).to_list(), "split")
-    drawn = cue_charts.intervals(frame, "Held-out accuracy", colour, "split")
-    names = frame["row"].unique(maintain_order=True)
-    caption = "; ".join(f"{name}: {said[name]}" for name in names) + "."
+    drawn = cue_charts.intervals(names.shown(views, frame), "Held-out accuracy", colour, "split")
+    fitted = frame["row"].unique(maintain_order=True)
+    caption = "; ".join(f"{kinds.of(views).shown(name)}: {said[name]}" for name in fitted) + "."
     blocks: list[Block] = [
         Figure("What the shortcuts alone achieve", drawn, caption),
         grid(views, "Baselines", _BASELINES),

@@ -1,11 +1,12 @@
 """How models and judges do on items, and which cues draw them. A family is one finding."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import mean, stdev
 
-from corpus_stats.analyses.models.findings import together, with_drops
+from corpus_stats.analyses.models.findings import FOLLOWS, together, with_drops
 from corpus_stats.analyses.options.findings import distinct, the_option
-from corpus_stats.report.finding import Finding
+from corpus_stats.report.finding import Effect, Finding, listing
 from corpus_stats.report.wording import Row, count, joined, right
 from corpus_stats.schema import ALPHA
 from corpus_stats.stats.significance import mcnemar_exact
@@ -16,10 +17,10 @@ _SCORES = """
     FROM model_item_scores JOIN models USING (corpus, split, model)
     WHERE corpus = $corpus AND origin <> 'baseline' ORDER BY split, model"""
 _HABITS = """
-    SELECT model, if(pull > 0, 'drawn to ', 'avoiding ') || cue AS habit FROM model_option_cues
+    SELECT model, if(pull > 0, 'drawn to', 'avoiding') AS way, cue FROM model_option_cues
     WHERE $here AND significant
     UNION ALL
-    SELECT model, 'favouring the ' || if(n_first_twice > n_last_twice, 'first', 'last') || ' shown'
+    SELECT model, 'favouring the', if(n_first_twice > n_last_twice, 'first', 'last') || ' shown'
     FROM model_item_scores WHERE $here AND abs(n_first_twice - n_last_twice) - 1
         > z_among(1) * sqrt(n_first_twice + n_last_twice)"""
 _PULLS = """
@@ -69,7 +70,17 @@ def _model(views: Views, subject: str, score: Row) -> Finding:
     parts += [f"It gave {count(info.unparsed, 'unparsed answer')}."] * bool(info.unparsed)
     pulls = views.rows(_PULLS, model=score["model"])
     drawn = _drawn_by(pulls)
-    badges = [_badge(drawn)] * bool(drawn)
+    badges, model = [_badge(drawn)] * bool(drawn), score["model"]
+    finding = Finding("", subject, "", False, "model", views.split, model=model, lead=subject)
+    finding = replace(finding, brief=f"{score['accuracy']:.1%} right")
+    counts = [
+        listing(None, model=model, result="wrong"),
+        listing(score["n"], model=model, rows="labelled"),
+    ]
+    if score["n_flips"] is None and score["n_correct"] == int(score["n_correct"]):
+        counts.append(listing(int(score["n_correct"]), model=model, result="right"))
+    if drawn:
+        finding = _pulled(finding, drawn[0], score["n"])
     if (flips := score["n_flips"]) is not None:
         first = score["n_first_twice"]
         parts.append(
@@ -77,14 +88,44 @@ def _model(views: Views, subject: str, score: Row) -> Finding:
             f"{count(flips, 'item')} ({score['flip_rate'] or 0:.1%}), and in {first:,} of them it "
             "picks the option shown first both times."
         )
+        flipped = listing(flips, model=model, result="flips")
+        counts = [flipped, listing(first, model=model, result="first"), *counts]
         for place, n in {"first": first, "last": score["n_last_twice"]}.items():
             both = first + score["n_last_twice"]
             if 2 * n > both and mcnemar_exact(n, both - n) <= ALPHA:
                 badges.append(f"favours the {place} shown")
+                finding = replace(
+                    finding,
+                    brief=f"the order flips {count(flips, 'verdict')}, "
+                    f"{n:,} of them to the {place} shown",
+                    fault=" and ".join(filter(None, ["a bias by order", finding.fault])),
+                    effect=Effect(n / both, 0.5, both / score["n"]),
+                    counts=(flipped, *finding.counts),
+                )
     parts += [_pull(row) for row in drawn[:1]]
     badge = "; ".join(badges) or ("no clear pattern" if pulls else "too few items")
-    cue, model = drawn[0]["cue"] if drawn else None, score["model"]
-    return Finding(badge, subject, " ".join(parts), bool(badges), "model", views.split, cue, model)
+    lists = tuple(dict.fromkeys((*finding.counts, *counts)))
+    return replace(
+        finding, badge=badge, sentence=" ".join(parts), strong=bool(badges), counts=lists
+    )
+
+
+def _pulled(finding: Finding, row: Row, n: int) -> Finding:
+    """Were the model not drawn, it would be as accurate where the cue's option is wrong."""
+    keys = {"cue": row["cue"], "model": row["model"]}
+    there, elsewhere = row["accuracy_right"], row["accuracy_wrong"]
+    return replace(
+        finding,
+        cue=row["cue"],
+        brief=f"{there:.1%} right where {the_option(row['cue'], row['origin'])} is right, "
+        f"against {elsewhere:.1%} where it is wrong",
+        fault=FOLLOWS,
+        effect=Effect(there, elsewhere, min(row["n_right"], row["n_wrong"]) / n),
+        counts=(
+            listing(row["n_wrong"], **keys, claim="wrong", result="parsed"),
+            listing(row["n_right"], **keys, claim="right", result="parsed"),
+        ),
+    )
 
 
 def _pull(row: Row) -> str:
@@ -111,4 +152,13 @@ def _family(views: Views, subject: str, scores: Sequence[Row]) -> Finding:
         seeds = [f"{cue} in {len(rows)} of {n}" for cue, rows in by_cue.items()]
         sentence += f" The pull is clear for {joined(seeds, _MOST_NAMED)}."
     badge = _badge([rows[0] for rows in by_cue.values()]) or "no clear pattern"
-    return Finding(badge, subject, sentence, bool(by_cue), "family", views.split)
+    return Finding(
+        badge,
+        subject,
+        sentence,
+        bool(by_cue),
+        "family",
+        views.split,
+        fault=FOLLOWS * bool(by_cue),
+        brief=badge if by_cue else f"mean accuracy {mean(accuracies):.1%}",
+    )

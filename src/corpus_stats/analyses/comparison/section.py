@@ -8,7 +8,7 @@ import polars as pl
 from corpus_stats import kinds
 from corpus_stats.analyses.comparison import findings as moved
 from corpus_stats.analyses.cues.selection import claims
-from corpus_stats.report import cue_charts, wording
+from corpus_stats.report import cue_charts, names, wording
 from corpus_stats.report.blocks import Block, Figure, Findings, Page, Section, Text
 from corpus_stats.report.grids import grid
 from corpus_stats.report.style import series_colour
@@ -59,7 +59,9 @@ def _chart(base: Views, others: list[Views]) -> list[Block]:
     if frame.is_empty():
         return []
     colour = series_colour([views.corpus for views in (base, *others)], "corpus")
-    drawn = cue_charts.intervals(frame, "P(label | cue)", colour, "corpus", step=9)
+    drawn = cue_charts.intervals(
+        names.shown(base, frame), "P(label | cue)", colour, "corpus", step=9
+    )
     caption = f"For each cue's label in {base.corpus}, with 95% intervals. Tick: the base rate."
     return [Figure("Cue by cue", drawn, caption)]
 

@@ -14,7 +14,7 @@ _FIRST = """
     WHERE $here AND cue IN $cues AND target_label IS NOT NULL
     GROUP BY 1, 2"""
 _TEXTS = """
-    SELECT pair, cue, premise, hypothesis, evidence, [label, $noun || ' ' || pair] AS tags
+    SELECT pair, cue, premise, hypothesis, evidence, [label] AS tags
     FROM cue_hits
     JOIN pairs USING (corpus, split, pair)
     WHERE $here AND cue IN $cues AND pair IN (SELECT unnest($pairs)) AND pair <= $last"""
@@ -24,9 +24,9 @@ def section(views: Views) -> Section:
     cues = leading_cues(views, others=4)
     first = views.frame(_FIRST, cues=cues)
     if first.is_empty():
-        return Section("Examples", [])
-    pairs, noun = first["pair"], kinds.of(views).row
-    texts = views.frame(_TEXTS, cues=cues, pairs=pairs.to_list(), last=pairs.max(), noun=noun)
+        return Section("Examples of the cues", [])
+    pairs = first["pair"]
+    texts = views.frame(_TEXTS, cues=cues, pairs=pairs.to_list(), last=pairs.max())
     found = first.join(texts, on=["cue", "pair"]).sort("pair")
     drawn = list(zip(found.select("cue", "holds").rows(), examples(found, views), strict=True))
     blocks: list[Block] = []
@@ -40,4 +40,4 @@ def section(views: Views) -> Section:
             for holds, title in ((True, "where its claim holds"), (False, "counterexamples"))
         ]
         blocks.append(Columns(lists))
-    return Section("Examples", blocks)
+    return Section("Examples of the cues", blocks)

@@ -1,16 +1,19 @@
 """The cues that a corpus teaches: the strongest five, the paper's and the user's, in any split."""
 
+from dataclasses import replace
+
 from corpus_stats import kinds
 from corpus_stats.analyses.cues.nesting import nested
 from corpus_stats.analyses.cues.selection import claims
-from corpus_stats.report.finding import Finding
-from corpus_stats.report.wording import Row, bits, count, in_split, joined
+from corpus_stats.report.finding import Effect, Finding, listing
+from corpus_stats.report.wording import Row, bits, capital, count, in_split, joined
 from corpus_stats.workspace.views import Views
 
 _STRONGEST, _MOST_OF_THE_USERS = 5, 3
 #: Two cues are one if this share of the pairs that have either has both.
 _SAME_PAIRS = 0.9
 _BADGES = {"valid": "ecologically valid", "reversed": "points the other way"}
+_OF_THE_PAPER = {"antonym": "an antonym", "high_overlap": "high overlap"}
 _TWINS = "SELECT cue, other FROM stored.cue_overlaps WHERE $here AND share >= $least"
 _HITS = """
     SELECT cue, pair, (label = target_label) = (p_label_given_cue > base_rate) AS held,
@@ -114,7 +117,30 @@ def _verdict(views: Views, claim: Row, twins: list[str], under: list[str]) -> Fi
         sentence += f" Nearly the same {kind.row}s have {joined([*map(kind.subject, twins)])}."
     badge = {**_BADGES, "too few pairs": f"too few {kind.row}s"}.get(outcome, outcome)
     sentence += adding_nothing([*map(kind.subject, under)])
-    return Finding(badge, kind.subject(cue), sentence, outcome in _BADGES, cue=cue)
+    finding = Finding(badge, kind.subject(cue), sentence, outcome in _BADGES, cue=cue)
+    paper = not {cue, *twins}.isdisjoint(kind.paper_cues)
+    if outcome not in ("unavailable", "too few pairs", "no labels"):
+        finding = _briefly(views, finding, claim, claim["target_label"])
+    if paper:  # They share a line, in which there is room for less.
+        lead = _OF_THE_PAPER.get(cue) or kind.phrase(cue, claim["origin"])
+        brief = finding.brief.partition(", against")[0] if finding.strong else badge
+        brief += f" ({badge})" * (outcome == "reversed")
+        return replace(finding, lead=capital(lead), brief=brief, paper=True)
+    return finding
+
+
+def _briefly(views: Views, finding: Finding, row: Row, label: str) -> Finding:
+    """With its line for the first screen, and the list behind its count."""
+    n, rate, base = row["n_cue"], row["p_label_given_cue"], row["base_rate"]
+    lead = capital(kinds.of(views).phrase(row["cue"], row.get("origin")))
+    only = "only " * (finding.strong and rate < base)
+    return replace(
+        finding,
+        lead=lead + f", in {finding.split}" * bool(finding.split),
+        brief=f"{only}{rate:.1%} {label}, against {base:.1%} ({finding.badge})",
+        effect=Effect(rate, base, n / views.info.labelled),
+        counts=(listing(n, cue=finding.cue, rows="labelled"),) if finding.cue else (),
+    )
 
 
 def adding_nothing(names: list[str]) -> str:
@@ -144,14 +170,7 @@ def _of_other_splits(views: Views, main_has_any: bool) -> list[Finding]:
     for split, (first, *_) in by_split.items():
         sentence = f"{_rates(views.on(split), first, first['label'])}."
         subject, cue = f"{kind.subject(first['cue'])} on {split}", first["cue"]
-        found.append(
-            Finding(
-                _BADGES["valid"],
-                subject,
-                sentence,
-                True,
-                split=split,
-                cue=cue if cue in named else None,
-            )
-        )
+        known = cue if cue in named else None
+        finding = Finding(_BADGES["valid"], subject, sentence, True, split=split, cue=known)
+        found.append(_briefly(views.on(split), finding, first, first["label"]))
     return found

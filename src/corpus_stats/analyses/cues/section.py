@@ -5,8 +5,8 @@ import polars as pl
 from corpus_stats import kinds
 from corpus_stats.analyses.cues import evidence
 from corpus_stats.analyses.cues.selection import PAPER_CUES, STRENGTH, claims
-from corpus_stats.report import cue_charts
-from corpus_stats.report.blocks import Block, Figure, Grid, Section, Text
+from corpus_stats.report import cue_charts, names
+from corpus_stats.report.blocks import Block, Figure, Grid, Section
 from corpus_stats.report.grids import grid
 from corpus_stats.report.style import label_colour
 from corpus_stats.schema import ALPHA, FEW_PAIRS
@@ -70,16 +70,6 @@ def sections(views: Views) -> list[Section]:
     return [_all_cues(views), evidence.section(views)]
 
 
-def headline(views: Views) -> list[Block]:
-    terms = (
-        f"A shortcut is ecologically valid when it pays off in the corpus: among "
-        f"{kinds.of(views).row}s with its cue, the label's share departs from its base rate in the "
-        "direction claimed. A model's pattern of errors is an association, not a cause, since cues "
-        "go together."
-    )
-    return [Text(terms, "note")] if views.info.labelled else []
-
-
 def card(views: Views) -> list[Grid]:
     return [grid(views, "", _STRONGEST)]
 
@@ -116,7 +106,9 @@ def _all_cues(views: Views) -> Section:
             high="p_label_given_cue_high",
             reference="base_rate",
         )
-        drawn = cue_charts.intervals(frame, "P(label | cue)", label_colour(views.labels), "label")
+        drawn = cue_charts.intervals(
+            names.shown(views, frame), "P(label | cue)", label_colour(views.labels), "label"
+        )
         caption = "For the label in the cue's claim, with 95% intervals. Tick: its base rate."
         blocks.append(Figure("How far each cue moves its label", drawn, caption))
     blocks.append(

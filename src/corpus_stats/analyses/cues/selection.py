@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from corpus_stats.analyses.once import once
 from corpus_stats.cues.catalogue import PAPER
 from corpus_stats.workspace.views import Views
 
@@ -11,6 +12,7 @@ PAPER_CUES = [cue.name for cue in PAPER]
 STRENGTH = "verdict IN ('valid', 'reversed') DESC, bits DESC NULLS LAST, cue"
 
 
+@once
 def claims(views: Views) -> pl.DataFrame:
     """Every cue's claim over the whole split, strongest first."""
     return views.frame(

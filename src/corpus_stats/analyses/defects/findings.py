@@ -1,8 +1,11 @@
 """How many examples are repeated or broken, with the first few by name."""
 
+from dataclasses import replace
+
 from corpus_stats import kinds
-from corpus_stats.report.finding import Finding
-from corpus_stats.report.wording import Row, count, in_split, joined
+from corpus_stats.analyses.once import once
+from corpus_stats.report.finding import Count, Finding, listing
+from corpus_stats.report.wording import Row, capital, count, in_split, joined
 from corpus_stats.workspace.views import Views
 
 #: What an example has, for each kind but the duplicates. Those that only options can have are last.
@@ -15,6 +18,7 @@ BROKEN = {
     "no_key": "no right answer",
     "several_keys": "several right options",
 }
+_CONFLICT = "conflicting_duplicate"
 _MOST_OVERLAPS, _MUCH = 3, 0.01
 #: An example goes by its id or else its position: in its part, if that is one run of the split.
 NAMED = """
@@ -56,6 +60,7 @@ _OVERLAPS = """
 Counts = dict[str, Row]
 
 
+@once
 def counted(views: Views) -> dict[str, Counts]:
     """By split, for those that have any defect."""
     found: dict[str, Counts] = {}
@@ -76,9 +81,19 @@ def findings(views: Views) -> list[Finding]:
             worst = max(sizes, key=lambda split: sizes[split] / views.on(split).info.examples)
             others = [f"{n:,} in {split}" for split, n in sizes.items() if split != worst]
             elsewhere = f" There are more elsewhere: {joined(others, 5)}." if others else ""
-            badge, subject, sentence = finding(views.on(worst), by_split[worst])
+            said = finding(views.on(worst), by_split[worst])
             strong = sizes[worst] >= _MUCH * views.on(worst).info.examples
-            found.append(Finding(badge, subject, sentence + elsewhere, strong, "defects", worst))
+            found.append(
+                replace(
+                    said,
+                    sentence=said.sentence + elsewhere,
+                    strong=strong,
+                    split=worst,
+                    lead=capital(said.subject),
+                    fault=said.subject,
+                )
+            )
+    found += _conflicts(views, by_split)
     overlaps = views.rows(_OVERLAPS, much=_MUCH)
     return [_overlap(views.on(row["split"]), row) for row in overlaps[:_MOST_OVERLAPS]] + found
 
@@ -87,7 +102,35 @@ def _all(views: Views) -> str:
     return count(views.info.examples, in_split(views) + kinds.of(views).example)
 
 
-def _duplicates(views: Views, counts: Counts) -> tuple[str, str, str]:
+def _lists(counts: Counts, *kinds: str) -> tuple[Count, ...]:
+    return tuple(listing(counts[kind]["k"], defect=kind) for kind in kinds if kind in counts)
+
+
+def _conflicts(views: Views, by_split: dict[str, Counts]) -> list[Finding]:
+    """The finding on duplicates tells of these too, but they are a fault of the labels."""
+    sizes = {s: own[_CONFLICT]["k"] for s, own in by_split.items() if _CONFLICT in own}
+    if not sizes:
+        return []
+    kind, split = kinds.of(views), max(sizes, key=sizes.__getitem__)
+    subject = f"copies with another {kind.answer}"
+    brief = f"{sizes[split]:,} of {_all(views.on(split))}"
+    return [
+        Finding(
+            "worth a look",
+            subject,
+            f"{brief}.",
+            kind="labels",
+            split=split,
+            folded=True,
+            lead=capital(subject),
+            brief=brief,
+            fault=subject,
+            counts=_lists(by_split[split], _CONFLICT),
+        )
+    ]
+
+
+def _duplicates(views: Views, counts: Counts) -> Finding:
     kind, copies = kinds.of(views), counts["duplicate"]
     k, answer = copies["k"], kind.answer
     sentence = (
@@ -102,25 +145,54 @@ def _duplicates(views: Views, counts: Counts) -> tuple[str, str, str]:
         )
     if copies["across"]:
         sentence += f" For {copies['across']:,}, the first copy is in another part."
-    if conflicts := counts.get("conflicting_duplicate"):
+    if conflicts := counts.get(_CONFLICT):
         sentence += (
             f" The {answer} differs in {conflicts['k']:,}, as between {conflicts['other_id']} and "
             f"{conflicts['id']}."
         )
-    return "has duplicates", f"repeated {kind.example}s", sentence
+    return Finding(
+        "has duplicates",
+        f"repeated {kind.example}s",
+        sentence,
+        kind="defects",
+        brief=f"{k:,} of {_all(views)}",
+        counts=_lists(counts, "duplicate", _CONFLICT),
+    )
 
 
-def _broken(views: Views, counts: Counts) -> tuple[str, str, str]:
+def _broken(views: Views, counts: Counts) -> Finding:
     said = [
         f"{own['k']:,} {'has' if own['k'] == 1 else 'have'} {what} "
         f"({'such as ' * (own['k'] > 1)}{own['id']})"
         for kind, what in BROKEN.items()
         if (own := counts.get(kind))
     ]
-    return "has defects", f"broken {kinds.of(views).example}s", f"Of {_all(views)}, {joined(said)}."
+    named = sorted(filter(counts.get, BROKEN), key=lambda kind: -counts[kind]["k"])
+    brief = f"{counts[named[0]]['k']:,} with {BROKEN[named[0]].partition(' or ')[0]}"
+    return Finding(
+        "has defects",
+        f"broken {kinds.of(views).example}s",
+        f"Of {_all(views)}, {joined(said)}.",
+        kind="defects",
+        brief=brief
+        + f" in {views.split}" * bool(in_split(views))
+        + ", among others" * bool(named[1:]),
+        counts=_lists(counts, *named),
+    )
 
 
 def _overlap(views: Views, row: Row) -> Finding:
     among = count(row["n"], in_split(views) + kinds.of(views).example)
     sentence = f"Of its {among}, {row['k']:,} ({row['share']:.1%}) are in {row['other_part']} too."
-    return Finding("overlaps", f"the part {row['part']}", sentence, True, "defects", row["split"])
+    return Finding(
+        "overlaps",
+        f"the part {row['part']}",
+        sentence,
+        True,
+        "defects",
+        row["split"],
+        lead=f"The part {row['part']}",
+        brief=f"{row['share']:.1%} is in {row['other_part']} too",
+        fault="parts that overlap",
+        counts=(listing(row["n"], part=row["part"]),),
+    )

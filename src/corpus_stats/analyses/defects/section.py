@@ -1,7 +1,7 @@
 """The repeated and broken examples, by id."""
 
 from corpus_stats import kinds
-from corpus_stats.analyses.defects.findings import NAMED
+from corpus_stats.analyses.defects.findings import NAMED, counted
 from corpus_stats.report.blocks import Grid, Section, Text
 from corpus_stats.report.grids import grid
 from corpus_stats.workspace.views import Views
@@ -13,8 +13,9 @@ _COUNTS = """
     FROM defects JOIN ledger USING (corpus, split) WHERE corpus = $corpus
     GROUP BY split, kind ORDER BY split, kind"""
 _LISTED = f"""
-    SELECT split AS "Split", kind AS "Defect", id AS "Id", other_id AS "Copy of", {{parts}}
-        left(coalesce(nullif(premise, ''), hypothesis), 120) AS "Text"
+    SELECT split AS "Split", kind AS "Defect", example AS "Number", id AS "Id",
+        other_id AS "Copy of", {{parts}}
+        shortened(coalesce(nullif(premise, ''), hypothesis), 120) AS "Text"
     FROM (
         FROM ({NAMED})
         QUALIFY row_number() OVER (PARTITION BY kind ORDER BY split, example) <= {_MOST_OF_A_KIND}
@@ -29,8 +30,7 @@ _OVERLAPS = """
 
 
 def sections(views: Views) -> list[Section]:
-    (counts,) = card(views)
-    if counts.frame.is_empty():
+    if not counted(views):
         clean = f"No {kinds.of(views).example} is repeated or broken."
         return [Section("Defects", [Text(clean, "note")])]
     parts = 'part AS "Part", other_part AS "Its part",' * views.manifest.has("parts")
@@ -38,8 +38,17 @@ def sections(views: Views) -> list[Section]:
         f"Up to {_MOST_OF_A_KIND} of each kind; the defects view has all. An id such as #12 is a "
         "position in the split, from 0, and law#12 is one in the part law."
     )
-    listed = grid(views, "Each one", _LISTED.format(parts=parts), caption=caption, searchable=True)
-    return [Section("Defects", [counts, grid(views, "Parts that overlap", _OVERLAPS), listed])]
+    listed = grid(
+        views,
+        "Each one",
+        _LISTED.format(parts=parts),
+        caption=caption,
+        searchable=True,
+        numbers="Number",
+    )
+    return [
+        Section("Defects", [*card(views), grid(views, "Parts that overlap", _OVERLAPS), listed])
+    ]
 
 
 def card(views: Views) -> list[Grid]:

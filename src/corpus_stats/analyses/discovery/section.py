@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from corpus_stats import kinds
-from corpus_stats.report import cue_charts, wording
+from corpus_stats.report import cue_charts, names, wording
 from corpus_stats.report.blocks import Block, Columns, Figure, Section, Text
 from corpus_stats.report.grids import grid
 from corpus_stats.schema import ALPHA
@@ -62,7 +62,7 @@ def sections(views: Views) -> list[Section]:
     lead = Text(
         f"Every unigram and bigram of {views.split} was tested {sides}against each label: "
         f"{found:,} of {wording.count(n_tests, 'test')} pass at {ALPHA} (Bonferroni)."
-        + (" The strongest, one form of each word, are among the cues above." if found else "")
+        + (" The strongest, one form of each word, are among the cues." if found else "")
     )
     others = sum(split.labelled > 0 for split in views.manifest.splits) > 1
     table = grid(
@@ -91,7 +91,9 @@ def _panels(views: Views, n_tests: int) -> list[Block]:
         needed = boundary(n_cue, base_rates[label], n_tests) / n_cue
         line = pl.DataFrame({"n_cue": n_cue, "p": np.where(needed <= 1, needed, np.nan)})
         line = line.fill_nan(None).with_columns(base_rate=base_rates[label])
-        drawn = cue_charts.ngram_scatter(own, line, label, views.labels)
+        drawn = cue_charts.ngram_scatter(
+            names.shown(views, own), line, label, views.labels, kinds.of(views).nouns["Pairs"]
+        )
         caption = (
             "The strongest, and a sample; faint if not significant. "
             f"Independent {kinds.of(views).row}s would have to pass the line. Dashes: base rate."

@@ -53,4 +53,14 @@ def _finding(views: Views, rows: Sequence[Row]) -> Finding:
         sentence += f". They could add up to {100 * worst['could_gain']:.1f} points to its score"
     badge = "could explain a lead" if share >= 0.5 else "some answers are in doubt"
     subject = "the grading" + f" on {views.split}" * bool(views.manifest.splits[1:])
-    return Finding(badge, subject, f"{sentence}.", share >= 0.5, "grading", views.split)
+    return Finding(
+        badge,
+        subject,
+        f"{sentence}.",
+        share >= 0.5,
+        "grading",
+        views.split,
+        lead="The grading",
+        brief=f"{worst['n_doubtful']:,} answers of {worst['model']} are in doubt",
+        fault="doubts about the grading",
+    )

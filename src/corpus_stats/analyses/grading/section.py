@@ -15,9 +15,9 @@ _COUNTS = """
         could_lose AS "Could lose %"
     FROM model_grading WHERE $here AND n_doubtful > 0 ORDER BY n_doubtful DESC, model"""
 _LISTED = f"""
-    SELECT model AS "Model", coalesce(example_id, '#' || example) AS "Id", status AS "Status",
-        left(answer, 80) AS "Read as", left(gold, 80) AS "Right answer", credit AS "Credit",
-        reported_credit AS "Its log's"
+    SELECT model AS "Model", example AS "Number", example_id AS "Id", status AS "Status",
+        shortened(answer, 80) AS "Read as", shortened(gold, 80) AS "Right answer",
+        credit AS "Credit", reported_credit AS "Its log's"
     FROM (FROM answers WHERE $here) JOIN examples USING (corpus, split, example)
     WHERE credit IS NOT NULL AND (status <> 'answered' OR abs(credit - reported_credit) > 1e-6)
     ORDER BY row_number() OVER (PARTITION BY model ORDER BY example), model LIMIT {_MOST_SHOWN}"""
@@ -32,6 +32,7 @@ def sections(views: Views) -> list[Section]:
         "missing": "–",
         "folded": True,
         "searchable": True,
+        "numbers": "Number",
     }
     return [
         Section(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from corpus_stats.report.finding import Finding
+from corpus_stats.report.finding import Effect, Finding, listing
 from corpus_stats.report.wording import Row, bits, of_split
 from corpus_stats.workspace.views import Views
 
@@ -10,8 +10,8 @@ from corpus_stats.workspace.views import Views
 _NEGLIGIBLE = 0.005
 _STRONG = "gives labels away"
 _HYPOTHESIS = """
-    SELECT split, m.accuracy, b.accuracy AS majority, u.bits, u.bits_low, u.label_entropy,
-        is_training
+    SELECT split, m.n_correct, m.accuracy, b.accuracy AS majority, u.bits, u.bits_low,
+        u.label_entropy, is_training
     FROM model_scores AS m
     JOIN model_scores AS b USING (corpus, split)
     JOIN splits USING (corpus, split)
@@ -44,14 +44,30 @@ def scores(row: Row, noun: str) -> str:
     )
 
 
+def _effect(row: Row) -> Effect:
+    """To fall short of the commonest label is no gain."""
+    return Effect(row["accuracy"], row["majority"], float(row["accuracy"] > row["majority"]))
+
+
+def _briefly(row: Row) -> str:
+    given = bits(row["bits"]) if _badge(row) == _STRONG else _badge(row)
+    return f"{row['accuracy']:.1%} right, against {row['majority']:.1%} ({given})"
+
+
 def findings(views: Views) -> list[Finding]:
-    found = []
-    for row in hypothesis_alone(views):
-        sentence = f"A model that never sees the premise {scores(row, 'pair')}"
-        badge, about = _badge(row), {"split": row["split"], "model": "hypothesis_only"}
-        found.append(
-            Finding(
-                badge, "the hypothesis alone", sentence, badge == _STRONG, "information", **about
-            )
+    return [
+        Finding(
+            _badge(row),
+            "the hypothesis alone",
+            f"A model that never sees the premise {scores(row, 'pair')}",
+            _badge(row) == _STRONG,
+            "information",
+            row["split"],
+            model="hypothesis_only",
+            lead="The hypothesis alone",
+            brief=_briefly(row),
+            effect=_effect(row),
+            counts=(listing(int(row["n_correct"]), model="hypothesis_only", result="right"),),
         )
-    return found
+        for row in hypothesis_alone(views)
+    ]

@@ -6,7 +6,7 @@ from corpus_stats.report.grids import grid
 from corpus_stats.workspace.views import Views
 
 _BITS = """
-    SELECT split AS "Split", source AS "Source", bits AS "Bits",
+    SELECT split AS "Split", map($sources, $names)[source] AS "Source", bits AS "Bits",
         printf('%.3f to %.3f', bits_low, bits_high) AS "95% interval",
         label_entropy AS "Bits in the label"
     FROM usable_information
@@ -17,7 +17,8 @@ _BITS = """
 def sections(views: Views) -> list[Section]:
     kind = kinds.of(views)
     formats = dict.fromkeys(("Bits", "Bits in the label"), ".3f")
-    table = grid(views, "Bits of the label in each source", _BITS, formats=formats)
+    named = {"sources": list(kind.sources), "names": list(kind.sources.values())}
+    table = grid(views, "Bits of the label in each source", _BITS, named, formats=formats)
     lead = Text(
         "This is what a calibrated linear model learns about the label from one source, on "
         f"{kind.row}s that it never saw. It is a lower bound: a stronger model may find more. "

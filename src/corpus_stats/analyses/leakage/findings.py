@@ -1,7 +1,7 @@
 """How much of each evaluation split another split has too."""
 
 from corpus_stats import kinds
-from corpus_stats.report.finding import Finding
+from corpus_stats.report.finding import Finding, listing
 from corpus_stats.report.wording import count, joined
 from corpus_stats.workspace.views import Views
 
@@ -58,4 +58,27 @@ def _finding(of: kinds.Kind, split: str, n: int, by_other: dict[str | None, Coun
         sentence += f" In all, {shared:,} ({shared / n:.1%}) share one with some other split."
     strong = whole >= 0.01 * n or shared >= 0.25 * n
     badge = "leaks" if strong else "leaks a little"
-    return Finding(badge, f"the split {split}", sentence, strong, "leakage", split, value=other)
+    lists = [
+        listing(counts[kind], leak=kind, other=other)
+        for kind in (*_KINDS, "part")
+        if kind in counts
+    ]
+    main = [listing(whole, leak="whole"), listing(shared, leak="part")]
+    verb = "is" if whole == 1 else "are"
+    brief = f"{whole:,} of {count(n, of.example)} {verb} in another split, or nearly"
+    if shared and (not whole or whole < 0.01 * n <= shared / 25):
+        brief = f"{shared / n:.1%} of its {of.example}s share a {of.shared_part} with another split"
+        main.reverse()
+    return Finding(
+        badge,
+        f"the split {split}",
+        sentence,
+        strong,
+        "leakage",
+        split,
+        value=other,
+        lead=f"The split {split}",
+        brief=brief,
+        fault=f"in {split}",
+        counts=(*main, *lists),
+    )

@@ -3,9 +3,11 @@
 from collections import Counter
 from dataclasses import replace
 
+from corpus_stats import kinds
 from corpus_stats.report.finding import Finding
 from corpus_stats.workspace.views import Views
 
+FOLLOWS = "errors that follow cues"
 #: More models than this, on one split, share one finding. A family counts as one.
 _MOST_APART = 4
 #: Each model's best other split, where its accuracy is clearly, and five points or more, higher.
@@ -32,6 +34,9 @@ def with_drops(views: Views, findings: list[Finding]) -> list[Finding]:
                 badge=f"{fall}; {finding.badge}" if finding.strong else fall,
                 sentence=f"{finding.sentence} On {drop['other']} it gets {drop['accuracy']:.1%}.",
                 strong=True,
+                brief=f"{fall}, where it gets {drop['accuracy']:.1%}",
+                fault=" and ".join(filter(None, ["a fall between splits", finding.fault])),
+                effect=None,
             )
         found.append(finding)
     return found
@@ -40,9 +45,9 @@ def with_drops(views: Views, findings: list[Finding]) -> list[Finding]:
 def together(views: Views, findings: list[Finding], habits: str) -> list[Finding]:
     """One finding for a split's many models, whose own are folded unless they tell of a fall.
 
-    `habits` is a query for `model` and `habit`, which is what follows "3 of them".
+    `habits` is a query for `model`, `way` and `cue`, as in "drawn to" and "longest_option".
     """
-    found = []
+    found, shown = [], kinds.of(views).shown
     for split, n in Counter(finding.split for finding in findings).items():
         own = [finding for finding in findings if finding.split == split]
         if n <= _MOST_APART:
@@ -52,12 +57,12 @@ def together(views: Views, findings: list[Finding], habits: str) -> list[Finding
             m.name for m in views.manifest.models if m.split == split and m.origin != "baseline"
         ]
         sql = f"""
-            SELECT habit, count(DISTINCT model) AS n, min(model) FROM ({habits})
-            WHERE model IN $models GROUP BY habit ORDER BY n DESC, habit"""
+            SELECT way, cue, count(DISTINCT model) AS n, min(model) FROM ({habits})
+            WHERE model IN $models GROUP BY way, cue ORDER BY n DESC, way, cue"""
         rows = views.on(str(split)).frame(sql, models=names).rows()
         said = [
-            f"{habit}: {model if k == 1 else f'{k} of the {len(names)}'}"
-            for habit, k, model in rows
+            f"{way} {shown(cue)}: {model if k == 1 else f'{k} of the {len(names)}'}"
+            for way, cue, k, model in rows
         ]
         subject = f"{len(names)} models" + f" on {split}" * bool(views.manifest.splits[1:])
         badge, sentence = "no clear pattern", "No cue clearly goes with any one's errors."
@@ -65,6 +70,23 @@ def together(views: Views, findings: list[Finding], habits: str) -> list[Finding
             more = f", and {len(said) - 6} more" * (len(said) > 6)
             sentence = f"{'; '.join(said[:6])}{more}. The report has a table of each model and cue."
             badge, sentence = "follow cues", sentence[0].upper() + sentence[1:]
-        found.append(Finding(badge, subject, sentence, bool(said), "family", split))
+        found.append(_for_all(Finding(badge, subject, sentence, bool(said), "family", split), own))
         found += [replace(f, folded=not f.badge.startswith("falls from")) for f in own]
     return found
+
+
+def _for_all(finding: Finding, members: list[Finding]) -> Finding:
+    """On the first screen, the model with the largest effect stands for those that have one."""
+    faulty = [member for member in members if member.strong and member.effect]
+    if not faulty:
+        return replace(finding, fault=FOLLOWS * finding.strong)
+    worst = max(faulty, key=lambda member: member.effect.size if member.effect else 0)
+    lead = f"{worst.lead} (the worst of {len(faulty)})" if faulty[1:] else worst.lead
+    return replace(
+        finding,
+        lead=lead,
+        brief=worst.brief,
+        fault=worst.fault,
+        effect=worst.effect,
+        counts=worst.counts[:1],
+    )

@@ -20,4 +20,6 @@ def model_splits(views: Views) -> dict[str, list[str]]:
 
 def title_of(views: Views, split: str) -> str:
     """Sections of one title become one."""
-    return f"Models on {split}" if len(views.manifest.splits) > 1 else "Models"
+    ours = all(model.origin == "baseline" for model in views.manifest.models)
+    title = "Our baselines" if ours else "Models"
+    return f"{title} on {split}" if views.manifest.splits[1:] else title

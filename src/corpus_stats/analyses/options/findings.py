@@ -7,10 +7,11 @@ import polars as pl
 
 from corpus_stats.analyses.cues.findings import adding_nothing
 from corpus_stats.analyses.cues.nesting import nested
+from corpus_stats.analyses.once import once
 from corpus_stats.cues.options import POSITION, WORD
 from corpus_stats.kinds.choice import Choice
-from corpus_stats.report.finding import Finding
-from corpus_stats.report.wording import Row, count, in_split
+from corpus_stats.report.finding import Count, Effect, Finding, listing
+from corpus_stats.report.wording import Row, capital, count, in_split
 from corpus_stats.workspace.views import Views
 
 _STRONGEST, _MOST_OF_THE_USERS = 6, 3
@@ -54,6 +55,7 @@ def the_option(cue: str, origin: str) -> str:
     return f"the one option with {Choice().phrase(cue, origin)}"
 
 
+@once
 def ranked(views: Views) -> pl.DataFrame:
     """The rows of option_cues that are cues and not just words, strongest first."""
     return views.frame(f"FROM option_cues WHERE $here AND origin <> 'word' ORDER BY {STRENGTH}")
@@ -80,10 +82,10 @@ def _of_other_splits(views: Views, main_has_any: bool) -> list[Finding]:
     found = []
     for row in views.rows(_ELSEWHERE, any=main_has_any) if views.manifest.splits[1:] else ():
         finding, split = _cue(views.on(row["split"]), row, []), row["split"]
-        cue = None if row["origin"] == "word" else finding.cue
-        found.append(
-            replace(finding, subject=f"{finding.subject} on {split}", split=split, cue=cue)
-        )
+        if row["origin"] == "word":  # Only the training split's words become cues.
+            finding = replace(finding, cue=None, counts=())
+        subject, lead = f"{finding.subject} on {split}", f"{finding.lead}, in {split}"
+        found.append(replace(finding, subject=subject, lead=lead, split=split))
     return found
 
 
@@ -105,15 +107,36 @@ def _cue(views: Views, row: Row, under: list[str]) -> Finding:
     else:
         only = "only " * (verdict == "valid" and row["direction"] == "against")
         sentence = (
-            f"{option[0].upper()}{option[1:]} is right in {only}{row['n_productive']:,} of "
+            f"{capital(option)} is right in {only}{row['n_productive']:,} of "
             f"{count(row['n_applicable'], in_split(views) + 'item')} ({row['productivity']:.1%}), "
             f"against {row['chance']:.1%} by chance. It applies to {row['coverage']:.1%} of the "
             "items."
         )
     badge = {"to": "gives answers away", "against": "marks wrong options"}.get(row["direction"])
     strong = verdict == "valid"
-    return Finding(
-        str(badge) if strong else verdict, cue, sentence + adding_nothing(under), strong, cue=cue
+    badge = str(badge) if strong else verdict
+    finding = Finding(badge, cue, sentence + adding_nothing(under), strong, cue=cue)
+    if verdict in ("unavailable", "too few items", "no labels"):
+        return finding
+    effect = Effect(row["productivity"], row["chance"], row["coverage"])
+    return replace(
+        finding,
+        lead=capital(option),
+        brief=right_in(effect) + f" ({verdict})" * (not strong),
+        effect=effect,
+        counts=items_with(cue, row["n_applicable"], row["n_productive"]),
+    )
+
+
+def right_in(effect: Effect) -> str:
+    only = "only " * (effect.rate < effect.chance)
+    return f"right in {only}{effect.rate:.1%}, against {effect.chance:.1%} by chance"
+
+
+def items_with(cue: str, n: int, k: int, part: str | None = None) -> tuple[Count, ...]:
+    """The n items in which a cue singles out an option, and the k in which that is right."""
+    return listing(n, cue=cue, part=part, rows="labelled"), listing(
+        k, cue=cue, part=part, claim="right"
     )
 
 

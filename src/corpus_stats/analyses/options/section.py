@@ -4,7 +4,7 @@ import polars as pl
 
 from corpus_stats import kinds
 from corpus_stats.analyses.cues.section import DEFINITIONS
-from corpus_stats.analyses.options.findings import STRENGTH, distinct, ranked
+from corpus_stats.analyses.options.findings import STRENGTH, distinct, ranked, the_option
 from corpus_stats.report import cue_charts
 from corpus_stats.report.blocks import (
     Block,
@@ -19,6 +19,7 @@ from corpus_stats.report.blocks import (
 from corpus_stats.report.examples import marked, spans_of
 from corpus_stats.report.grids import grid
 from corpus_stats.report.style import series_colour
+from corpus_stats.report.wording import capital
 from corpus_stats.schema import ALPHA, CORRECT, FEW_PAIRS
 from corpus_stats.workspace.views import Views
 
@@ -80,15 +81,11 @@ _EXAMPLES = """
 _TEXTS = """
     SELECT pair, premise, hypothesis, label FROM pairs
     WHERE $here AND pair IN (SELECT unnest($pairs)) AND pair <= $last"""
-_MOST_EXAMPLE_CUES = 4
+_MOST_EXAMPLE_CUES, _MOST_CHARTED = 4, 100
 
 
 def sections(views: Views) -> list[Section]:
     return [_cues(views), _examples(views), _items(views)]
-
-
-def headline(views: Views) -> list[Block]:
-    return [Text(_TERMS, "note"), *_chart(views, "The strongest cues, against chance", most=8)]
 
 
 def card(views: Views) -> list[Grid]:
@@ -107,8 +104,8 @@ def methods(views: Views) -> list[str]:
     return [said] if views.info.labelled else []
 
 
-def _chart(views: Views, title: str, most: int = 100) -> list[Block]:
-    rows = ranked(views).filter(pl.col("n_applicable") >= FEW_PAIRS).head(most)
+def _chart(views: Views) -> list[Block]:
+    rows = ranked(views).filter(pl.col("n_applicable") >= FEW_PAIRS).head(_MOST_CHARTED)
     if rows.is_empty():
         return []
     frame = rows.select(
@@ -123,7 +120,7 @@ def _chart(views: Views, title: str, most: int = 100) -> list[Block]:
     )
     colour = series_colour(["valid", "no clear effect", "negligible"], "verdict")
     drawn = cue_charts.intervals(frame, "How often the cue's option is right", colour, "verdict")
-    return [Figure(title, drawn, "With 95% intervals. Tick: chance.")]
+    return [Figure("Each cue's productivity", drawn, "With 95% intervals. Tick: chance.")]
 
 
 def _cues(views: Views) -> Section:
@@ -131,7 +128,8 @@ def _cues(views: Views) -> Section:
     if views.info.labelled:
         caption = f"Every word was tested at {ALPHA} (Bonferroni). The option_cues view has all."
         blocks += [
-            *_chart(views, "Each cue's productivity"),
+            Text(_TERMS, "note"),
+            *_chart(views),
             grid(views, f"Cues in {views.split}", _CUES, missing="–"),
             grid(views, "Words of the options", _WORDS, caption=caption, searchable=True),
             grid(views, "Cues in the other splits", _OTHER_SPLITS, missing="–", folded=True),
@@ -148,7 +146,7 @@ def _items(views: Views) -> Section:
 def _examples(views: Views) -> Section:
     valid = distinct(ranked(views).filter(verdict="valid").to_dicts())[:_MOST_EXAMPLE_CUES]
     if not (names := [row["cue"] for row in valid]):
-        return Section("Examples", [])
+        return Section("Examples of the cues", [])
     found = views.rows(_EXAMPLES, cues=names)
     pairs = [row["first_pair"] + n for row in found for n in range(row["n_options"])]
     texts = {row["pair"]: row for row in views.rows(_TEXTS, pairs=pairs, last=max(pairs))}
@@ -161,10 +159,15 @@ def _examples(views: Views) -> Section:
             caption = "Right" if texts[pair]["label"] == CORRECT else "Wrong"
             sides.append((caption, marked(text, (spans or [(0, len(text))]) * own)))
         key = row["cue"], row["label"] == CORRECT
-        shown.setdefault(key, []).append(Example([f"item {row['item']}"], sides))
-    ways = {True: "where its option is right", False: "where its option is wrong"}
+        shown.setdefault(key, []).append(Example([], sides, (views.split, row["item"])))
+    ways = {True: "where it is right", False: "where it is wrong"}
     blocks: list[Block] = [
-        Columns([Examples(f"{cue}: {way}", shown.get((cue, r), [])) for r, way in ways.items()])
-        for cue in names
+        Columns(
+            [
+                Examples(f"{capital(the_option(cue, origin))}: {way}", shown.get((cue, r), []))
+                for r, way in ways.items()
+            ]
+        )
+        for cue, origin in ((row["cue"], row["origin"]) for row in valid)
     ]
-    return Section("Examples", blocks)
+    return Section("Examples of the cues", blocks)

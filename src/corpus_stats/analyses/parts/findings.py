@@ -1,9 +1,9 @@
 """Each part whose shortcut the pooled figures hide."""
 
 from corpus_stats import kinds
-from corpus_stats.analyses.options.findings import the_option
-from corpus_stats.report.finding import Finding
-from corpus_stats.report.wording import Row, count, in_split, joined
+from corpus_stats.analyses.options.findings import items_with, right_in, the_option
+from corpus_stats.report.finding import Count, Effect, Finding, listing
+from corpus_stats.report.wording import Row, capital, count, in_split, joined
 from corpus_stats.workspace.views import Views
 
 _MOST = 8
@@ -37,7 +37,7 @@ def findings(views: Views) -> list[Finding]:
         return []
     rows = views.rows(_HIDDEN, classes=kinds.of(views).one_pair)
     found = [_finding(views.on(row["split"]), row) for row in rows[:_MOST]]
-    if rest := [f"{row['part']} ({row['cue']})" for row in rows[_MOST:]]:
+    if rest := [f"{row['part']} ({kinds.of(views).shown(row['cue'])})" for row in rows[_MOST:]]:
         sentence = f"The pooled figures also hide a shortcut in {joined(rest, 12)}."
         subject = count(len(rest), "more part")
         found.append(Finding("gives answers away", subject, sentence, True, "part"))
@@ -47,13 +47,19 @@ def findings(views: Views) -> list[Finding]:
 def _finding(views: Views, row: Row) -> Finding:
     kind, cue, only = kinds.of(views), row["cue"], "only " * (row["direction"] == "against")
     among = count(row["n"], in_split(views) + kind.example)
+    effect = Effect(row["rate"], row["chance"], row["n"] / views.info.examples)
     if kind.one_pair:
+        lead, keys = kind.phrase(cue, row["origin"]), {"cue": cue, "part": row["part"]}
+        brief = f"{only}{row['rate']:.1%} {row['label']}, against {row['chance']:.1%}"
+        counts: tuple[Count, ...] = (listing(row["n"], **keys, rows="labelled"),)
         badge = "ecologically valid"
         said = (
             f"of {among} with {kind.phrase(cue, row['origin'])}, {only}{row['rate']:.1%} are "
             f"{row['label']}, against {row['chance']:.1%} of all in that part"
         )
     else:
+        lead, brief = the_option(cue, row["origin"]), right_in(effect)
+        counts = items_with(cue, row["n"], row["k"], row["part"])
         badge = "marks wrong options" if only else "gives answers away"
         said = (
             f"{the_option(cue, row['origin'])} is right in {only}{row['k']:,} of {among} "
@@ -62,4 +68,15 @@ def _finding(views: Views, row: Row) -> Finding:
     sentence = f"In {row['part']}, {said}. Over all the parts, that is {row['pooled']:.1%}"
     sentence += ", and nearly all of the effect is from this one." if row["all_of_it"] else "."
     subject = f"{kind.subject(cue)} in {row['part']}"
-    return Finding(badge, subject, sentence, True, "part", row["split"])
+    return Finding(
+        badge,
+        subject,
+        sentence,
+        True,
+        "part",
+        row["split"],
+        lead=f"{capital(lead)}, in {row['part']}",
+        brief=brief,
+        effect=effect,
+        counts=counts,
+    )

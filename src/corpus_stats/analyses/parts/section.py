@@ -6,6 +6,7 @@ import altair as alt
 import polars as pl
 
 from corpus_stats import kinds
+from corpus_stats.report import names
 from corpus_stats.report.blocks import Block, Figure, Section
 from corpus_stats.report.grids import grid
 from corpus_stats.report.style import Drawing, layers, tooltips, unchecked
@@ -48,7 +49,7 @@ def sections(views: Views) -> list[Section]:
             "The shade is how far the cue's rate is from chance in that part, and a dot marks a "
             "valid shortcut. A cue that applies to too few is left blank."
         )
-        blocks.append(Figure("Parts by cues", _chart(charted), caption))
+        blocks.append(Figure("Parts by cues", _chart(names.shown(views, charted)), caption))
     scores = _SCORES.format(chance="" if kind.one_pair else ', chance AS "Chance %"', **kind.nouns)
     blocks += [
         grid(views, "Shortcuts within parts", _VALID, searchable=True),

@@ -6,7 +6,8 @@ from dataclasses import replace
 import polars as pl
 
 from corpus_stats.analyses.models.findings import together, with_drops
-from corpus_stats.report.finding import Finding
+from corpus_stats.analyses.once import once
+from corpus_stats.report.finding import Effect, Finding, listing
 from corpus_stats.report.wording import count, in_split, right
 from corpus_stats.schema import ALPHA, FEW_PAIRS, OR
 from corpus_stats.stats.significance import mcnemar_exact
@@ -24,7 +25,7 @@ _QUESTIONS = """
     FROM examples JOIN pairs USING (corpus, split, pair)
     WHERE $here AND gold IS NOT NULL GROUP BY hypothesis ORDER BY md5(hypothesis)"""
 _SCORES = "FROM model_scores WHERE corpus = $corpus AND accuracy IS NOT NULL ORDER BY split, model"
-_NO_HABITS = "SELECT '' AS model, '' AS habit WHERE false"
+_NO_HABITS = "SELECT '' AS model, '' AS way, '' AS cue WHERE false"
 
 
 def findings(views: Views) -> list[Finding]:
@@ -39,6 +40,7 @@ def findings(views: Views) -> list[Finding]:
     return found + _models(views)
 
 
+@once
 def shortcuts(views: Views) -> list[Finding]:
     """In each split or, where the pooled test finds nothing, in each of its parts."""
     found = []
@@ -50,13 +52,23 @@ def shortcuts(views: Views) -> list[Finding]:
             noun = f"{in_split(own)}question"
             pooled = test(rows, noun, "", ALPHA)
             by_part = [
-                replace(finding, subject=f"{finding.subject} in {part['part'][0]}")
+                _in_part(finding, part["part"][0], len(part) / len(rows))
                 for part in parts
                 for finding in test(part, noun, f" of {part['part'][0]}", ALPHA / len(parts))
                 if not any(finding.subject == other.subject for other in pooled)
             ]
             found += [replace(finding, split=split) for finding in pooled + by_part[:_MOST_PARTS]]
     return found
+
+
+def _in_part(finding: Finding, part: str, share: float) -> Finding:
+    return replace(
+        finding,
+        subject=f"{finding.subject} in {part}",
+        lead=f"{finding.lead}, in {part}",
+        effect=finding.effect and finding.effect._replace(coverage=share),
+        counts=tuple(listing(None, **own.keys, part=part) for own in finding.counts),
+    )
 
 
 def _common(rows: pl.DataFrame, noun: str, of_part: str, level: float) -> list[Finding]:
@@ -71,7 +83,19 @@ def _common(rows: pl.DataFrame, noun: str, of_part: str, level: float) -> list[F
         f"A model that always says “{answer}” gets {k:,} of {count(n, f'distinct {noun}')}"
         f"{of_part} right ({k / n:.1%})."
     )
-    return [Finding("far too common", f"the answer “{answer}”", sentence, True, "questions")]
+    return [
+        Finding(
+            "far too common",
+            f"the answer “{answer}”",
+            sentence,
+            True,
+            "questions",
+            lead=f"Always saying “{answer}”",
+            brief=f"{k / n:.1%} right, where {_TOO_COMMON:.0%} is too common",
+            fault="a common answer",
+            effect=Effect(k / n, _TOO_COMMON),
+        )
+    ]
 
 
 def _given_away(rows: pl.DataFrame, noun: str, of_part: str, level: float) -> list[Finding]:
@@ -91,7 +115,20 @@ def _given_away(rows: pl.DataFrame, noun: str, of_part: str, level: float) -> li
     )
     strong = k < _BY_DESIGN * n or bool(of_part)
     badge = "gives answers away" if strong else "the answers are extracts"
-    return [Finding(badge, "answer_in_question", sentence, strong, "questions")]
+    return [
+        Finding(
+            badge,
+            "answer_in_question",
+            sentence,
+            strong,
+            "questions",
+            lead="The answer stands in the question",
+            brief=f"in {k / n:.1%}, against {chance / n:.1%} by chance",
+            fault="answers in their questions" * strong,
+            effect=Effect(k / n, chance / n),
+            counts=(listing(None, cue="answer_in_question"),),
+        )
+    ]
 
 
 def _models(views: Views) -> list[Finding]:
@@ -104,6 +141,12 @@ def _models(views: Views) -> list[Finding]:
             kind="score",
             split=row["split"],
             model=row["model"],
+            brief=f"{row['accuracy']:.1%} right",
+            counts=(
+                listing(None, model=row["model"], result="wrong"),
+                listing(round(row["n_correct"]), model=row["model"], result="right"),
+                listing(row["n"], model=row["model"], rows="labelled"),
+            ),
         )
         for row in views.rows(_SCORES)
     ]

@@ -6,7 +6,7 @@ from corpus_stats.report.grids import grid
 from corpus_stats.workspace.views import Views
 
 _COMMONEST = """
-    SELECT left(gold, 80) AS "Answer", count(*) AS "Questions",
+    SELECT shortened(gold, 80) AS "Answer", count(*) AS "Questions",
         count(*) / sum(count(*)) OVER () AS "Share %"
     FROM examples WHERE $here AND gold IS NOT NULL
     GROUP BY gold ORDER BY 2 DESC, gold LIMIT 10"""

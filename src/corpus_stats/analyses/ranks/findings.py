@@ -5,8 +5,8 @@ from statistics import median
 
 from corpus_stats import kinds
 from corpus_stats.analyses.ranks.stage import LEVEL
-from corpus_stats.report.finding import Finding
-from corpus_stats.report.wording import Row, count, joined
+from corpus_stats.report.finding import Finding, listing
+from corpus_stats.report.wording import Row, capital, count, joined
 from corpus_stats.stats.reliance import critical
 from corpus_stats.workspace.views import Views
 
@@ -81,7 +81,13 @@ def _ranks(views: Views, where: str) -> list[Finding]:
             said.append(f"Without the {count(dropped, noun)} {_WITHOUT[subset]}, {changed}.")
     badge = "tied at the top" if tied else "one is ahead"
     subject = f"the ranks of {len(rows)} models{where}"
-    return [Finding(badge, subject, " ".join(said), kind="ranks", split=views.split)]
+    brief = scored(first) + (f", tied with {len(tied)}" if tied else "")
+    lead = f"First of {len(rows)}{where}"
+    return [
+        Finding(
+            badge, subject, " ".join(said), kind="ranks", split=views.split, lead=lead, brief=brief
+        )
+    ]
 
 
 def _typical_error(tests: list[tuple[float, float, float]]) -> float:
@@ -114,6 +120,14 @@ def _doubted(views: Views, where: str) -> list[Finding]:
     )
     return [
         Finding(
-            "worth a look", f"outvoted {key}s{where}", sentence, kind="ranks", split=views.split
+            "worth a look",
+            f"outvoted {key}s{where}",
+            sentence,
+            kind="labels",
+            split=views.split,
+            lead=f"{capital(key)}s that the models outvote{where}",
+            brief=f"{outvoted:,}",
+            fault=f"outvoted {key}s",
+            counts=(listing(outvoted, rows="outvoted"),),
         )
     ]

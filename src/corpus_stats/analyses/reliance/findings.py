@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from corpus_stats import kinds
 from corpus_stats.analyses.cues.selection import PAPER_CUES
-from corpus_stats.analyses.models.findings import together, with_drops
+from corpus_stats.analyses.models.findings import FOLLOWS, together, with_drops
 from corpus_stats.analyses.models.selection import model_splits
-from corpus_stats.report.finding import Finding
+from corpus_stats.analyses.once import once
+from corpus_stats.report.finding import Effect, Finding, listing
 from corpus_stats.report.wording import Row, count, joined, points, right
 from corpus_stats.schema import FEW_PAIRS
 from corpus_stats.workspace.views import Views
@@ -37,9 +38,7 @@ _TAUGHT = """
 _SEEN = """
     SELECT cue, n, detectable FROM model_shortcuts
     WHERE $here AND model = $model AND NOT follows ORDER BY detectable NULLS LAST, cue"""
-_HABITS = (
-    "SELECT model, 'erring with ' || cue AS habit FROM model_shortcuts WHERE $here AND follows"
-)
+_HABITS = "SELECT model, 'erring with' AS way, cue FROM model_shortcuts WHERE $here AND follows"
 
 
 def findings(views: Views) -> list[Finding]:
@@ -52,7 +51,11 @@ def findings(views: Views) -> list[Finding]:
         here, where = views.on(split), f" on {split}" * (len(views.manifest.splits) > 1)
         own = [_model(here, model) for model in models if not families[split, model]]
         own += [_family(here, row) for row in here.rows("FROM family_scores WHERE $here")]
-        found += [replace(f, subject=f.subject + where, split=split) for f in own]
+        found += [
+            replace(f, subject=f.subject + where, lead=f.subject + where, split=split) for f in own
+        ]
+    if ours:  # They show what the corpus teaches, and not what any model of the user's learned.
+        return [replace(finding, kind="baseline") for finding in found]
     return together(views, with_drops(views, found), _HABITS)
 
 
@@ -72,6 +75,16 @@ def _model(views: Views, model: str) -> Finding:
     finding = Finding(badge, views.model_name(model), "", kind="model", model=model)
     if score["accuracy"] is not None:
         finding = _with_cues(views, model, finding)
+        whole = score["n_correct"] == int(score["n_correct"])
+        counts = (
+            listing(None, model=model, result="wrong"),
+            *[listing(int(score["n_correct"]), model=model, result="right")] * whole,
+            listing(score["n"], model=model, rows="labelled"),
+        )
+        brief = finding.brief or f"{score['accuracy']:.1%} right"
+        finding = replace(finding, brief=brief, counts=finding.counts + counts)
+    elif score["pearson"] is not None:
+        finding = replace(finding, brief=f"Pearson {score['pearson']:.3f}")
     return replace(finding, sentence=" ".join([*parts, finding.sentence]).strip())
 
 
@@ -82,13 +95,11 @@ def _with_cues(views: Views, model: str, finding: Finding) -> Finding:
         return replace(finding, badge="no clear pattern", sentence=said)
     kind = kinds.of(views)
     patterns = [error_pattern(kind, cell) for cell in cells[:1]]
-    said = " ".join(patterns + [_untestable(kind.row, row) for row in untestable])
+    said = " ".join(patterns + [_untestable(kind, row) for row in untestable])
     if cells:
         twins = {cell["cue"]: cell["twins"] or [] for cell in cells}
-        picks = {name: cells[0][name] for name in ("cue", "gold", "predicted")}
-        return replace(
-            finding, badge=f"errs with {_named(twins)}", sentence=said, strong=True, **picks
-        )
+        finding = replace(finding, badge=f"errs with {_named(kind, twins)}", sentence=said)
+        return about_error(views, finding, cells[0])
     if untestable:
         return replace(finding, badge="cannot be tested", sentence=said, cue=untestable[0]["cue"])
     tested = views.rows(_SEEN, model=model)
@@ -105,7 +116,8 @@ def _with_cues(views: Views, model: str, finding: Finding) -> Finding:
     if (least := tested[0]["detectable"]) is not None:
         said = (
             f"With {count(len(tested), 'cue')} tested, even the most sensitive test "
-            f"({tested[0]['cue']}) could miss a rise in errors of under {100 * least:.1f} points."
+            f"({kind.shown(tested[0]['cue'])}) could miss a rise in errors of under "
+            f"{100 * least:.1f} points."
         )
     return replace(finding, badge="no clear pattern", sentence=said)
 
@@ -116,23 +128,25 @@ def _fitted_noise(views: Views, model: str, cues: list[str]) -> bool:
     return ours and views.frame(_TAUGHT, cues=cues).is_empty()
 
 
-def _named(twins: dict[str, list[str]]) -> str:
+def _named(kind: kinds.Kind, twins: dict[str, list[str]]) -> str:
     """Followed cues, each with those that the data cannot tell from it."""
     names, seen = [], set[str]()
     for cue, own in twins.items():
         if cue not in seen:
-            names.append(cue + (f" (or {', '.join(own[:2])})" if own else ""))
+            alike = ", ".join(map(kind.shown, own[:2]))
+            names.append(kind.shown(cue) + f" (or {alike})" * bool(own))
             seen.update(own)
     more = [count(len(names) - _MOST_NAMED, "other cue")] * (len(names) > _MOST_NAMED)
     return joined(names[:_MOST_NAMED] + more)
 
 
-def _untestable(noun: str, row: Row) -> str:
+def _untestable(kind: kinds.Kind, row: Row) -> str:
+    noun, cue = kind.row, kind.shown(row["cue"])
     holds = (
         f"{row['accuracy_holds']:.1%} of {row['n_holds']:,}" if row["n_holds"] else f"no {noun}s"
     )
     return (
-        f"Whether it follows {row['cue']} cannot be tested, since nearly every {noun} on which it "
+        f"Whether it follows {cue} cannot be tested, since nearly every {noun} on which it "
         "could mislead has that cue. "
         f"It gets {holds} right where the cue is right, and {row['accuracy_counter']:.1%} of "
         f"{row['n_counter']:,} where the cue is wrong."
@@ -156,6 +170,8 @@ def _family(views: Views, score: Row) -> Finding:
     if unparsed := sum(model.unparsed for model in members):
         parts.append(f"They gave {count(unparsed, 'unparsed answer')}; each one's notes have more.")
     finding = Finding("scores only", family, "", kind="family", model=family)
+    if n:
+        finding = replace(finding, brief=f"mean {measure} {score[measure]:{form}}")
     if score["accuracy"] is not None:
         finding = _in_seeds(views, finding, each.drop_nulls("accuracy")["model"][0])
     return replace(finding, sentence=" ".join([*parts, finding.sentence]).strip())
@@ -168,19 +184,28 @@ def _in_seeds(views: Views, family: Finding, first: str) -> Finding:
         own = _with_cues(views, first, family)
         said = [f"No seed is seen to follow a cue. The rest is about {first}.", own.sentence]
         return replace(own, sentence=" ".join(said))
+    kind = kinds.of(views)
     seeds = [
-        f"{r['cue']} in {r['n_following']} of {count(r['n_models'], 'seed')}" for r in followed
+        f"{kind.shown(r['cue'])} in {r['n_following']} of {count(r['n_models'], 'seed')}"
+        for r in followed
     ]
     said = [f"It follows {joined(seeds, _MOST_NAMED)}."]
     untestable = views.rows(_UNTESTABLE, model=first)
-    noun = kinds.of(views).row
-    said += [f"For example, take {first}. {_untestable(noun, row)}" for row in untestable]
-    badge = f"errs with {_named({row['cue']: row['twins'] or [] for row in followed})}"
+    said += [f"For example, take {first}. {_untestable(kind, row)}" for row in untestable]
+    badge = f"errs with {_named(kind, {row['cue']: row['twins'] or [] for row in followed})}"
     return replace(
-        family, badge=badge, sentence=" ".join(said), strong=True, cue=followed[0]["cue"]
+        family,
+        badge=badge,
+        sentence=" ".join(said),
+        strong=True,
+        cue=followed[0]["cue"],
+        fault=FOLLOWS,
+        brief=f"errs with {kind.phrase(followed[0]['cue'])} in "
+        f"{followed[0]['n_following']} of {count(followed[0]['n_models'], 'seed')}",
     )
 
 
+@once
 def error_patterns(views: Views, model: str) -> Sequence[Row]:
     """The significant errors of a model with each cue that it follows, the paper's cues first."""
     return views.rows(
@@ -196,6 +221,28 @@ def error_patterns(views: Views, model: str) -> Sequence[Row]:
         WHERE $here AND r.model = $model AND r.significant AND s.follows
         ORDER BY c.origin = 'paper' DESC, r.difference DESC, cue, gold, predicted""",
         model=model,
+    )
+
+
+def about_error(views: Views, finding: Finding, cell: Row) -> Finding:
+    """A finding whose sentence is this row of `error_patterns`, with the lists behind it."""
+    kind, picks = kinds.of(views), {name: cell[name] for name in ("cue", "gold", "predicted")}
+    rate, usual = cell["k_with"] / cell["n_with"], cell["k_without"] / cell["n_without"]
+    keys, answer = {name: cell[name] for name in ("cue", "gold", "model")}, cell["predicted"]
+    return replace(
+        finding,
+        strong=True,
+        brief=f"with {kind.phrase(cell['cue'], cell['origin'])}, it calls {rate:.1%} of "
+        f"{cell['gold']} {kind.row}s {answer}, against {usual:.1%} without",
+        fault=FOLLOWS,
+        effect=Effect(rate, usual, cell["n_with"] / views.info.labelled),
+        counts=(
+            listing(cell["k_with"], **keys, answer=answer),
+            listing(cell["n_with"], **keys),
+            listing(cell["k_without"], **keys, answer=answer, claim="absent"),
+            listing(cell["n_without"], **keys, claim="absent"),
+        ),
+        **picks,
     )
 
 

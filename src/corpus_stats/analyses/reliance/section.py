@@ -9,8 +9,8 @@ from corpus_stats.analyses.cues.selection import (
     leading_cues,
 )
 from corpus_stats.analyses.models.selection import model_splits, title_of
-from corpus_stats.analyses.reliance.findings import error_pattern, error_patterns
-from corpus_stats.report import model_charts, wording
+from corpus_stats.analyses.reliance.findings import about_error, error_pattern, error_patterns
+from corpus_stats.report import model_charts, names, wording
 from corpus_stats.report.blocks import (
     Block,
     Columns,
@@ -72,8 +72,8 @@ _WORST = """
         ORDER BY p.confidence DESC, pair
         LIMIT 5
     )
-    SELECT w.cue, p.premise, p.hypothesis, w.evidence, w.confidence,
-        [w.cue, 'gold: ' || w.label,
+    SELECT pair, w.cue, p.premise, p.hypothesis, w.evidence, w.confidence,
+        ['gold: ' || w.label,
             'said: ' || w.predicted
                 || coalesce(printf(' (%.1f%%)', 100 * w.confidence), '')] AS tags
     FROM worst AS w
@@ -86,13 +86,6 @@ def sections(views: Views) -> list[Section]:
         Section(title_of(views, split), _blocks(views, split, models), split)
         for split, models in model_splits(views).items()
         if len(views.on(split).frame(_CLASSIFIERS, models=models))
-    ]
-
-
-def headline(views: Views) -> list[Block]:
-    first = list(model_splits(views).items())[:1]
-    return [
-        block for split, models in first for block in _against_validity(views, split, models, 3)
     ]
 
 
@@ -112,11 +105,10 @@ def _blocks(main: Views, split: str, models: list[str]) -> list[Block]:
     blocks: list[Block] = []
     if len(views.labels) <= _MOST_LABELS_IN_A_MATRIX:
         matrix = views.frame(_CONFUSION, models=models)
-        drawn = model_charts.confusion(views.named(matrix), views.labels)
+        drawn = model_charts.confusion(names.shown(views, matrix), views.labels)
         blocks.append(Figure("Confusion matrices", drawn, "Each row adds up to 100%."))
     shown = leading_cues(main, others=4)
-    if len(claims(main)) > len(PAPER_CUES) or split != next(iter(model_splits(main))):
-        blocks += _against_validity(main, split, models, others=None)
+    blocks += _against_validity(main, split, models)
     blocks.append(Columns(_accuracy_charts(views, models, shown)))
     blocks += [_sentences(views, model) for model in models]
     blocks += [_worst_errors(views, model, shown) for model in models]
@@ -154,13 +146,8 @@ def _blocks(main: Views, split: str, models: list[str]) -> list[Block]:
     ]
 
 
-def _against_validity(
-    views: Views, split: str, models: list[str], others: int | None
-) -> list[Block]:
-    """Validity where the models learned, against their reliance where they were tested.
-
-    It shows the paper's cues, and the strongest `others` that have enough counterexamples.
-    """
+def _against_validity(views: Views, split: str, models: list[str]) -> list[Block]:
+    """Validity where the models learned, against their reliance where they were tested."""
     tested = views.on(split)
     rows = tested.frame(
         """SELECT split, model, cue, n, k, expected, reliance, follows, compares_sides
@@ -169,44 +156,43 @@ def _against_validity(
         ORDER BY model, cue"""
     )
     valid = claims(views).filter(pl.col("n_cue") >= FEW_PAIRS, pl.col("validity").is_not_null())
-    if others is not None:
-        judged = set(rows["cue"]) - set(PAPER_CUES)
-        shown = PAPER_CUES + [cue for cue in valid["cue"] if cue in judged][:others]
-        valid = valid.filter(pl.col("cue").is_in(shown))
     rows = rows.join(valid, on="cue", how="semi", maintain_order="left")
-    own = tested.named(rows.filter(pl.col("model").is_in(models)))
+    own = names.shown(tested, rows.filter(pl.col("model").is_in(models)))
     if own.is_empty():
         return []
     control = rows.filter("compares_sides", model="hypothesis_only")
     control = control.clear() if "hypothesis_only" in models else control
-    names = [tested.model_name(model) for model in models]
+    shown = [names.model_name(tested, model) for model in models]
     caption = (
         "Bar: how much likelier the cue makes its claim. Marks: a model's extra errors in that "
-        "direction, gold label held fixed; faint if not significant, absent if too few "
-        f"{kinds.of(views).row}s."
+        "direction, gold label held fixed. A mark is solid if the model follows the cue: the "
+        "errors are significant, and other cues do not explain them. Otherwise it is faint, or "
+        f"absent if there are too few {kinds.of(views).row}s."
     ) + (" Tick: the hypothesis-only control." if len(control) else "")
-    drawn = model_charts.validity_and_reliance(valid, own, control, names)
+    drawn = model_charts.validity_and_reliance(names.shown(views, valid), own, control, shown)
     return [Figure("Each cue's validity, against each model's reliance on it", drawn, caption)]
 
 
 def _sentences(views: Views, model: str) -> Findings:
-    cells = error_patterns(views, model)
+    cells, kind = error_patterns(views, model), kinds.of(views)
     items = [
-        Finding(
-            wording.points(cell["difference"]),
-            cell["cue"],
-            error_pattern(kinds.of(views), cell),
-            strong=True,
-            **{key: cell[key] for key in ("split", "cue", "model", "gold", "predicted")},
+        about_error(
+            views,
+            Finding(
+                wording.points(cell["difference"]),
+                kind.subject(cell["cue"]),
+                error_pattern(kind, cell),
+            ),
+            cell,
         )
         for cell in cells[:_MOST_SENTENCES]
     ]
     more = f" ({_MOST_SENTENCES} of {len(cells)})" if len(cells) > _MOST_SENTENCES else ""
-    return Findings(f"Errors of {views.model_name(model)} that go with a cue{more}", items)
+    return Findings(f"Errors of {names.model_name(views, model)} that go with a cue{more}", items)
 
 
 def _accuracy_charts(views: Views, models: list[str], cues: list[str]) -> list[Block]:
-    names, figures = [views.model_name(model) for model in models], list[Block]()
+    shown, figures = [names.model_name(views, model) for model in models], list[Block]()
     by_claim = views.frame(
         """FROM model_cue_accuracy WHERE $here AND model IN $models AND cue IN $cues
         ORDER BY list_position($cues, cue), model""",
@@ -214,7 +200,7 @@ def _accuracy_charts(views: Views, models: list[str], cues: list[str]) -> list[B
         cues=cues,
     ).filter(pl.min_horizontal("n_holds", "n_counter") >= FEW_PAIRS)
     if not by_claim.is_empty():
-        drawn = model_charts.holds_and_counterexamples(views.named(by_claim), names)
+        drawn = model_charts.holds_and_counterexamples(names.shown(views, by_claim), shown)
         caption = "Dot: on the cue's counterexamples. Tick: where its claim holds."
         figures.append(Figure("Accuracy when the shortcut fails", drawn, caption))
     by_overlap = views.frame(
@@ -222,13 +208,15 @@ def _accuracy_charts(views: Views, models: list[str], cues: list[str]) -> list[B
         models=models,
     )
     if not by_overlap.is_empty():
-        line = model_charts.accuracy_by_overlap(views.named(by_overlap), names)
+        line = model_charts.accuracy_by_overlap(names.shown(views, by_overlap), shown)
         figures.append(Figure("Accuracy against overlap rank", line))
     return figures
 
 
 def _worst_errors(views: Views, model: str, cues: list[str]) -> Examples:
-    frame, name = views.frame(_WORST, model=model, cues=cues), views.model_name(model)
+    frame, name = views.frame(_WORST, model=model, cues=cues), names.model_name(views, model)
+    shown = frame["cue"].replace({cue: kinds.of(views).shown(cue) for cue in cues})
+    frame = frame.with_columns(tags=pl.concat_list(shown, "tags"))
     if frame["confidence"].count():
         return Examples(
             f"Most confident errors of {name} on counterexamples",

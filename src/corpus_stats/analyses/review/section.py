@@ -26,10 +26,13 @@ _MAP = (
 def _top(views: Views) -> list[Block]:
     kind = kinds.of(views)
     texts = {
-        name.capitalize(): f"left({side}, {_LONGEST})" for side, name in kind.shown_sides.items()
+        name.capitalize(): f"shortened({side}, {_LONGEST})"
+        for side, name in kind.shown_sides.items()
     }
+    number = kind.example.capitalize() if kind.sides.premise else "Row"
     columns = {
-        (kind.example.capitalize() if kind.sides.premise else "Row"): "example",
+        **({"Split": "$split"} if views.manifest.splits[1:] else {}),
+        number: "example",
         **texts,
         "Label": "label",
         "Suggested": "suggested",
@@ -51,11 +54,13 @@ def _top(views: Views) -> list[Block]:
         "The score is "
         f"{voted if views.manifest.entries('model_votes', views.split) else '−ln p(label)'}. A "
         "high one may mean a doubtful label, or only a hard row. `export --subset suspect` "
-        "writes more of them as a sheet to fill in."
+        "writes those of every split as a sheet to fill in."
     )
     query = views.shown(sql(rows.columns))
     where = f" in {views.split}" * bool(views.manifest.splits[1:])
-    table = Grid(f"The least likely labels{where}", rows, caption, query, missing="–")
+    table = Grid(
+        f"The least likely labels{where}", rows, caption, query, missing="–", numbers=number
+    )
     return [table]
 
 

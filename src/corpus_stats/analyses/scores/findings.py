@@ -1,8 +1,11 @@
 """What the scores go with, in a corpus that has no labels."""
 
+from dataclasses import replace
+
 from corpus_stats import kinds
 from corpus_stats.report import wording
-from corpus_stats.report.finding import Finding
+from corpus_stats.report.finding import Finding, listing
+from corpus_stats.report.wording import capital
 from corpus_stats.workspace.views import Views
 
 
@@ -20,7 +23,15 @@ def findings(views: Views) -> list[Finding]:
             else f"Over {wording.count(row['n'], kind.row)}, it correlates with the score at "
             f"Pearson {row['pearson']:.3f} and Spearman {row['spearman']:.3f}."
         )
-        items.append(Finding("scores only", "word overlap", sentence, strong=True, kind="score"))
+        finding = Finding(
+            "scores only", "word overlap", sentence, kind="score", lead="Word overlap"
+        )
+        if (r := row["pearson"]) is not None:
+            # Beyond three standard errors, as the pairs need not be independent.
+            clear = abs(r) > max(0.1, 3 / row["n"] ** 0.5)
+            brief = f"correlates with the score at {r:.3f}"
+            finding = replace(finding, brief=brief, strong=clear)
+        items.append(finding)
     strongest = """
         FROM cue_scores WHERE $here AND least(n_with, n_without) >= few_pairs()
         ORDER BY abs(difference) * sqrt(n_with) DESC, cue LIMIT 4"""
@@ -31,6 +42,15 @@ def findings(views: Views) -> list[Finding]:
         )
         badge = "higher" if row["difference"] > 0 else "lower"
         items.append(
-            Finding(badge, kind.subject(row["cue"]), sentence, kind="score", cue=row["cue"])
+            Finding(
+                badge,
+                kind.subject(row["cue"]),
+                sentence,
+                kind="score",
+                cue=row["cue"],
+                lead=capital(kind.phrase(row["cue"])),
+                brief=f"scores {row['mean_with']:.2f}, against {row['mean_without']:.2f} without",
+                counts=(listing(row["n_with"], cue=row["cue"], rows="scored"),),
+            )
         )
     return items

@@ -3,7 +3,7 @@
 import polars as pl
 
 from corpus_stats import kinds
-from corpus_stats.report import cue_charts
+from corpus_stats.report import cue_charts, names
 from corpus_stats.report.blocks import Block, Figure, Section
 from corpus_stats.report.grids import grid
 from corpus_stats.schema import FEW_PAIRS
@@ -32,7 +32,11 @@ def sections(views: Views) -> list[Section]:
     if not means.is_empty():
         caption = "Dot: with the cue. Tick: without it."
         blocks.append(
-            Figure(f"Mean score in {views.split}", cue_charts.mean_scores(means), caption)
+            Figure(
+                f"Mean score in {views.split}",
+                cue_charts.mean_scores(names.shown(views, means), kinds.of(views).nouns["Pairs"]),
+                caption,
+            )
         )
     blocks.append(
         grid(

@@ -17,7 +17,12 @@ def findings(views: Views) -> list[Finding]:
     advice = "A word that states the label is the task itself; one that does not is a shortcut."
     found = [
         Finding(
-            "give labels away", "the strongest words", " ".join([*lists, advice]), True, "words"
+            "give labels away",
+            "the strongest words",
+            " ".join([*lists, advice]),
+            True,
+            "words",
+            fault="words",
         )
     ] * bool(lists)
     for row in hypothesis_alone(views):

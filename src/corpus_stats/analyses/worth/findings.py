@@ -1,6 +1,7 @@
 """The score that a guesser reaches without the question."""
 
-from corpus_stats.report.finding import Finding
+from corpus_stats.analyses.once import once
+from corpus_stats.report.finding import Effect, Finding, listing
 from corpus_stats.report.wording import Row, of_split
 from corpus_stats.schema import ALPHA
 from corpus_stats.workspace.views import Views
@@ -20,6 +21,7 @@ def _beats_chance(row: Row) -> bool:
     return bool(row["p_value"] <= ALPHA and row["accuracy"] > row["chance"])
 
 
+@once
 def findings(views: Views) -> list[Finding]:
     """On a test split or, if it does well only elsewhere, there."""
     if not (rows := views.rows(_GUESSER)):
@@ -39,4 +41,20 @@ def findings(views: Views) -> list[Finding]:
         badge = "beats chance in a part" if badge != "gives answers away" else badge
         sentence += f" It does best in {part['part']}, with {part['accuracy']:.1%}."
     strong = badge == "gives answers away"
-    return [Finding(badge, "a blind guesser", sentence, strong, "information", row["split"])]
+    effect = Effect(row["accuracy"], row["chance"], float(row["accuracy"] > row["chance"]))
+    said = f"{effect.rate:.1%} right, against {effect.chance:.1%} by chance"
+    return [
+        Finding(
+            badge,
+            "a blind guesser",
+            sentence,
+            strong,
+            "information",
+            row["split"],
+            lead="Guessing without the question",
+            brief=said + f" ({badge})" * (not strong),
+            fault="blind guessing" * (strong or badge == "beats chance in a part"),
+            effect=effect,
+            counts=(listing(None, model="blind_guesser", result="right"),),
+        )
+    ]

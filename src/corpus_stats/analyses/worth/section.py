@@ -71,7 +71,8 @@ def methods(views: Views) -> list[str]:
         return said + clean * bool(absent)
     if valid := views.frame(_VALID, classes=kind.one_pair)["cue"].to_list():
         said.append(
-            f"The cues that predict the answer, in some split or part, are {joined(valid, 8)}."
+            "The cues that predict the answer, in some split or part, are "
+            f"{joined([*map(kind.shown, valid)], 8)}."
         )
     said += [finding.sentence for finding in findings.findings(views)] + clean * bool(absent)
     if not valid and not checked["shortcuts"]:

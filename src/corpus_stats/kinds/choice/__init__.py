@@ -38,8 +38,8 @@ class Choice(Kind):
     grouped_by = "passage, question or option"
     shared_part = "question"
     about_leaks = (
-        "same_pair: the question and all its options. near_duplicate: all, at least 90% alike. "
-        "premise: the question. An item may count under several."
+        "same_item: the question and all its options. near_duplicate: all, at least 90% alike. "
+        "same_question: the question. An item may count under several."
     )
     named_cues = {cue.name: cue for cue in options.BUILT_IN}
     phrases = _PHRASES
@@ -53,9 +53,14 @@ class Choice(Kind):
     # A question is the same for all its options, and so is no source.
     sources = {"hypothesis": "option", "overlap": "overlap", "cues": "cues", "pair": "whole item"}
     about_sources = (
-        "The label is whether an option is right. The source `hypothesis` is the option alone, and "
-        "`pair` is the option with its question. Bits in any but the latter are a shortcut."
+        "The label is whether an option is right. Bits in any source but the whole item are a "
+        "shortcut."
     )
+    renamed = {
+        "hypothesis_only": "the options alone",
+        "same_pair": "same_item",
+        "premise": "same_question",
+    }
     winning_label = CORRECT
     probe = ("the order", "--output reordered.jsonl")
 

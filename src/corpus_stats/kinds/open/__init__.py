@@ -39,7 +39,8 @@ class Open(Kind):
     traits = frozenset({Trait.OPEN})
     example = row = grouped_by = "question"
     sides = Sides(None, "question")
-    about_leaks = "same_pair: the same question. near_duplicate: one that is at least 90% alike."
+    about_leaks = "same_question: the same one. near_duplicate: one that is at least 90% alike."
+    renamed = {"same_pair": "same_question"}
     named_cues = {_IN_QUESTION.name: _IN_QUESTION}
     phrases = {_IN_QUESTION.name: "the answer in the question"}
     places = {}

@@ -1,1 +1,1 @@
-"""The pairs behind a corpus's findings, as data that its page can filter."""
+"""The examples behind a corpus's findings, as data that its page can filter."""

@@ -1,4 +1,4 @@
-"""What the explorer can filter by, and how many pairs of the whole corpus each filter has."""
+"""What the explorer can filter by, and how many examples of a sampled split each filter has."""
 
 from typing import Any
 
@@ -6,10 +6,11 @@ import polars as pl
 
 from corpus_stats import kinds
 from corpus_stats.report.examples import side_captions
+from corpus_stats.report.names import model_name
 from corpus_stats.schema import ALL
 from corpus_stats.workspace.views import Views
 
-_MOST_MODELS = 12
+_MOST_MODELS = 40
 #: Past this many counts, as with hundreds of labels, the later splits go without.
 _MOST_CELLS = 30_000
 _CUES = """
@@ -17,13 +18,12 @@ _CUES = """
     WHERE corpus = $corpus AND available
     ORDER BY list_position(['paper', 'user', 'built-in', 'surface', 'discovered'], origin), cue"""
 _SUBSETS = "SELECT split, subset, n FROM subsets WHERE corpus = $corpus ORDER BY n DESC, subset"
-_RANKED = "SELECT split, max(rank) FROM overlap_ranking WHERE corpus = $corpus GROUP BY split"
 _CELLS = """
     SELECT split, subset, NULL AS cue, label AS gold, NULL AS model, NULL AS answer, n_label AS n
-    FROM label_shares WHERE corpus = $corpus AND n_label > 0
+    FROM label_shares WHERE corpus = $corpus AND split IN $splits AND n_label > 0
     UNION ALL
     SELECT split, subset, cue, label, NULL, NULL, n_both
-    FROM cue_stats WHERE corpus = $corpus AND n_both > 0"""
+    FROM cue_stats WHERE corpus = $corpus AND split IN $splits AND n_both > 0"""
 _MODEL_CELLS = """
     UNION ALL
     SELECT split, 'all', NULL, gold, model, predicted, n
@@ -51,45 +51,58 @@ def models_of(views: Views, split: str) -> dict[str, bool]:
 
 
 def catalogue(views: Views, held: dict[str, int]) -> dict[str, Any]:
-    """`held` is the number of each split's pairs that the page holds."""
+    """`held` is the number of each split's examples that the page holds."""
+    kind, manifest = kinds.of(views), views.manifest
     cues, subsets = views.frame(_CUES), views.frame(_SUBSETS)
-    cells = views.frame(_CELLS + _MODEL_CELLS * bool(views.manifest.models) + " ORDER BY ALL")
-    ranked = dict(views.frame(_RANKED).rows())
-    splits, room = [], _MOST_CELLS
+    cells = _cells(views, [s.name for s in manifest.splits if held.get(s.name, 0) < s.examples])
+    splits = []
     for name in splits_in_order(views):
-        own, models = views.on(name), models_of(views, name)
-        counts = cells.filter(
-            pl.col("model").is_null() | pl.col("model").is_in(list(models)), split=name
-        )
-        room -= len(counts)
+        own, sizes = views.on(name), subsets.filter(split=name).drop("split")
         splits.append(
             {
                 "name": name,
+                "size": own.info.examples,
+                "held": held.get(name, 0),
+                # These three count an item's options.
                 "rows": own.info.rows,
                 "labelled": own.info.labelled,
                 "scored": own.info.scored,
-                "ranked": ranked.get(name) or 0,
-                "held": held.get(name, 0),
+                "ranked": dict(sizes.rows()).get(ALL, 0),
                 "cues": cues.filter(split=name).select("cue", "target_label", "direction").rows(),
-                "subsets": subsets.filter(pl.col("subset") != ALL, split=name).drop("split").rows(),
+                "subsets": sizes.filter(pl.col("subset") != ALL).rows(),
                 "models": [
-                    {"name": model, "shown": own.model_name(model), "own": is_own}
-                    for model, is_own in models.items()
+                    {"name": model, "shown": model_name(own, model), "own": is_own}
+                    for model, is_own in models_of(views, name).items()
                 ],
-                "cells": _nested(counts) if room >= 0 else None,
+                "cells": cells.get(name),
             }
         )
+    named = {*cues["cue"], *kind.renamed}
     return {
         "corpus": views.corpus,
-        "noun": kinds.of(views).row,
-        "example": None if kinds.of(views).one_pair else kinds.of(views).example,
-        "training": views.manifest.training_split,
+        "noun": kind.example,
+        "traits": sorted(trait.name.lower() for trait in kind.traits),
         "main": views.split,
         "labels": views.labels,
         "captions": side_captions(views),
+        "shown": {name: kind.shown(name) for name in sorted(named) if kind.shown(name) != name},
         "definitions": dict(cues.select("cue", "definition").rows()),
         "splits": splits,
     }
+
+
+def _cells(views: Views, sampled: list[str]) -> dict[str, list[tuple[object, ...]]]:
+    """By split. The page counts for itself in a split that it holds whole."""
+    if not sampled or kinds.Trait.CLASSES not in kinds.of(views).traits:
+        return {}
+    sql = _CELLS + _MODEL_CELLS * bool(views.manifest.models) + " ORDER BY ALL"
+    cells, found, room = views.frame(sql, splits=sampled), {}, _MOST_CELLS
+    for name in (name for name in splits_in_order(views) if name in sampled):
+        offered = pl.col("model").is_in(list(models_of(views, name))).fill_null(True)
+        counts = cells.filter(offered, split=name)
+        if (room := room - len(counts)) >= 0:
+            found[name] = _nested(counts)
+    return found
 
 
 def _nested(counts: pl.DataFrame) -> list[tuple[object, ...]]:

@@ -2,7 +2,23 @@
 
 // As wide as a printed page, so that printing hardly shrinks the text.
 const WIDEST = 720;
-const NARROWEST_PLOT = 150;
+const NARROWEST_PLOT = 220;
+
+const encodings = (spec) => [spec.encoding ?? {}, ...(spec.layer ?? []).flatMap(encodings)];
+
+/** For a narrow screen: each row's name goes above the row, and the plot gets the whole width. */
+function namesAbove(spec, view, width) {
+  const copy = structuredClone(spec);
+  const rows = view.scale("y").domain().length;
+  const step = view.height() / rows + 22;
+  const above = { labelAlign: "left", labelPadding: 0, labelOffset: 8 - step / 2, labelLimit: width - 20, ticks: false, domain: false, zindex: 1 };
+  const lines = (title) => title?.match?.(new RegExp(`\\S.{0,${Math.floor(width / 7)}}(?= |$)`, "g")) ?? title;
+  for (const { x, y } of encodings(copy)) {
+    if (y) y.axis = { ...y.axis, ...above };
+    if (x?.axis) x.axis.title = lines(x.axis.title);
+  }
+  return { ...copy, height: rows * step };
+}
 
 function fitted(spec, width) {
   const copy = structuredClone(spec);
@@ -24,19 +40,23 @@ async function draw(figure) {
   const holder = figure.querySelector(".chart");
   const [spec, width] = [payload(figure), roomFor(figure)];
   figure.drawnAt = width;
-  const embed = async (wide) => {
+  const embed = async (drawn) => {
     figure.view?.finalize();
     const options = { actions: false, renderer: "svg" };
-    return (figure.view = (await vegaEmbed(holder, fitted(spec, wide), options)).view);
+    return (figure.view = (await vegaEmbed(holder, fitted(drawn, width), options)).view);
   };
-  let view = await embed(width);
-  // Names are never cut short: where they leave the plot no room, the chart scrolls.
-  for (let wide = width; spec.width === "container" && view.width() < NARROWEST_PLOT && wide < 2000; ) {
-    view = await embed((wide += NARROWEST_PLOT + 10 - view.width()));
+  let view = await embed(spec);
+  const named = encodings(spec).some(({ y }) => y?.type === "nominal");
+  if (spec.width === "container" && named && view.width() < Math.min(NARROWEST_PLOT, 0.7 * width)) {
+    view = await embed(namesAbove(spec, view, width));
   }
-  const target = (item) => item?.datum && behindMark(item.datum, figure);
+  const target = (item) => item?.datum && behindMark(item.datum, figure, item.mark.marktype);
   view.addEventListener("pointermove", (_, item) => holder.classList.toggle("linked", Boolean(target(item))));
-  view.addEventListener("click", (_, item) => target(item) && (location.href = target(item)));
+  view.addEventListener("click", (_, item) => {
+    if (!target(item)) return;
+    leaveFrom(figure);
+    location.href = target(item);
+  });
 }
 
 async function saveChart(figure, format) {
@@ -63,6 +83,7 @@ const resized = new ResizeObserver((changes) => changes.forEach(({ target }) => 
 for (const figure of all("figure")) {
   pending.push(drawSoon(figure));
   resized.observe(figure);
+  figure.tabIndex = -1;
   for (const button of all("[data-save]", figure)) {
     button.onclick = () => saveChart(figure, button.dataset.save);
   }

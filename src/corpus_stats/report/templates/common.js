@@ -6,7 +6,9 @@ const grouped = (n) => n.toLocaleString("en");
 const counted = (n, noun) => `${grouped(n)} ${noun}${n === 1 ? "" : "s"}`;
 /** What must finish before the page says that it is ready. */
 const pending = [];
-/** Set by links.js: the address of the pairs behind a chart's mark, if there are any. */
+/** While this is true, a list has all its rows, and a text all its words. */
+let printing = false;
+/** Set by links.js: the address of the examples behind a chart's mark, if there are any. */
 let behindMark = () => null;
 
 /** An element. Children that are strings become text, never markup. */
@@ -31,6 +33,14 @@ async function unpack(holder) {
     }
   }
   return frames;
+}
+
+/** Shows a query as a command. A quoted here-document keeps the shell from reading any of it. */
+function showQuery(holder, sql) {
+  let end = "SQL";
+  while (sql.split("\n").includes(end)) end += "_";
+  const [head, body, foot] = holder.querySelector("pre").children;
+  [head.textContent, body.textContent, foot.textContent] = [`corpus-stats sql <<'${end}'\n`, sql, `\n${end}\n`];
 }
 
 async function copy(text, button) {
@@ -68,86 +78,15 @@ function saveRecords(records, title, suffix) {
   save(URL.createObjectURL(new Blob(lines)), title, suffix);
 }
 
-// Searching. A term matches at the start of a word, and one in quotes matches whole words.
-
-const LETTER = "\\p{L}\\p{M}\\p{N}";
-// Thai, Lao, Chinese and Japanese put no spaces between words.
-const SPACED = new RegExp(`^(?![\\u0e00-\\u0eff\\u2e80-\\u9fff])[${LETTER}]`, "u");
-
-/** Each term as a pattern that JavaScript and SQL both read, and the ends that must be a word's. */
-function terms(query) {
-  return [...(query ?? "").matchAll(/["“]([^"”]+)["”]|[^\s"“”]+/g)]
-    .filter(([term, phrase]) => (phrase ?? term).trim())
-    .map(([term, phrase]) => {
-      const text = (phrase ?? term).trim();
-      const body = text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/['’]/g, "['’]");
-      return {
-        body: body.replace(/\s+/g, "\\s*"),
-        starts: SPACED.test(text) && !/^n['’]t/i.test(text),
-        ends: Boolean(phrase) && SPACED.test([...text].at(-1)),
-      };
-    });
-}
-
-const patterns = (query) => terms(query).map(({ body, starts, ends }) =>
-  new RegExp(`${starts ? `(?<![${LETTER}])` : ""}${body}${ends ? `(?![${LETTER}])` : ""}`, "giu"));
-const holds = (text, pattern) => text.search(pattern) >= 0;
-const foundSpans = (text, wanted) => wanted.flatMap((pattern) =>
-  [...text.matchAll(pattern)].map((match) => [match.index, match.index + match[0].length, "found"]));
-
-// Marking. A span is [start, end, class].
-
-/** Python counts a text's characters, and JavaScript counts some of them twice. */
-function fromPython(text, spans) {
-  if (!/[\ud800-\udfff]/.test(text)) return spans;
-  const characters = [...text];
-  const at = (n) => characters.slice(0, n).join("").length;
-  return spans.map(([start, end, kind]) => [at(start), at(end), kind]);
-}
-
-/** Part of a text as nodes, with its spans marked. */
-function marked(text, spans, from = 0, to = text.length) {
-  const inside = spans.flatMap(([start, end]) => [start, end]).filter((at) => at > from && at < to);
-  const edges = [...new Set([from, ...inside, to])].sort((a, b) => a - b);
-  return edges.slice(1).map((end, i) => {
-    const kinds = spans.filter((span) => span[0] < end && span[1] > edges[i]).map((span) => span[2]);
-    const piece = text.slice(edges[i], end);
-    return kinds.length ? make("mark", { className: [...new Set(kinds)].join(" ") }, piece) : piece;
-  });
-}
-
-/** A long text is cut around its first few spans, until the reader asks for the whole. */
-function excerpt(text, spans) {
-  if (text.length <= 700) return marked(text, spans);
-  const whole = (at) => at + /[\udc00-\udfff]/.test(text[at] ?? "");
-  const space = (at) => whole(at + Math.max(0, text.slice(at, at + 20).indexOf(" ")));
-  const parts = [];
-  for (const [start, end] of spans.length ? spans.toSorted((a, b) => a[0] - b[0]) : [[0, 400]]) {
-    const [from, to] = [start > 120 ? space(start - 120) : 0, Math.min(space(end + 100), text.length)];
-    if (from <= parts.at(-1)?.[1]) parts.at(-1)[1] = Math.max(to, parts.at(-1)[1]);
-    else if (parts.length < 4) parts.push([from, to]);
-  }
-  const nodes = parts.flatMap(([from, to]) => [from ? " … " : "", ...marked(text, spans, from, to)]);
-  const more = make("button", { className: "more" }, "Show all");
-  more.onclick = () => more.parentNode.replaceChildren(...marked(text, spans));
-  return [...nodes, parts.at(-1)[1] < text.length ? " … " : " ", more];
-}
-
-/** A pair in a list. `sides` is [caption, text, spans] for each of its texts. */
-function pairItem(tags, sides) {
-  const badge = (tag) => make("span", { className: "badge" }, make("bdi", {}, tag));
-  const texts = sides.flatMap(([caption, text, spans]) =>
-    [make("dt", {}, caption), make("dd", { dir: "auto" }, ...excerpt(text, spans))]);
-  const head = tags.flatMap((tag) => [typeof tag === "string" ? badge(tag) : tag, " "]);
-  return make("li", {}, make("div", {}, ...head), make("dl", {}, ...texts));
-}
-
 /** One page of a list, with its buttons. `turn` is called with the number of another page. */
-function showPage(holder, items, draw, page, size, turn) {
+function showPage(holder, items, draw, page, usual, turn) {
+  holder.redraw = () => showPage(holder, items, draw, page, usual, turn);
+  const size = printing ? items.length || 1 : usual;
   const pages = Math.max(1, Math.ceil(items.length / size));
   const at = Math.min(Math.max(Math.floor(Number(page)) || 1, 1), pages);
   const shown = items.slice((at - 1) * size, at * size);
   holder.querySelector(".examples").replaceChildren(...shown.map(draw));
+  oneStop(holder.querySelector(".examples"), "li");
   const pager = holder.querySelector(".pager");
   pager.hidden = pages === 1;
   pager.querySelector("span").textContent = `Page ${grouped(at)} of ${grouped(pages)}`;
@@ -179,13 +118,24 @@ function remember(view, filter) {
   }
 }
 
+function unfoldTo(element) {
+  element.querySelector(":scope > details")?.setAttribute("open", "");
+  for (let fold = element; (fold = fold.parentNode.closest("details")); ) fold.open = true;
+}
+
 function reveal(element) {
-  element.closest("section").querySelector(":scope > details")?.setAttribute("open", "");
+  unfoldTo(element);
   element.scrollIntoView();
 }
 
 async function follow() {
   const [, name, query] = location.hash.match(/^#?([^?]*)\??(.*)$/s);
   if (Object.hasOwn(routes, name)) await routes[name](Object.fromEntries(new URLSearchParams(query)));
-  else all("section:target").forEach(reveal);
+  else {
+    for (const section of all("section:target")) {
+      reveal(section);
+      section.querySelector("summary")?.focus({ preventScroll: true });
+    }
+  }
+  returnFocus();
 }

@@ -1,148 +1,121 @@
-// The pair explorer: its controls, its list and its downloads.
+// The explorer: its controls, its list and its downloads.
 
 const explorer = document.querySelector(".explorer");
-const PAIRS_ON_A_PAGE = 25;
+const ON_A_PAGE = 25;
 let current = { split: catalogue.main };
 let matching = [];
-let unpacked;
 
-async function heldPairs() {
-  const { pairs, ...others } = await unpack(explorer.querySelector(".packed"));
-  for (const pair of pairs) Object.assign(pair, { hits: [], answers: [], fields: [], leaks: [] });
-  for (const [name, rows] of Object.entries(others)) {
-    for (const row of rows) pairs[row.row][name].push(row);
-  }
-  return pairs;
-}
-
-const answerOf = (pair, name) => pair.answers.find(({ model }) => model === name);
 const negated = (value) => (value == null ? null : -value);
+const lengthOf = (example) => sides.flatMap((side) => textsOf(example, side)).reduce((sum, text) => sum + text.length, 0);
 const SORTS = {
-  overlap: ["Most overlap", (pair) => pair.rank],
-  "-overlap": ["Least overlap", (pair) => negated(pair.rank)],
-  confidence: ["Most confident", (pair) => negated(answerOf(pair, current.model)?.confidence)],
-  "-confidence": ["Least confident", (pair) => answerOf(pair, current.model)?.confidence],
-  score: ["Highest score", (pair) => negated(pair.score)],
-  "-score": ["Lowest score", (pair) => pair.score],
-  length: ["Longest", (pair) => -pair.premise.length - pair.hypothesis.length],
-  "-length": ["Shortest", (pair) => pair.premise.length + pair.hypothesis.length],
+  overlap: ["Most overlap", ({ rank, overlap }) => (overlap == null ? null : (rank ?? 0) / 1e12 - overlap)],
+  "-overlap": ["Least overlap", ({ rank, overlap }) => (overlap == null ? null : overlap - (rank ?? 0) / 1e12)],
+  confidence: ["Most confident", (example) => negated(answerOf(example, current.model)?.confidence)],
+  "-confidence": ["Least confident", (example) => answerOf(example, current.model)?.confidence],
+  score: ["Highest score", ({ score }) => negated(score)],
+  "-score": ["Lowest score", ({ score }) => score],
+  length: ["Longest", (example) => -lengthOf(example)],
+  "-length": ["Shortest", lengthOf],
 };
 
 /** For each menu, its choices: a text, and the part of a filter that it stands for. */
-function menus(split, pairs) {
-  const each = (key, values) => values.map((value) => [value, { [key]: value }]);
-  const when = (condition, ...choices) => (condition ? choices : []);
-  const distinct = (values) => [...new Set(values)].filter((value) => value != null);
-  const own = pairs.filter((pair) => pair.split === split.name);
-  const fields = own.flatMap((pair) => pair.fields);
-  const leaks = own.flatMap((pair) => pair.leaks);
-  const answers = own.map((pair) => answerOf(pair, current.model));
+function menus(split) {
+  const own = split.examples;
   const { compare } = new Intl.Collator(undefined, { numeric: true });
+  const distinct = (values) => [...new Set(values)].filter((value) => value != null);
+  const each = (key, values, name = String) => distinct(values).map((value) => [name(value), { [key]: value }]);
+  const sorted = (values) => distinct(values).sort(compare);
+  const when = (condition, choices) => (condition ? choices : []);
+  /** Those of these values that leave some example in the list. */
+  const useful = (key, values, names, filter = {}) =>
+    each(key, values.filter((value) => listed({ split: split.name, ...filter, [key]: value }).length), (value) => names[value]);
+  const { cue, model } = current;
   const claims = cueOf(current)?.[1] != null && split.labelled;
-  const sorts = Object.keys(SORTS).filter((name) => own.some((pair) => SORTS[name][1](pair) != null));
+  const models = (key) => split.models.map(({ name, shown: text }) => [text, { [key]: name }]);
+  const flaws = own.flatMap((example) => example.flaws);
+  const partly = (count) => count > 0 && count < split.rows;
   return {
     split: each("split", catalogue.splits.map(({ name }) => name)),
-    cue: [["any", {}], ...each("cue", split.cues.map(([name]) => name))],
-    "claim evidence": [["with the cue", {}],
-      ...when(claims, ["where its claim holds", { claim: "holds" }], ["counterexamples", { claim: "fails" }]),
-      ...when(current.cue != null, ["without the cue", { claim: "absent" }])],
-    "gold rows": [["any", {}], ...when(split.labelled, ...each("gold", catalogue.labels), ["has a label", { rows: "labelled" }]),
-      ...when(split.scored, ["has a score", { rows: "scored" }]), ["has none", { rows: "unlabelled" }]],
-    model: [["none", {}], ...split.models.map(({ name, shown }) => [shown, { model: name }])],
+    part: [["any", {}], ...each("part", sorted(own.map(({ part }) => part)))],
+    cue: [["any", {}], ...each("cue", [...split.cues.map(([name]) => name), cue], cueName)],
+    "claim evidence": [["with the cue", {}], ...each("claim", [
+      ...when(cue != null && split.labelled && hasOptions, ["right", "wrong"]), ...when(claims && hasClasses, ["holds", "fails"]), ...when(cue != null, ["absent"]),
+    ], (claim) => CLAIMS[claim])],
+    "gold rows": [["any", {}], ...when(split.labelled && !isOpen, each("gold", hasClasses ? catalogue.labels : sorted(own.map(({ gold }) => gold)))),
+      ...useful("rows", [...when(partly(split.labelled), ["labelled"]), ...when(partly(split.scored), ["scored"]), ...when(split.labelled || split.scored, ["unlabelled", "outvoted"])], ROWS)],
+    model: [["none", {}], ...models("model")],
     "answer result": [["any", {}],
-      ...when(current.model != null && split.labelled, ["is right", { result: "right" }], ["is wrong", { result: "wrong" }]),
-      ...when(current.model != null && claims, ["errs the cue's way", { result: "misled" }]),
-      ...each("answer", distinct(answers.map((said) => said?.answer)).sort(compare))],
-    rank: [["any", {}], ...split.subsets.map(([, n]) => [`top ${grouped(n)}`, { rank: `1-${n}` }])],
-    field: [["none", {}], ...each("field", distinct(fields.map(({ field }) => field)))],
-    value: [["any", {}], ...each("value", distinct(fields.filter((f) => f.field === current.field).map((f) => f.value)).sort(compare))],
-    "leak other": [["no matter", {}], ...distinct(leaks.map(({ other }) => other)).flatMap((other) =>
-      ["any", ...distinct(leaks.filter((leak) => leak.other === other).map(({ kind }) => kind))]
-        .map((leak) => [`${other}: ${leak}`, { leak, other }]))],
-    in: [["anywhere", {}], ...sides.map((side) => [catalogue.captions[side].toLowerCase(), { in: side }]),
-      ...when(sides.length > 1, [`${catalogue.captions.hypothesis?.toLowerCase()} only`, { in: "hypothesis_new" }])],
-    sort: [["File order", {}], ...sorts.map((name) => [SORTS[name][0], { sort: name }])],
+      ...when(model != null, model != null && useful("result", ["right", "wrong", "partly", "flips", "first", "last"], RESULTS, { model })),
+      ...when(model != null && claims && hasClasses, [[RESULTS.misled, { result: "misled" }]]),
+      ...each("answer", sorted(own.map((example) => answerOf(example, model)?.answer)).filter((answer) => !isOpen || answer === UNPARSED))],
+    versus: [["no matter", {}], ...when(model != null && split.labelled, models("versus").filter(([, { versus }]) => versus !== model))],
+    defect: [["no matter", {}], ...each("defect", flaws.filter(({ other }) => other === null).flatMap(({ kind }) => ["any", kind]), spaced)],
+    "leak other": [["no matter", {}], ...distinct(flaws.map(({ other }) => other)).flatMap((other) =>
+      ["any", ...distinct(flaws.filter((leak) => leak.other === other).map(({ kind }) => kind))]
+        .map((leak) => [`${other}: ${leakName(leak)}`, { leak, other }]))],
+    rank: [["any", {}], ...when(own.some(({ rank }) => rank != null), split.subsets.map(([, n]) => [`top ${grouped(n)}`, { rank: `1-${n}` }]))],
+    field: [["none", {}], ...each("field", split.columns)],
+    value: [["any", {}], ...each("value", sorted(own.map(({ fields }) => fields.find(({ field }) => field === current.field)?.value)))],
+    in: [["anywhere", {}], ...when(sides.length > 1, each("in", sides, (side) => catalogue.captions[side].toLowerCase())),
+      ...when(sides.length > 1 && hasClasses, [["hypothesis only", { in: "hypothesis_new" }]])],
+    sort: [["File order", {}], ...each("sort", Object.keys(SORTS).filter((name) => own.some((example) => SORTS[name][1](example) != null)), (name) => SORTS[name][0])],
   };
 }
 
-function fillMenus(pairs) {
-  const choices = menus(splitOf(current), pairs);
+function fillControls() {
+  const split = splitOf(current);
+  const choices = menus(split);
   for (const select of all("select", explorer)) {
     const keys = select.name.split(" ");
     const value = (part) => JSON.stringify(keys.map((key) => part[key] ?? null));
     const options = choices[select.name].map(([text, part]) => new Option(text, value(part)));
     if (!options.some((option) => option.value === value(current))) {
       // A link can ask for more than the menu offers, such as any range of ranks.
-      options.push(new Option(keys.map((key) => current[key]).filter((part) => part != null).join(", "), value(current)));
+      const name = (key) => ({ rows: ROWS, result: RESULTS, claim: CLAIMS })[key]?.[current[key]] ?? (key === "leak" ? leakName(current.leak) : current[key]);
+      options.push(new Option(keys.filter((key) => current[key] != null).map(name).join(", "), value(current)));
     }
     select.replaceChildren(...options);
     select.value = value(current);
-    select.parentNode.hidden = options.length < 2;
+    // In a corpus of scores, that they have one is no choice of label.
+    select.parentNode.hidden = options.length < 2 || (keys[0] === "gold" && !split.labelled && split.scored === split.rows);
+  }
+  for (const input of all("input", explorer)) {
+    input.value = current[input.name] ?? "";
+    if (input.name !== "q") input.parentNode.hidden = !split.examples.some((example) => example[input.name.slice(4)] != null);
   }
 }
 
-const shownModels = () => (current.model != null ? [current.model]
-  : splitOf(current).models.filter(({ own }) => own).map(({ name }) => name));
-
-function drawPair(pair) {
-  const hit = pair.hits.find(({ cue }) => cue === current.cue);
-  const [wanted, [within]] = [patterns(current.q), searched(current)];
-  const spans = (side) => {
-    const edges = hit?.[side] ? hit[side].split(",").map(Number) : [];
-    const evidence = edges.flatMap((start, i) => (i % 2 ? [] : [[start, edges[i + 1], "a"]]));
-    return [...fromPython(pair[side], evidence), ...(within.includes(side) ? foundSpans(pair[side], wanted) : [])];
-  };
-  const said = shownModels().map((name) => answerOf(pair, name)).filter(Boolean).map(({ model, answer, confidence, score }) =>
-    `${model}: ${[answer, score].filter((part) => part !== null).join(", ")}${confidence === null ? "" : ` (${(100 * confidence).toFixed(1)}%)`}`);
-  const cues = pair.hits.filter((other) => other !== hit).map(({ cue }) =>
-    make("a", { href: toPairs({ split: pair.split, cue, pair: pair.pair }), title: "Mark its evidence" }, cue));
-  const leaks = leaksOf(pair, current).map(({ kind, other, other_pair: at }) =>
-    make("a", { href: toPairs({ split: other, pair: at }) }, `${kind} in ${other}`));
-  const tags = [
-    `${catalogue.noun} ${pair.pair}`,
-    ...(catalogue.example && pair.id !== null ? [`${catalogue.example} ${pair.id}`] : []),
-    ...(pair.gold === null ? [] : [`gold: ${pair.gold}`]),
-    ...(pair.score === null ? [] : [`score ${pair.score}`]),
-    ...said,
-    ...pair.fields.filter(({ field }) => field === current.field).map(({ field, value }) => `${field}: ${value}`),
-  ];
-  return pairItem([...tags, ...leaks, ...cues], sides.map((side) => [catalogue.captions[side], pair[side], spans(side)]));
-}
+const isSample = () => inCorpus(current, matching.length) !== matching.length;
 
 function summary() {
   const [split, n] = [splitOf(current), matching.length];
-  const whole = split.held === split.rows;
-  if (whole || total(current) === n) return `${counted(n, catalogue.noun)} of ${split.name}${n ? "" : ": none match"}.`;
-  const labelled = current.rows == null && split.labelled > 0 ? total({ ...current, rows: "labelled" }) : null;
-  const among = total(current) !== null ? `a sample of the ${grouped(total(current))} that match`
-    : labelled !== null ? `from a sample. In all, ${counted(labelled, `labelled ${catalogue.noun}`)} match`
-      : `from the sample of ${grouped(split.held)} of its ${grouped(split.rows)} that this page holds`;
-  return `${counted(n, catalogue.noun)} of ${split.name}, ${among}. The SQL gives them all.`;
+  const head = `${counted(n, noun)} of ${split.name}`;
+  if (!isSample()) return `${head}${n ? "" : ": none match"}.`;
+  const among = inCorpus(current, n) !== null ? `a sample of the ${grouped(inCorpus(current, n))} that match`
+    : `from the sample of ${grouped(split.held)} of its ${grouped(split.size)} that this page holds`;
+  return `${head}, ${among}. The SQL gives them all.`;
 }
 
 async function explore(filter, typing = false) {
-  const pairs = await (unpacked ??= heldPairs());
-  filter = Object.fromEntries(given({ split: catalogue.main, ...filter, q: filter.q || null }));
-  const known = filter.field == null || pairs.some(({ fields }) => fields.some(({ field }) => field === filter.field));
-  const wrong = fault(filter) ?? (known ? null : `This page does not hold the column “${filter.field}”.`);
+  await holding;
+  filter = Object.fromEntries(given({ split: catalogue.main, ...filter }).filter(([key, value]) => value !== "" || key === "value"));
+  const wrong = fault(filter);
   current = wrong ? { split: splitOf(filter)?.name ?? catalogue.main } : filter;
-  matching = wrong ? [] : pairs.filter(matcher(current));
+  matching = wrong ? [] : listed(current);
   if (Object.hasOwn(SORTS, current.sort)) {
-    const key = (pair) => SORTS[current.sort][1](pair) ?? Number.MAX_VALUE;
-    matching.sort((a, b) => key(a) - key(b));
+    const keys = new Map(matching.map((example) => [example, SORTS[current.sort][1](example) ?? Number.MAX_VALUE]));
+    matching.sort((a, b) => keys.get(a) - keys.get(b));
   }
-  if (!typing) {
-    fillMenus(pairs);
-    explorer.querySelector("input").value = current.q ?? "";
-  }
-  const part = (name) => explorer.querySelector(name);
+  if (!typing) fillControls();
+  const [part, words] = [(name) => explorer.querySelector(name), inWords(current)];
+  explorer.classList.toggle("filtered", Boolean(words));
   part(".status span").textContent = wrong ?? summary();
-  part(".status a").href = toPairs({ split: current.split });
-  part(".status a").hidden = !wrong && Object.keys(current).length === 1;
-  part(".definition").textContent = Object.hasOwn(catalogue.definitions, current.cue) ? `${current.cue}: ${catalogue.definitions[current.cue]}` : "";
-  part(".sampling").hidden = splitOf(current).held === splitOf(current).rows;
-  part("pre").textContent = sqlOf(current);
-  showPage(explorer, matching, drawPair, current.page, PAIRS_ON_A_PAGE, (page) => change({ page }));
+  Object.assign(part(".status a"), { href: toList({ split: current.split }), hidden: !wrong && !words });
+  part(".filter").textContent = words && `Filter: ${words}.`;
+  part(".definition").textContent = Object.hasOwn(catalogue.definitions, current.cue) ? `${shown(current.cue)}: ${catalogue.definitions[current.cue]}` : "";
+  part(".sampling").hidden = !isSample();
+  showQuery(part(".query"), sqlOf(current));
+  showPage(explorer, matching, (example) => drawExample(example, current), current.page, ON_A_PAGE, (page) => change({ page }));
 }
 
 async function change(part, typing) {
@@ -151,11 +124,13 @@ async function change(part, typing) {
 }
 
 explorer.addEventListener("input", ({ target }) => {
-  if (target.name === "q") return change({ q: target.value, pair: null }, true);
+  const unpinned = { pair: null, example: null, of: null };
+  if (target.matches("input")) return change({ ...unpinned, [target.name]: target.value }, true);
   const keys = target.name.split(" ");
-  const next = { ...current, pair: null, ...Object.fromEntries(JSON.parse(target.value).map((value, i) => [keys[i], value])) };
+  const chosen = Object.fromEntries(JSON.parse(target.value).map((value, i) => [keys[i], value]));
+  const next = { ...current, ...(target.name === "sort" ? {} : unpinned), ...chosen };
   // Drop what the new choice leaves without a meaning.
-  const follows = { cue: ["evidence"], field: ["value"], split: ["rank", "leak"] }[target.name] ?? [];
+  const follows = { cue: ["evidence"], field: ["value"], split: ["rank", "leak", "part", "defect"] }[target.name] ?? [];
   for (const key of follows) next[key] = null;
   const kept = { split: next.split };
   for (const key of ["cue", "model", "field", "leak", ...Object.keys(next)]) {
@@ -165,23 +140,9 @@ explorer.addEventListener("input", ({ target }) => {
 });
 
 for (const button of all("[data-download]", explorer)) {
-  button.onclick = () => {
-    const fields = [...new Set(matching.flatMap((pair) => pair.fields.map(({ field }) => field)))];
-    const records = matching.map((pair) => ({
-      split: pair.split, pair: pair.pair, pair_id: pair.id,
-      ...Object.fromEntries(sides.map((side) => [side, pair[side]])),
-      label: pair.gold, score: pair.score,
-      cues: pair.hits.map(({ cue }) => cue).join(", "),
-      evidence: pair.hits.find(({ cue }) => cue === current.cue)?.evidence ?? null,
-      ...Object.fromEntries(shownModels().map((name) =>
-        [`answer of ${name}`, answerOf(pair, name)?.answer ?? answerOf(pair, name)?.score ?? null])),
-      ...Object.fromEntries(fields.map((name) =>
-        [`metadata: ${name}`, pair.fields.find(({ field }) => field === name)?.value ?? null])),
-    }));
-    saveRecords(records, `${catalogue.corpus} ${current.split} pairs`, button.dataset.download);
-  };
+  button.onclick = () => saveRecords(
+    recordsOf(matching, current), `${catalogue.corpus} ${current.split} ${noun}s${isSample() ? " sample" : ""}`, button.dataset.download);
 }
-explorer.querySelector("[data-copy-sql]").onclick = ({ target }) => copy(sqlOf(current), target);
 
 let explored = false;
 routes.pairs = async (filter) => {
@@ -191,3 +152,5 @@ routes.pairs = async (filter) => {
   explorer.querySelector(".status").focus({ preventScroll: true });
 };
 explorer.closest("details").addEventListener("toggle", () => explored || ((explored = true), explore(current)));
+// Back, from the first link that was followed, leads to an address with no filter.
+addEventListener("hashchange", () => explored && !location.hash.startsWith("#pairs") && explore({ split: current.split }));

@@ -1,121 +1,162 @@
-// Links from findings, tables and charts to the pairs behind them, for any section.
+// Links from findings, tables and charts to the examples behind them, for any section.
 //
-// A number becomes a link only where the pairs that the link leads to are that many.
+// A number becomes a link only once its list has been counted: it is that many, or the link says
+// that it is a sample.
 
-const sectionSplit = (element) => element.closest("section").dataset.split ?? catalogue.main;
+const splitAt = (element) => element.closest("[data-split]")?.dataset.split ?? catalogue.main;
+const stored = new Map(Object.entries(catalogue.shown).map(([name, text]) => [text, name]));
 
 /** A filter from the names in a row or a mark. Null if the explorer does not know them. */
-function filterOf({ subset, model, ...filter }, element) {
-  const has = ({ models }) => models.find(({ name, shown }) => model === name || model === shown);
-  filter.split ??= sectionSplit(element);
+function filterOf({ subset, model, cue, ...filter }, element) {
+  filter.split ??= splitAt(element);
   const split = splitOf(filter);
-  if (!split || (model != null && !has(split))) return null;
-  if (model != null) filter.model = has(split).name;
+  if (!split) return null;
+  if (model != null) filter.model = split.models.find(({ name, shown: text }) => [name, text].includes(model))?.name ?? model;
+  if (cue != null) filter.cue = stored.get(cue) ?? (sides.length === 1 ? cue.replace(/^“(.*)”$/s, "hypothesis:$1") : cue);
   if (subset != null && subset !== "all") filter.rank = `1-${split.subsets.find(([name]) => name === subset)?.[1]}`;
-  const ngram = !cueOf(filter) && filter.cue?.match(/^(premise|hypothesis|hypothesis_new):(.+)$/s);
-  // An n-gram that is not among the cues is searched for.
-  if (ngram) Object.assign(filter, { cue: null, in: ngram[1], q: `"${ngram[2]}"` });
-  if (split.labelled < split.rows && (filter.gold ?? filter.pair ?? filter.leak) == null) {
-    filter.rows ??= split.labelled ? "labelled" : split.scored ? "scored" : null;
-  }
   return fault(filter) ? null : Object.fromEntries(given(filter));
 }
 
-const toPairs = (filter) => address("pairs", filter);
+/** Tables and charts count only what has a label or, failing that, a score. */
+function judged(filter) {
+  const split = filter && splitOf(filter);
+  if (!split || ["gold", "rows", "leak", "defect", "example"].some((key) => key in filter)) return filter;
+  const some = split.labelled < split.rows || (hasOptions && (split.keyless ??= split.examples.some(({ gold }) => gold === null)));
+  return some && (split.labelled || split.scored) ? { ...filter, rows: split.labelled ? "labelled" : "scored" } : filter;
+}
+
+const heldCounts = new Map();
+
+/**
+ * A link's properties, and the number that the corpus has. Null if its list would be empty, or is
+ * not the `n` promised. Where nothing can check that, `sure` says whether `n` is this filter's.
+ */
+function promise(filter, n = null, sure = true) {
+  if (!filter) return null;
+  const key = toList(filter);
+  const held = heldCounts.get(key) ?? heldCounts.set(key, listed(filter).length).get(key);
+  const known = inCorpus(filter, held);
+  if (!held || (n !== null && (known === null ? !sure || held > n : known !== n))) return null;
+  const size = known ?? n;
+  const sample = size !== held;
+  const title = sample ? `A sample of ${grouped(held)}${size === null ? "" : ` of these ${grouped(size)}`}` : `See the ${noun}s`;
+  return { size, sample, link: { href: toList({ ...filter, of: known === null ? n : null }), title, className: sample ? "count sample" : "count" } };
+}
 
 function linkFinding(item) {
-  const { predicted: answer, ...named } = JSON.parse(item.dataset.pairs);
-  const { split, cue, gold, model, field, value, leak, other } = named;
-  const of = (names) => filterOf({ split, ...names }, item);
-  const see = (filter, text) => filter && item.append(" ", make("a", { href: toPairs(filter), className: "see" }, text));
-  // A leak is of a whole item, and the explorer lists options.
-  if (leak) return !catalogue.example && see(of({ leak, other }), `See the ${catalogue.noun}s`);
-  if (field) return see(of({ field, value }), `See the ${catalogue.noun}s`);
-  const counts = [
-    { cue, gold, model, answer }, { cue, gold, model }, { cue, model },
-    { cue, gold, model, answer, claim: "absent" }, { cue, gold, model, claim: "absent" },
-    { model, result: "right" }, { model },
-  ].map(of).filter(Boolean);
+  const lists = JSON.parse(item.dataset.lists).map(([n, query]) =>
+    [n, promise(filterOf(Object.fromEntries(new URLSearchParams(query)), item), n)]).filter(([, found]) => found);
+  if (!lists.length) return;
+  const [[, { size, sample, link }]] = lists;
   const sentence = item.querySelector(".sentence");
-  const pieces = sentence.textContent.split(/((?<![\d.,\p{L}_“:+−-])\d{1,3}(?:,\d{3})*(?![\d%\p{L}]|[.,]\d))/u);
-  sentence.replaceChildren(...pieces.map((piece, i) => {
-    const at = i % 2 ? counts.findIndex((filter) => grouped(total(filter) ?? NaN) === piece) : -1;
-    return at < 0 ? piece : make("a", { href: toPairs(counts.splice(at, 1)[0]), className: "count" }, piece);
+  const pieces = sentence?.textContent.split(/((?<![\d.,\p{L}_“:#+−-])\d{1,3}(?:,\d{3})*(?![\d%\p{L}]|[.,]\d))/u);
+  sentence?.replaceChildren(...pieces.map((piece, i) => {
+    const at = i % 2 ? lists.findIndex(([n]) => n !== null && grouped(n) === piece) : -1;
+    return at < 0 ? piece : make("a", lists.splice(at, 1)[0][1].link, piece);
   }));
-  // A family of models has no answers of its own, so its cue's pairs stand in.
-  // What a model gets right without the premise is the shortcut. Of any other, the errors tell.
-  // A wrong choice among options is not one wrong row, so those are all shown.
-  const result = catalogue.example ? null : model === "hypothesis_only" ? "right" : "wrong";
-  const main = of(cue == null ? { model, result } : { cue, gold, model, answer }) ?? (cue != null && of({ cue }));
-  if (!main || total(main) === 0) return;
-  if (main.result && main.rows === "scored") delete main.result;
-  const [n, noun] = [total(main), main.result === "wrong" ? "error" : catalogue.noun];
-  see(main, n === null ? `See the ${noun}s` : `See ${n === 1 ? "the" : "these"} ${counted(n, noun)}`);
+  // The paper's cues share a line, which has no room for more words.
+  const lead = item.querySelector(".lead");
+  if (lead) return lead.replaceChildren(make("a", { ...link, className: sample ? "sample" : "" }, lead.textContent));
+  const errors = new URLSearchParams(link.href).get("result") === "wrong" ? ` error${size === 1 ? "" : "s"}` : "";
+  const these = size === null ? "" : size === 1 ? `this${errors || " one"}` : `these ${grouped(size)}${errors}`;
+  item.append(" ", make("a", { ...link, className: "see" }, `See ${sample ? `a sample${these && " of "}` : ""}${these}`));
 }
 
 const HEADINGS = {
-  Split: "split", Cue: "cue", Subset: "subset", Label: "gold", Gold: "gold", "Gold label": "gold",
-  Predicted: "answer", Model: "model", Baseline: "model", Column: "field", Field: "field", Value: "value",
+  Split: "split", Part: "part", Cue: "cue", Subset: "subset", Label: "gold", Gold: "gold", "Gold label": "gold", Defect: "defect",
+  Predicted: "answer", Model: "model", Baseline: "model", Column: "field", Field: "field", Value: "value", "Found in": "other",
 };
 /** For a column of counts, the keys of its row that it leaves out, and what it adds. */
 const COUNTS = {
-  "Pairs": {}, "With both": {}, "Pairs with it": {},
+  "Pairs": {}, "With both": {}, "Pairs with it": { rows: "scored" }, "Rows": {},
   "Right": { result: "right" }, "Wrong": { result: "wrong" }, "Errors": { result: "misled" },
-  "With the cue": { gold: null }, "With the label": { cue: null }, "Of": { gold: null },
-  "Pairs with the cue": { gold: null },
+  "With the cue": { gold: null }, "With the label": { cue: null }, "Of": { gold: null }, "Pairs with the cue": { gold: null },
   "Pairs where the claim holds": { claim: "holds" }, "Counterexamples": { claim: "fails" },
-  "Labelled": { rows: "labelled" }, "Scored": { rows: "scored" }, "Unlabelled": { rows: "unlabelled" },
-  "No label or score": { rows: "unlabelled" },
+  "Labelled": { rows: "labelled" }, "Scored": { rows: "scored" }, "Unlabelled": { rows: "unlabelled" }, "No label or score": { rows: "unlabelled" },
+};
+/** The same, for headings that mean one thing wherever they stand. */
+const SURE_COUNTS = {
+  "Leaking": {}, "With a defect": { defect: "any" }, "Applicable items": {}, "Applies to": { gold: null },
+  "With that label": hasOptions ? { claim: "right" } : {},
+  "Items where it is right": { claim: "right", result: "parsed" }, "Items where it is wrong": { claim: "wrong", result: "parsed" },
+  "Flips": { result: "flips" }, "First shown both times": { result: "first" }, "Last shown both times": { result: "last" },
 };
 
 function linkRow(row, table) {
-  const cells = Object.fromEntries(Object.entries(row).map(([heading, cell]) =>
-    [heading.replace(/^(Texts|Options)\b/, "Pairs"), cell]));
-  const text = (heading) => cells[heading]?.textContent;
-  const names = Object.fromEntries(Object.entries(HEADINGS).filter(([heading]) => cells[heading])
-    .map(([heading, key]) => [key, text(heading)]));
-  if (cells.Corpus && text("Corpus") !== catalogue.corpus) return;
-  const link = (heading, filter) => filter && linkCell(cells[heading], toPairs(filter), "See the pairs");
-  if (cells["N-gram"]) return link("N-gram", filterOf({ cue: `${text("Side")}:${text("N-gram")}` }, table));
-  if (cells.Pair) return link("Pair", filterOf({ split: names.split, pair: text("Pair").replaceAll(",", "") }, table));
-  // The catalogue has no counts by metadata or by leak to check a number against.
-  if (names.field != null && names.value != null) return link("Value", filterOf(names, table));
-  if (cells.Leaking) return !catalogue.example && link("Leaking", filterOf({ split: names.split, leak: text("Kind"), other: text("Found in") }, table));
-  let linked = false;
-  for (const heading of Object.keys(COUNTS).filter((name) => cells[name] && text(name) !== "0")) {
-    const filter = filterOf({ ...names, ...COUNTS[heading] }, table);
-    if (filter && grouped(total(filter) ?? NaN) === text(heading)) link(heading, filter);
-    linked ||= Boolean(cells[heading].querySelector("a"));
+  const text = (heading) => row[heading]?.textContent;
+  const number = (heading) => (/^[\d,]+$/.test(text(heading)) ? Number(text(heading).replaceAll(",", "")) : NaN);
+  if (row.Corpus && text("Corpus") !== catalogue.corpus) return;
+  const names = Object.fromEntries(Object.entries(HEADINGS).filter(([heading]) => row[heading]).map(([heading, key]) => [key, text(heading)]));
+  const link = (heading, found) => found && (linkCell(row[heading], found.link), true);
+  const { numbers } = table.dataset;
+  if (numbers) {
+    const found = promise(filterOf({ split: names.split, example: number(numbers) }, table));
+    return found && linkCell(row[numbers], { href: found.link.href, title: `See the whole ${noun}` });
   }
-  if (!linked && cells.Cue) link("Cue", filterOf({ split: names.split, cue: names.cue }, table));
+  if (hasOptions) delete names.gold;
+  if (row.Leaking) names.leak = stored.get(text("Kind")) ?? text("Kind");
+  if (row["N-gram"]) Object.assign(names, { cue: `${text("Side") ?? "hypothesis"}:${text("N-gram")}`, gold: null });
+  const plain = row["N-gram"] || row.Defect || row.Value || row.Part;
+  let linked = false;
+  for (const heading of Object.keys(row).filter(number)) {
+    const usual = heading.replace(/^(Texts|Items|Questions)\b/, "Pairs");
+    const right = heading === "Right" && row["Applicable items"] && { claim: "right" };
+    const sure = right || SURE_COUNTS[heading];
+    const keys = sure ?? COUNTS[usual];
+    if (!keys) continue;
+    const [filter, n, trusted] = [filterOf({ ...names, ...keys }, table), number(heading), Boolean(sure || plain)];
+    // A part's size is of all its examples, and any other count of those that can be judged.
+    const found = (row["With a defect"] ? null : promise(judged(filter), n, trusted)) ?? promise(filter, n, Boolean(row["With a defect"]));
+    linked = link(heading, found) || linked;
+  }
+  if (!linked && row.Cue) link("Cue", promise(judged(filterOf({ split: names.split, cue: names.cue }, table))));
 }
 
-behindMark = (datum, figure) => {
-  const split = splitOf({ split: datum.split ?? sectionSplit(figure) });
-  if (!split || (datum.corpus ?? catalogue.corpus) !== catalogue.corpus) return null;
+behindMark = (datum, figure, type) => {
+  const split = splitOf({ split: datum.split ?? splitAt(figure) });
+  // Vega draws a tick as a rectangle. That of a base rate stands for no list of its own.
+  const tick = type === "rect";
+  if (!split?.examples || (datum.corpus ?? catalogue.corpus) !== catalogue.corpus || (tick && "reference" in datum)) return null;
   const names = {
-    split: split.name, cue: datum.cue, subset: datum.subset, model: datum.model, pair: datum.pair,
-    gold: datum.gold ?? datum.label ?? datum.target_label, answer: datum.predicted,
+    split: split.name, part: datum.part, cue: datum.cue, subset: datum.subset, model: datum.model,
+    gold: hasOptions ? null : datum.gold ?? datum.label ?? datum.target_label, answer: datum.predicted,
     evidence: datum.evidence, field: datum.field, value: datum.field == null ? null : datum.value,
   };
   // A chart of intervals calls whatever is on its axis the row.
-  if (split.cues.some(([name]) => name === datum.row)) names.cue = datum.row;
-  else if (datum.row === "all" || split.subsets.some(([name]) => name === datum.row)) names.subset = datum.row;
-  else if (split.models.some(({ name }) => name === datum.row)) Object.assign(names, { model: datum.row, result: "right" });
-  else if (datum.row != null && datum.evidence == null) return null;
+  const row = stored.get(datum.row) ?? datum.row;
+  if (split.cues.some(([name]) => name === row)) names.cue = row;
+  else if (row === "all" || split.subsets.some(([name]) => name === row)) names.subset = row;
+  else if (split.models.some(({ name }) => name === row)) Object.assign(names, { model: row, result: "right" });
+  else if (row != null && datum.evidence == null) return null;
   if ("reliance" in datum) names.result = "misled";
-  if ("accuracy_counter" in datum) names.claim = "fails";
+  if ("accuracy_counter" in datum) names.claim = { rect: "holds", symbol: "fails" }[type];
+  if ("mean_without" in datum && tick) names.claim = "absent";
   if (datum.top) names.rank = `1-${datum.top}`;
   if (datum.decile) {
     const edge = (tenth) => Math.ceil((tenth * split.ranked) / 10);
     names.rank = `${edge(datum.decile - 1) + 1}-${edge(datum.decile)}`;
   }
-  const filter = given(names).length > 1 && filterOf(names, figure);
-  return filter ? toPairs(filter) : null;
+  return given(names).length > 1 ? promise(judged(filterOf(names, figure)))?.link.href ?? null : null;
 };
 
-all("[data-pairs]").forEach(linkFinding);
-for (const table of all(".table")) {
-  // After the first screen is drawn, and a table at a time.
-  pending.push(new Promise((done) => setTimeout(() => done(cellsByHeading(table).forEach((cells) => linkRow(cells, table))))));
+const probes = all(".part").find((part) => part.querySelector("summary")?.textContent.startsWith("Probes")) ?? document.querySelector("#in-models");
+for (const item of probes ? all("[data-probe]") : []) {
+  probes.id ||= "probes";
+  item.append(" ", make("a", { href: `#${probes.id}`, className: "see" }, "See the probe"));
 }
+
+pending.push(holding.then(async () => {
+  all("[data-lists]").forEach(linkFinding);
+  for (const item of all("[data-source]")) {
+    const [split, example] = JSON.parse(item.dataset.source);
+    const [found, text] = [promise({ split, example }), `${noun} ${example}`];
+    item.firstChild.prepend(found ? make("a", { href: found.link.href }, text) : badge(text), " ");
+  }
+  // After the first screen is drawn, and a few rows at a time.
+  for (const table of all(".table")) {
+    for (const [n, row] of cellsByHeading(table).entries()) {
+      if (n % 200 === 0) await new Promise((resume) => setTimeout(resume));
+      linkRow(row, table);
+    }
+  }
+}));

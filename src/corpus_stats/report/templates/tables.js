@@ -1,5 +1,7 @@
 // Sorting, searching and copying a table.
 
+const [MOST_STACKED, WIDE] = [60, 42];
+
 /** A number, or the first of an interval: "1,204", "−3.1 to 0.4", "< 0.001", "41.0% (9 of 22)". */
 function leadingNumber(text) {
   const found = text.match(/^(<\s*)?([+\-−]?\d[\d,]*\.?\d*(?:e[+-]?\d+)?)(?:$|[%–=,]| to | [([±])/);
@@ -59,6 +61,14 @@ function wireTable(table) {
     };
   }
   table.addEventListener("input", () => searchTable(table));
+  oneStop(table.querySelector(".scroll"), "tr");
+  // On a phone, each row of a short table that is too wide for it becomes a list of its cells.
+  if (body.rows.length <= MOST_STACKED && table.style.getPropertyValue("--characters") > WIDE) {
+    table.classList.add("stacked");
+    for (const cells of cellsByHeading(table)) {
+      for (const [heading, cell] of Object.entries(cells)) cell.dataset.heading = heading;
+    }
+  }
 }
 
 /** Each row of a table, as its cells by heading. */
@@ -68,8 +78,8 @@ function cellsByHeading(table) {
     Object.fromEntries(headings.map((heading, i) => [heading, row.cells[i]])));
 }
 
-function linkCell(cell, href, title) {
-  cell.replaceChildren(make("a", { href, title }, ...cell.childNodes));
+function linkCell(cell, properties) {
+  cell.replaceChildren(make("a", { ...properties, tabIndex: -1 }, ...cell.childNodes));
 }
 
 all(".table").forEach(wireTable);

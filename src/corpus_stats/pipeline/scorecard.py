@@ -1,0 +1,139 @@
+"""A line each for shortcuts, defects, leaks, labels and models, from a corpus's findings.
+
+A line says "none found" only if its check was run in full, so each topic knows what it lacked.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from corpus_stats import kinds
+from corpus_stats.kinds import Trait
+from corpus_stats.report.blocks import Check
+from corpus_stats.report.finding import TEACHES, Finding
+from corpus_stats.report.wording import capital, count, joined
+from corpus_stats.workspace.manifest import Manifest
+
+_TOPICS = {
+    "defects": "Defects",
+    "leakage": "Leaks",
+    **dict.fromkeys(("metadata", "votes", "labels"), "Labels"),
+}
+#: With fewer labelled examples, a test that finds nothing has shown little.
+_ENOUGH = 100
+#: The badges of a test that was made and found nothing. Any other may be one that was not made.
+_CLEAR = ("no clear effect", "negligible", "no shortcut found", "no clear pattern")
+
+
+class _Cover(NamedTuple):
+    """How much of a check was run: what it lacked, if anything, and what to say if it is clean."""
+
+    gap: str = ""
+    clean: str = ""
+
+
+def topic_of(finding: Finding) -> str | None:
+    if finding.kind in ("baseline", "moved", "next"):
+        return None
+    return _TOPICS.get(finding.kind, "Shortcuts" if finding.question == TEACHES else "Models")
+
+
+def checks(manifest: Manifest, findings: Sequence[Finding]) -> list[Check]:
+    covers = {
+        "Shortcuts": _shortcuts,
+        "Defects": _defects,
+        "Leaks": _leaks,
+        "Labels": _labels,
+        "Models": _models,
+    }
+    by_topic = {topic: [f for f in findings if topic_of(f) == topic] for topic in covers}
+    return [_check(topic, own, covers[topic](manifest, own)) for topic, own in by_topic.items()]
+
+
+def by_size(findings: Sequence[Finding]) -> list[Finding]:
+    """The strong ones first. Those without an effect keep their order, after those with one."""
+    return sorted(findings, key=lambda f: (not f.strong, -(f.effect.size if f.effect else -1)))
+
+
+def _check(topic: str, findings: list[Finding], cover: _Cover) -> Check:
+    if not (faults := by_size([finding for finding in findings if finding.fault])):
+        if not cover.clean:
+            return Check(topic, "not checked", cover.gap)
+        state = "partly checked" if cover.gap else "none found"
+        return Check(topic, state, f"{cover.clean} {cover.gap}".strip())  # type: ignore[arg-type]
+    first = next((fault for fault in faults if not fault.folded), faults[0])
+    others = [name for name in dict.fromkeys(f.fault for f in faults) if name != first.fault]
+    said = f"{first.line}." + (f" Also {joined(others)}." if others else "")
+    if topic == "Shortcuts" and first.effect:  # Its own line comes just below.
+        beyond = 100 * abs(first.effect.rate - first.effect.chance)
+        said = capital(joined([first.fault, *others]))
+        said += f". The largest is {beyond:.1f} points from chance."
+    said = " ".join(filter(None, [said, cover.gap * (topic != "Labels")]))
+    return Check(topic, "found" if faults[0].strong else "worth a look", said)
+
+
+def _examples(manifest: Manifest) -> str:
+    return count(sum(split.examples for split in manifest.splits), kinds.of(manifest).example)
+
+
+def _shortcuts(manifest: Manifest, findings: list[Finding]) -> _Cover:
+    kind = kinds.of(manifest)
+    if not any(split.labelled for split in manifest.splits):
+        if any(split.scored for split in manifest.splits):
+            return _Cover("Cues are not tested against scores.", "The means are under Scores.")
+        return _Cover(f"It has no {kind.answer}s.")
+    if Trait.CLASSES in kind.traits and len(manifest.labels) < 2:
+        return _Cover("It has only one label.")
+    tested = max(split.labelled * split.examples // split.rows for split in manifest.splits)
+    untested = [f for f in findings if f.badge.startswith(("too few", "unavailable"))]
+    gap = ""
+    if manifest.settings.get("quick") and Trait.CLOSED in kind.traits:
+        gap = "Words were not searched (--quick)."
+    elif not any(finding.strong for finding in findings):
+        if tested < _ENOUGH:
+            gap = "So few could hide a large one."
+        elif untested:
+            gap = f"{capital(joined([f.subject for f in untested], 3))} could not be tested."
+    return _Cover(gap, f"None shows in {_examples(manifest)}.")
+
+
+def _defects(manifest: Manifest, findings: list[Finding]) -> _Cover:
+    return _Cover(clean=f"None of {_examples(manifest)} is repeated or broken.")
+
+
+def _leaks(manifest: Manifest, findings: list[Finding]) -> _Cover:
+    if not manifest.splits[1:]:
+        return _Cover("It has only one split.")
+    if not manifest.has("leakage"):
+        return _Cover("--quick leaves this out.")
+    noun = kinds.of(manifest).example
+    return _Cover(clean=f"No evaluation {noun} is in another of its {len(manifest.splits)} splits.")
+
+
+def _labels(manifest: Manifest, findings: list[Finding]) -> _Cover:
+    """No statistic can clear a label, so this check is never whole."""
+    kind = kinds.of(manifest)
+    if not any(split.labelled for split in manifest.splits):
+        return _Cover(f"It has no {kind.answer}s.")
+    agreed = [f"{finding.line}." for finding in findings if finding.kind == "votes"]
+    by_us = Trait.CLASSES in kind.traits and manifest.has("information", "judgements")
+    if by_us or manifest.has("model_votes"):
+        ranked = f"The least likely {kind.answer}s are listed"
+        return _Cover("A person must judge them.", " ".join([*agreed, f"{ranked}."]))
+    quick = Trait.CLASSES in kind.traits and manifest.settings.get("quick")
+    return _Cover("--quick leaves this out." if quick else "That takes models' answers.")
+
+
+def _models(manifest: Manifest, findings: list[Finding]) -> _Cover:
+    if not findings:
+        return _Cover("No model is joined.")
+    scored = next(
+        (f for kind in ("ranks", "model") for f in findings if f.kind == kind), findings[0]
+    )
+    own = [f for f in findings if f.kind in ("model", "family", "score")]
+    untested = [f for f in own if not f.strong and f.badge not in _CLEAR]
+    gap = f"{count(len(untested), 'model')} could not be tested against cues." * bool(untested)
+    if not own:
+        gap = "No model's answers are joined."
+    if any(finding.fault for finding in findings):
+        return _Cover(f"{scored.line}. {gap}".strip() if scored.kind == "ranks" else gap)
+    return _Cover(gap, f"{scored.line}." + " No errors clearly follow a cue." * (not gap))
