@@ -27,7 +27,7 @@ _UNWEIGHTED = (
     "figures."
 )
 _FAULTS = {"cue": "cues", "part": "cues within parts", "probe": "an effect under a probe"}
-_AS_JSON = ("effect", "counts")
+_AS_JSON = ("effect", "counts", "faults")
 _STORED_AS = {"split": "about", "model": "of_model"}
 
 
@@ -65,7 +65,9 @@ def decide_findings(out: Path, now: Result, earlier: Result | None, code: str) -
         for f in ranked
     ]
     texts = dict.fromkeys(("text", *(field.name for field in fields(Finding))), pl.String)
-    frame = pl.DataFrame(rows, texts | dict.fromkeys(("strong", "folded", "paper"), pl.Boolean))
+    frame = pl.DataFrame(
+        rows, texts | dict.fromkeys(("strong", "folded", "paper", "cleared"), pl.Boolean)
+    )
     rank = pl.int_range(1, pl.len() + 1, dtype=pl.Int64)
     write(frame.with_columns(rank=rank).rename(_STORED_AS), out, "findings")
 
@@ -77,14 +79,17 @@ def _completed(finding: Finding, split: str) -> Finding:
         split=finding.split or split,
         lead=finding.lead or finding.subject,
         brief=finding.brief or finding.badge,
-        fault=finding.fault
-        or (_FAULTS.get(finding.kind, finding.subject) if finding.strong else ""),
+        faults=finding.faults or (_FAULTS.get(finding.kind, finding.subject),) * finding.strong,
     )
 
 
 def _from_row(row: dict[str, Any]) -> Finding:
-    effect, counts = (json.loads(row.get(name, "null")) for name in _AS_JSON)
-    parsed = {"effect": effect and Effect(*effect), "counts": tuple(map(Count._make, counts or ()))}
+    effect, counts, faults = (json.loads(row.get(name, "null")) for name in _AS_JSON)
+    parsed = {
+        "effect": effect and Effect(*effect),
+        "counts": tuple(map(Count._make, counts or ())),
+        "faults": tuple(faults or ()),
+    }
     return Finding(**row | parsed)
 
 

@@ -5,21 +5,19 @@ from collections.abc import Sequence
 from corpus_stats import kinds
 from corpus_stats.pipeline import scorecard
 from corpus_stats.report.blocks import Check, Glance
-from corpus_stats.report.finding import NEXT, Finding
+from corpus_stats.report.finding import NEXT, VALID, Finding
 from corpus_stats.report.wording import count, joined
 from corpus_stats.workspace.manifest import Manifest
 
-_STRONGEST = 5
+_STRONGEST, _MOST_STEPS = 5, 2
 _FAULTS = {
     "Shortcuts": "teaches shortcuts",
     "Defects": "has defects",
     "Leaks": "leaks between splits",
     "Labels": "has skewed labels",
 }
-_TERMS = {
-    "ecologically valid": "A cue is ecologically valid if it pays off in the corpus.",
-    " bits": "Bits measure how much of the label is given away.",
-}
+_VALID = f"{{}} are {VALID}: they pay off in the corpus."
+_BITS = "Bits measure how much of the label is given away."
 
 
 def _has_a_line(finding: Finding) -> bool:
@@ -39,11 +37,13 @@ def strongest(findings: Sequence[Finding]) -> list[list[Finding]]:
 
 def glance(manifest: Manifest, findings: Sequence[Finding]) -> Glance:
     checks, lines = scorecard.checks(manifest, findings), strongest(findings)
-    said = " ".join(finding.brief for line in lines for finding in line)
-    notes = [meaning for term, meaning in _TERMS.items() if term in said]
+    shown = [finding for line in lines for finding in line]
+    cues = [finding.badge.startswith(VALID) for finding in shown if finding.kind == "cue"]
+    notes = [_VALID.format("These cues" if all(cues) else "Cues with no other verdict")] * any(cues)
+    notes += [_BITS] * any(" bits)" in finding.brief for finding in shown)
     if moved := [f"{f.subject} ({f.badge})" for f in findings if f.kind == "moved" and f.strong]:
         notes.append(f"Since the last result, these moved: {joined(moved, 2)}.")
-    steps = [finding for finding in findings if finding.kind == "next"]
+    steps = [finding for finding in findings if finding.kind == "next"][:_MOST_STEPS]
     verdict = _verdict(manifest, checks, findings)
     return Glance(verdict, checks, lines, notes, steps, manifest.all_warnings)
 
@@ -55,8 +55,9 @@ def _verdict(manifest: Manifest, checks: list[Check], findings: Sequence[Finding
     clauses = [f"This corpus {joined(faults)}"] * bool(faults)
     if of_models:
         clauses = clauses or ["No clear fault shows in the corpus itself"]
-        named = dict.fromkeys(finding.fault for finding in scorecard.by_size(of_models))
-        clauses.append(f"its models show {joined(list(named), 2)}")
+        several = len({finding.model for finding in of_models}) > 1
+        named = joined(scorecard.faults_of(scorecard.by_size(of_models)), 3)
+        clauses.append(f"{'models show' if several else 'a model shows'} {named}")
     if clauses:
         return f"{', and '.join(clauses) if faults else ', but '.join(clauses)}."
     slight = [topic.lower() for topic, state in states.items() if state == "worth a look"]
@@ -74,7 +75,7 @@ def as_lines(seen: Glance) -> list[str]:
     lines = [seen.verdict, *(f"- {c.topic} [{c.state}]: {c.text}" for c in seen.checks)]
     lines += ["The strongest findings:"] * bool(seen.strongest)
     for line in seen.strongest:
-        said = "; ".join(finding.line for finding in line)
+        said = ". ".join(finding.line for finding in line)
         lines.append(f"- The paper's cues. {said}." if line[0].paper else f"- {said}.")
     lines += [" ".join(seen.notes)] * bool(seen.notes)
     return lines + [NEXT] * bool(seen.steps) + [f"- {step.sentence}" for step in seen.steps]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from corpus_stats import kinds
 from corpus_stats.kinds import Trait
 from corpus_stats.report.blocks import Check
-from corpus_stats.report.finding import TEACHES, Finding
+from corpus_stats.report.finding import ENOUGH_TO_CLEAR, TEACHES, Finding
 from corpus_stats.report.wording import capital, count, joined
 from corpus_stats.workspace.manifest import Manifest
 
@@ -18,10 +18,6 @@ _TOPICS = {
     "leakage": "Leaks",
     **dict.fromkeys(("metadata", "votes", "labels"), "Labels"),
 }
-#: With fewer labelled examples, a test that finds nothing has shown little.
-_ENOUGH = 100
-#: The badges of a test that was made and found nothing. Any other may be one that was not made.
-_CLEAR = ("no clear effect", "negligible", "no shortcut found", "no clear pattern")
 
 
 class _Cover(NamedTuple):
@@ -29,6 +25,8 @@ class _Cover(NamedTuple):
 
     gap: str = ""
     clean: str = ""
+    #: What is worth saying beside a fault, too.
+    beside: str = ""
 
 
 def topic_of(finding: Finding) -> str | None:
@@ -45,8 +43,11 @@ def checks(manifest: Manifest, findings: Sequence[Finding]) -> list[Check]:
         "Labels": _labels,
         "Models": _models,
     }
+    noun = kinds.of(manifest).example
     by_topic = {topic: [f for f in findings if topic_of(f) == topic] for topic in covers}
-    return [_check(topic, own, covers[topic](manifest, own)) for topic, own in by_topic.items()]
+    return [
+        _check(topic, own, covers[topic](manifest, own), noun) for topic, own in by_topic.items()
+    ]
 
 
 def by_size(findings: Sequence[Finding]) -> list[Finding]:
@@ -54,21 +55,25 @@ def by_size(findings: Sequence[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda f: (not f.strong, -(f.effect.size if f.effect else -1)))
 
 
-def _check(topic: str, findings: list[Finding], cover: _Cover) -> Check:
-    if not (faults := by_size([finding for finding in findings if finding.fault])):
-        if not cover.clean:
-            return Check(topic, "not checked", cover.gap)
-        state = "partly checked" if cover.gap else "none found"
-        return Check(topic, state, f"{cover.clean} {cover.gap}".strip())  # type: ignore[arg-type]
-    first = next((fault for fault in faults if not fault.folded), faults[0])
-    others = [name for name in dict.fromkeys(f.fault for f in faults) if name != first.fault]
-    said = f"{first.line}." + (f" Also {joined(others)}." if others else "")
-    if topic == "Shortcuts" and first.effect:  # Its own line comes just below.
-        beyond = 100 * abs(first.effect.rate - first.effect.chance)
-        said = capital(joined([first.fault, *others]))
-        said += f". The largest is {beyond:.1f} points from chance."
-    said = " ".join(filter(None, [said, cover.gap * (topic != "Labels")]))
-    return Check(topic, "found" if faults[0].strong else "worth a look", said)
+def faults_of(findings: Sequence[Finding]) -> list[str]:
+    return list(dict.fromkeys(name for finding in findings for name in finding.faults))
+
+
+def _check(topic: str, findings: list[Finding], cover: _Cover, noun: str) -> Check:
+    faulty = by_size([finding for finding in findings if finding.faults])
+    if not faulty and not cover.clean:
+        return Check(topic, "not checked", cover.gap)
+    if not faulty:
+        said = f"{cover.clean} {cover.gap}".strip()
+        return Check(topic, "partly checked" if cover.gap else "none found", said)
+    first = next((f for f in faulty if not f.folded and f.strong == faulty[0].strong), faulty[0])
+    names = faults_of([first, *faulty])
+    said = f"{first.line}." + f" Also {joined(names[1:])}." * bool(names[1:])
+    if topic == "Shortcuts" and first.strong and first.effect:  # Its own line comes just below.
+        said = f"{capital(joined(names))}. The largest accounts for {first.effect.size:.1%}"
+        said += f" of the {noun}s."
+    said = " ".join(filter(None, [said, cover.beside, cover.gap]))
+    return Check(topic, "found" if first.strong else "worth a look", said)
 
 
 def _examples(manifest: Manifest) -> str:
@@ -89,7 +94,7 @@ def _shortcuts(manifest: Manifest, findings: list[Finding]) -> _Cover:
     if manifest.settings.get("quick") and Trait.CLOSED in kind.traits:
         gap = "Words were not searched (--quick)."
     elif not any(finding.strong for finding in findings):
-        if tested < _ENOUGH:
+        if tested < ENOUGH_TO_CLEAR:
             gap = "So few could hide a large one."
         elif untested:
             gap = f"{capital(joined([f.subject for f in untested], 3))} could not be tested."
@@ -114,26 +119,25 @@ def _labels(manifest: Manifest, findings: list[Finding]) -> _Cover:
     kind = kinds.of(manifest)
     if not any(split.labelled for split in manifest.splits):
         return _Cover(f"It has no {kind.answer}s.")
+    if any(finding.faults for finding in findings):
+        return _Cover()
     agreed = [f"{finding.line}." for finding in findings if finding.kind == "votes"]
     by_us = Trait.CLASSES in kind.traits and manifest.has("information", "judgements")
     if by_us or manifest.has("model_votes"):
-        ranked = f"The least likely {kind.answer}s are listed"
-        return _Cover("A person must judge them.", " ".join([*agreed, f"{ranked}."]))
+        listed = f"The least likely {kind.answer}s are listed,"
+        return _Cover("for a person to judge.", " ".join([*agreed, listed]))
     quick = Trait.CLASSES in kind.traits and manifest.settings.get("quick")
-    return _Cover("--quick leaves this out." if quick else "That takes models' answers.")
+    return _Cover("--quick leaves this out." if quick else "It takes more models' answers.")
 
 
 def _models(manifest: Manifest, findings: list[Finding]) -> _Cover:
     if not findings:
         return _Cover("No model is joined.")
-    scored = next(
-        (f for kind in ("ranks", "model") for f in findings if f.kind == kind), findings[0]
-    )
+    ranks = [f"{finding.line}." for finding in findings if finding.kind == "ranks"][:1]
     own = [f for f in findings if f.kind in ("model", "family", "score")]
-    untested = [f for f in own if not f.strong and f.badge not in _CLEAR]
-    gap = f"{count(len(untested), 'model')} could not be tested against cues." * bool(untested)
+    untested = [finding for finding in own if not (finding.strong or finding.cleared)]
+    gap = f"{count(len(untested), 'model')} could not be tested well against cues." * bool(untested)
     if not own:
         gap = "No model's answers are joined."
-    if any(finding.fault for finding in findings):
-        return _Cover(f"{scored.line}. {gap}".strip() if scored.kind == "ranks" else gap)
-    return _Cover(gap, f"{scored.line}." + " No errors clearly follow a cue." * (not gap))
+    said = ranks or [f"{(own or findings)[0].line}."]
+    return _Cover(gap, said[0] + " No errors clearly follow a cue." * (not gap), "".join(ranks))

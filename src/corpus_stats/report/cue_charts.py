@@ -52,13 +52,14 @@ def intervals(
     groups = frame[by].unique(maintain_order=True).to_list()
     in_one_line = frame["row"].is_unique().all()
     mark = alt.Chart()
+    tick = mark.mark_tick(color=INK, thickness=1.5, size=10, opacity=1)
     drawn = layers(
         frame,
         mark.mark_rule(strokeWidth=2).encode(
             x=alt.X("low:Q", axis=percent_axis(title)), x2=alt.X2("high:Q"), color=colour
         ),
         mark.mark_circle(size=55, opacity=1).encode(x=alt.X("p:Q"), color=colour),
-        mark.mark_tick(color=INK, thickness=1.5, size=10, opacity=1).encode(x=alt.X("reference:Q")),
+        *([tick.encode(x=alt.X("reference:Q"))] if frame["reference"].count() else []),
         width="container",
         height=frame["row"].n_unique() * (20 if in_one_line else step * len(groups) + 18),
     )

@@ -12,6 +12,10 @@ MOVED = "What moved since the last result?"
 NEXT = "What should I do next?"
 #: The kinds of finding that are about a shortcut in the corpus's texts.
 SHORTCUTS = ("cue", "words", "options", "information", "part")
+#: The paper's term for a cue that pays off in its corpus.
+VALID = "ecologically valid"
+#: On fewer examples, a test that finds nothing has shown little.
+ENOUGH_TO_CLEAR = 100
 _QUESTIONS = dict.fromkeys(("model", "family", "probe"), LEARNED)
 _QUESTIONS |= dict.fromkeys(("score", "ranks", "grading"), AHEAD)
 _QUESTIONS |= {"baseline": OURS, "moved": MOVED, "next": NEXT}
@@ -68,8 +72,11 @@ class Finding:
     #: The subject in plain words, and its one figure: together, its line on the first screen.
     lead: str = ""
     brief: str = ""
-    #: What the scorecard calls the fault, such as "repeated items". A slight one has a name too.
-    fault: str = ""
+    #: What the scorecard calls its faults, however slight, such as "repeated items". The first
+    #: is the one that `brief` tells of.
+    faults: tuple[str, ...] = ()
+    #: Whether a model was tested, and on enough examples for the lack of a pattern to mean much.
+    cleared: bool = False
     effect: Effect | None = None
     #: Whether it speaks for one of the paper's three cues.
     paper: bool = False

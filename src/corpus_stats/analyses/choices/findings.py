@@ -6,7 +6,7 @@ from statistics import mean, stdev
 
 from corpus_stats.analyses.models.findings import FOLLOWS, together, with_drops
 from corpus_stats.analyses.options.findings import distinct, the_option
-from corpus_stats.report.finding import Effect, Finding, listing
+from corpus_stats.report.finding import ENOUGH_TO_CLEAR, Effect, Finding, listing
 from corpus_stats.report.wording import Row, count, joined, right
 from corpus_stats.schema import ALPHA
 from corpus_stats.stats.significance import mcnemar_exact
@@ -72,7 +72,8 @@ def _model(views: Views, subject: str, score: Row) -> Finding:
     drawn = _drawn_by(pulls)
     badges, model = [_badge(drawn)] * bool(drawn), score["model"]
     finding = Finding("", subject, "", False, "model", views.split, model=model, lead=subject)
-    finding = replace(finding, brief=f"{score['accuracy']:.1%} right")
+    cleared = bool(pulls) and score["n"] >= ENOUGH_TO_CLEAR
+    finding = replace(finding, brief=f"{score['accuracy']:.1%} right", cleared=cleared)
     counts = [
         listing(None, model=model, result="wrong"),
         listing(score["n"], model=model, rows="labelled"),
@@ -98,7 +99,7 @@ def _model(views: Views, subject: str, score: Row) -> Finding:
                     finding,
                     brief=f"the order flips {count(flips, 'verdict')}, "
                     f"{n:,} of them to the {place} shown",
-                    fault=" and ".join(filter(None, ["a bias by order", finding.fault])),
+                    faults=("a bias by order", *finding.faults),
                     effect=Effect(n / both, 0.5, both / score["n"]),
                     counts=(flipped, *finding.counts),
                 )
@@ -119,7 +120,7 @@ def _pulled(finding: Finding, row: Row, n: int) -> Finding:
         cue=row["cue"],
         brief=f"{there:.1%} right where {the_option(row['cue'], row['origin'])} is right, "
         f"against {elsewhere:.1%} where it is wrong",
-        fault=FOLLOWS,
+        faults=(FOLLOWS,),
         effect=Effect(there, elsewhere, min(row["n_right"], row["n_wrong"]) / n),
         counts=(
             listing(row["n_wrong"], **keys, claim="wrong", result="parsed"),
@@ -159,6 +160,7 @@ def _family(views: Views, subject: str, scores: Sequence[Row]) -> Finding:
         bool(by_cue),
         "family",
         views.split,
-        fault=FOLLOWS * bool(by_cue),
+        faults=(FOLLOWS,) * bool(by_cue),
+        cleared=min(row["n"] for row in scores) >= ENOUGH_TO_CLEAR,
         brief=badge if by_cue else f"mean accuracy {mean(accuracies):.1%}",
     )

@@ -5,15 +5,15 @@ from dataclasses import replace
 from corpus_stats import kinds
 from corpus_stats.analyses.cues.nesting import nested
 from corpus_stats.analyses.cues.selection import claims
-from corpus_stats.report.finding import Effect, Finding, listing
+from corpus_stats.report.finding import VALID, Effect, Finding, listing
 from corpus_stats.report.wording import Row, bits, capital, count, in_split, joined
 from corpus_stats.workspace.views import Views
 
 _STRONGEST, _MOST_OF_THE_USERS = 5, 3
 #: Two cues are one if this share of the pairs that have either has both.
 _SAME_PAIRS = 0.9
-_BADGES = {"valid": "ecologically valid", "reversed": "points the other way"}
-_OF_THE_PAPER = {"antonym": "an antonym", "high_overlap": "high overlap"}
+_BADGES = {"valid": VALID, "reversed": "points the other way"}
+_OF_THE_PAPER = {"antonym": "antonyms", "negation": "negation", "high_overlap": "high overlap"}
 _TWINS = "SELECT cue, other FROM stored.cue_overlaps WHERE $here AND share >= $least"
 _HITS = """
     SELECT cue, pair, (label = target_label) = (p_label_given_cue > base_rate) AS held,
@@ -137,7 +137,8 @@ def _briefly(views: Views, finding: Finding, row: Row, label: str) -> Finding:
     return replace(
         finding,
         lead=lead + f", in {finding.split}" * bool(finding.split),
-        brief=f"{only}{rate:.1%} {label}, against {base:.1%} ({finding.badge})",
+        brief=f"{only}{rate:.1%} {label}, against {base:.1%}"
+        + f" ({finding.badge})" * (finding.badge != VALID),
         effect=Effect(rate, base, n / views.info.labelled),
         counts=(listing(n, cue=finding.cue, rows="labelled"),) if finding.cue else (),
     )

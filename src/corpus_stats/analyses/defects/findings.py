@@ -90,7 +90,7 @@ def findings(views: Views) -> list[Finding]:
                     strong=strong,
                     split=worst,
                     lead=capital(said.subject),
-                    fault=said.subject,
+                    faults=(said.subject,),
                 )
             )
     found += _conflicts(views, by_split)
@@ -124,7 +124,7 @@ def _conflicts(views: Views, by_split: dict[str, Counts]) -> list[Finding]:
             folded=True,
             lead=capital(subject),
             brief=brief,
-            fault=subject,
+            faults=(subject,),
             counts=_lists(by_split[split], _CONFLICT),
         )
     ]
@@ -155,7 +155,7 @@ def _duplicates(views: Views, counts: Counts) -> Finding:
         f"repeated {kind.example}s",
         sentence,
         kind="defects",
-        brief=f"{k:,} of {_all(views)}",
+        brief=f"{k:,} of {views.info.examples:,}" + f" in {views.split}" * bool(in_split(views)),
         counts=_lists(counts, "duplicate", _CONFLICT),
     )
 
@@ -193,6 +193,6 @@ def _overlap(views: Views, row: Row) -> Finding:
         row["split"],
         lead=f"The part {row['part']}",
         brief=f"{row['share']:.1%} is in {row['other_part']} too",
-        fault="parts that overlap",
+        faults=("parts that overlap",),
         counts=(listing(row["n"], part=row["part"]),),
     )

@@ -64,11 +64,12 @@ def _finding(of: kinds.Kind, split: str, n: int, by_other: dict[str | None, Coun
         if kind in counts
     ]
     main = [listing(whole, leak="whole"), listing(shared, leak="part")]
-    verb = "is" if whole == 1 else "are"
-    brief = f"{whole:,} of {count(n, of.example)} {verb} in another split, or nearly"
-    if shared and (not whole or whole < 0.01 * n <= shared / 25):
-        brief = f"{shared / n:.1%} of its {of.example}s share a {of.shared_part} with another split"
-        main.reverse()
+    said = [
+        f"{count(whole, of.example)} {'is' if whole == 1 else 'are'} in another, or nearly"
+    ] * bool(whole)
+    said += [f"{shared / n:.1%} share a {of.shared_part}" + " with another" * (not whole)] * bool(
+        shared
+    )
     return Finding(
         badge,
         f"the split {split}",
@@ -78,7 +79,7 @@ def _finding(of: kinds.Kind, split: str, n: int, by_other: dict[str | None, Coun
         split,
         value=other,
         lead=f"The split {split}",
-        brief=brief,
-        fault=f"in {split}",
+        brief=", and ".join(said),
+        faults=(f"in {split}",),
         counts=(*main, *lists),
     )

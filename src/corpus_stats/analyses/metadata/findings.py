@@ -49,7 +49,7 @@ def _value(views: Views, row: Row) -> Finding:
         value=row["value"],
         lead=f"Where {row['field']} is “{row['value']}”",
         brief=f"{rate:.1%} {row['label']}, against {row['base_rate']:.1%}",
-        fault=f"a skew by {row['field']}",
+        faults=(f"a skew by {row['field']}",),
         effect=Effect(rate, row["base_rate"], row["n"] / views.on(row["split"]).info.labelled),
         counts=(listing(row["n"], field=row["field"], value=row["value"], rows="labelled"),),
     )
@@ -68,6 +68,6 @@ def _votes(row: Row, noun: str) -> Finding:
         False,
         "votes",
         row["split"],
-        lead="Two annotators agree",
+        lead="Annotators' agreement",
         brief=f"{row['agreement']:.1%}",
     )

@@ -35,7 +35,7 @@ def with_drops(views: Views, findings: list[Finding]) -> list[Finding]:
                 sentence=f"{finding.sentence} On {drop['other']} it gets {drop['accuracy']:.1%}.",
                 strong=True,
                 brief=f"{fall}, where it gets {drop['accuracy']:.1%}",
-                fault=" and ".join(filter(None, ["a fall between splits", finding.fault])),
+                faults=("a fall between splits", *finding.faults),
                 effect=None,
             )
         found.append(finding)
@@ -76,17 +76,20 @@ def together(views: Views, findings: list[Finding], habits: str) -> list[Finding
 
 
 def _for_all(finding: Finding, members: list[Finding]) -> Finding:
-    """On the first screen, the model with the largest effect stands for those that have one."""
+    """On the first screen, the model with the largest effect stands for those that have one.
+
+    Each member says for itself whether it was cleared.
+    """
     faulty = [member for member in members if member.strong and member.effect]
     if not faulty:
-        return replace(finding, fault=FOLLOWS * finding.strong)
+        return replace(finding, cleared=True, faults=(FOLLOWS,) * finding.strong)
     worst = max(faulty, key=lambda member: member.effect.size if member.effect else 0)
     lead = f"{worst.lead} (the worst of {len(faulty)})" if faulty[1:] else worst.lead
     return replace(
         finding,
         lead=lead,
         brief=worst.brief,
-        fault=worst.fault,
+        faults=worst.faults,
         effect=worst.effect,
         counts=worst.counts[:1],
     )

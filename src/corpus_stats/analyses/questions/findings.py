@@ -92,7 +92,7 @@ def _common(rows: pl.DataFrame, noun: str, of_part: str, level: float) -> list[F
             "questions",
             lead=f"Always saying “{answer}”",
             brief=f"{k / n:.1%} right, where {_TOO_COMMON:.0%} is too common",
-            fault="a common answer",
+            faults=("a common answer",),
             effect=Effect(k / n, _TOO_COMMON),
         )
     ]
@@ -124,7 +124,7 @@ def _given_away(rows: pl.DataFrame, noun: str, of_part: str, level: float) -> li
             "questions",
             lead="The answer stands in the question",
             brief=f"in {k / n:.1%}, against {chance / n:.1%} by chance",
-            fault="answers in their questions" * strong,
+            faults=("answers in their questions",) * strong,
             effect=Effect(k / n, chance / n),
             counts=(listing(None, cue="answer_in_question"),),
         )

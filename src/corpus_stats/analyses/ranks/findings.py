@@ -127,7 +127,7 @@ def _doubted(views: Views, where: str) -> list[Finding]:
             split=views.split,
             lead=f"{capital(key)}s that the models outvote{where}",
             brief=f"{outvoted:,}",
-            fault=f"outvoted {key}s",
+            faults=(f"outvoted {key}s",),
             counts=(listing(outvoted, rows="outvoted"),),
         )
     ]

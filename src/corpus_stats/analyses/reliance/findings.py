@@ -14,6 +14,8 @@ from corpus_stats.schema import FEW_PAIRS
 from corpus_stats.workspace.views import Views
 
 _MOST_NAMED = 3
+#: Where every test could miss a rise in errors of this size, to find nothing clears no model.
+_EASILY_MISSED = 0.2
 #: Cues with enough counterexamples, but next to no pairs without the cue to set them against.
 _UNTESTABLE = """
     SELECT a.*, c.origin FROM model_cue_accuracy AS a
@@ -119,7 +121,8 @@ def _with_cues(views: Views, model: str, finding: Finding) -> Finding:
             f"({kind.shown(tested[0]['cue'])}) could miss a rise in errors of under "
             f"{100 * least:.1f} points."
         )
-    return replace(finding, badge="no clear pattern", sentence=said)
+    cleared = least is not None and least <= _EASILY_MISSED
+    return replace(finding, badge="no clear pattern", sentence=said, cleared=cleared)
 
 
 def _fitted_noise(views: Views, model: str, cues: list[str]) -> bool:
@@ -199,7 +202,7 @@ def _in_seeds(views: Views, family: Finding, first: str) -> Finding:
         sentence=" ".join(said),
         strong=True,
         cue=followed[0]["cue"],
-        fault=FOLLOWS,
+        faults=(FOLLOWS,),
         brief=f"errs with {kind.phrase(followed[0]['cue'])} in "
         f"{followed[0]['n_following']} of {count(followed[0]['n_models'], 'seed')}",
     )
@@ -234,7 +237,7 @@ def about_error(views: Views, finding: Finding, cell: Row) -> Finding:
         strong=True,
         brief=f"with {kind.phrase(cell['cue'], cell['origin'])}, it calls {rate:.1%} of "
         f"{cell['gold']} {kind.row}s {answer}, against {usual:.1%} without",
-        fault=FOLLOWS,
+        faults=(FOLLOWS,),
         effect=Effect(rate, usual, cell["n_with"] / views.info.labelled),
         counts=(
             listing(cell["k_with"], **keys, answer=answer),

@@ -22,7 +22,7 @@ def findings(views: Views) -> list[Finding]:
             " ".join([*lists, advice]),
             True,
             "words",
-            fault="words",
+            faults=("words",),
         )
     ] * bool(lists)
     for row in hypothesis_alone(views):

@@ -53,7 +53,7 @@ def findings(views: Views) -> list[Finding]:
             row["split"],
             lead="Guessing without the question",
             brief=said + f" ({badge})" * (not strong),
-            fault="blind guessing" * (strong or badge == "beats chance in a part"),
+            faults=("blind guessing",) * (strong or badge == "beats chance in a part"),
             effect=effect,
             counts=(listing(None, model="blind_guesser", result="right"),),
         )

@@ -65,7 +65,7 @@ function drawExample(example, filter) {
   if (hasOptions) rows.push(...optionRows(example, filter));
   else if (isOpen) {
     rows.push(["Reference", [example.gold ?? "none"], "key"], ...answers.map(({ model, answer, credit }) =>
-      [model, [answer, " ", ...when(credit !== null, badge(verdictOf(credit), verdictOf(credit)))]]));
+      [model, [answer, " ", ...when(credit !== null, badge(verdictOf(credit), credit % 1 ? "" : verdictOf(credit)))]]));
   } else {
     tags.push(...answers.map((said) => badge(
       `${shown(said.model)}: ${[said.answer, said.score].filter((part) => part !== null).join(", ")}`
