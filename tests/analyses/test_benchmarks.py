@@ -223,7 +223,7 @@ def test_gates_limit_duplicates_defects_and_copies_across_parts(cli, corpus_file
     assert "the share that repeats an earlier one has 0.062 on test" in said.err
     assert "the share that has a defect has 0.075 on test" in said.err
     assert "the share of art that another part has too has 0.250 on test" in said.err
-    assert "the part art [overlaps]: Of its 20 items, 5 (25.0%) are in music too." in said.out
+    assert "Defects [found]: The part art: 25.0% is in music too." in said.out
 
 
 def test_the_guesser_the_subset_and_the_statement_agree_with_the_plant(cli, query, corpus_file):

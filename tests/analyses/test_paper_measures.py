@@ -130,7 +130,7 @@ def test_the_ledger_accounts_for_every_row(measured, corpus_file):
 
 def test_a_corpus_of_scores_gets_means_and_correlations(cli, query, corpus_file, demo_rows):
     rows = [{"premise": p, "hypothesis": h, "score": len(h) % 6} for p, h, _ in demo_rows]
-    assert "scores only" in cli("run", corpus_file(rows)).out
+    assert "Word overlap: correlates with the score" in cli("run", corpus_file(rows)).out
     rates, scores = [overlap(p, h) for p, h, _ in demo_rows], [row["score"] for row in rows]
     (found,) = query("FROM overlap_scores")
     assert found["pearson"] == pytest.approx(stats.pearsonr(rates, scores)[0])

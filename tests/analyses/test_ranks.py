@@ -56,15 +56,16 @@ def test_a_wide_file_gives_ranks_suspect_keys_and_one_finding(answered):
     )
     spans = {row[0]: row[1:] for row in ranks.select("model", "best_rank", "worst_rank").rows()}
     assert [spans[name] for name in SKILLS] == [(1, 2), (1, 2), (3, 4), (3, 4), (5, 5), (6, 6)]
-    said = "\n".join(audit.summary)
+    said = "\n".join(audit.findings)
     every, none = (
         right.select(test(pl.all()).sum()).item()
         for test in (pl.all_horizontal, lambda c: pl.all_horizontal(~c))
     )
     assert f"Of 300 items, all get {every} right and {none} wrong." in said
     assert "Of the 15 pairs of models, 13 clearly differ." in said
-    assert said.count("\n- 6 models [") == 1
-    assert "\n- fair [" not in said
+    assert said.count("6 models [") == 2  # One for their ranks, and one for their errors.
+    assert "First of 6: best" in (printed := "\n".join(audit.summary))
+    assert "fair [" not in printed
 
     sheet = audit.export(subset="suspect").head(3)
     assert set(sheet["pair_id"]) == {f"q{n}" for n in WRONG_KEYS}
@@ -133,7 +134,7 @@ def test_a_lead_that_unparsed_answers_could_explain_is_named(answered):
         "the grading [could explain a lead]: Among its 300 answers, mute has 60 unparsed. The "
         "clear lead that depends most on such answers is best's over mute: they could account "
         f"for up to {lead:.1f} of its {lead:.1f} points."
-    ) in "\n".join(audit.summary)
+    ) in "\n".join(audit.findings)
 
 
 @pytest.mark.slow
@@ -147,5 +148,5 @@ def test_the_votes_of_14_models_find_mmlu_reduxs_flaws(data):
     rows = rows.join(pl.read_csv(folder / "verdicts.csv"), on="id")
     assert len(rows.filter(pl.col("rank") <= 100, pl.col("error_type") != "ok")) >= 50
     assert roc_auc_score(rows["error_type"] == "wrong_groundtruth", rows["score"]) >= 0.92
-    assert "Of the 91 pairs of models, 49 clearly differ" in "\n".join(audit.summary)
-    assert "all get 1,571 right and 111 wrong" in "\n".join(audit.summary)
+    assert "Of the 91 pairs of models, 49 clearly differ" in "\n".join(audit.findings)
+    assert "all get 1,571 right and 111 wrong" in "\n".join(audit.findings)

@@ -5,6 +5,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+import corpus_stats
 from corpus_stats.analyses.reordering import findings as reordering
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.kinds.choice.reading import align
@@ -31,6 +32,7 @@ def test_a_planted_word_is_found_and_reported_by_item(cli, corpus_file):
     train = quiz(200, planted=0.4)
     corpus_file(train, "train.jsonl"), corpus_file(quiz(40, 1, 0.4) + train[:5], "test.jsonl")
     said = cli("run", "train.jsonl", "test.jsonl", "--name", "c").out
+    said += "\n".join(corpus_stats.open("c").findings)
     n = sum("surely" in item["choices"][item["answer"]] for item in train)
     assert f"“surely” is right in {n} of {n} train items (100.0%), against 25.0% by chance" in said
     assert "a blind guesser [gives answers away]" in said

@@ -71,7 +71,7 @@ def test_questions_get_defects_leaks_parts_and_exports(cli, query, corpus_file):
     test[0] |= train[0]
     train[5] = train[4] | {"answer": "7"}
     corpus_file(train, "train.jsonl"), corpus_file(test, "test.jsonl")
-    said = cli("run", "train.jsonl", "test.jsonl", "--name", "c").out
+    said = "\n".join(corpus_stats.audit(["train.jsonl", "test.jsonl"], name="c").findings)
     assert "the answers [no shortcut found]" in said
     assert "Of its 20 questions, 1 is in train" in said
     assert "1 of 40 train questions (2.5%) repeats an earlier question" in said

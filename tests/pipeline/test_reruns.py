@@ -73,13 +73,15 @@ def test_predictions_stay_only_while_the_rows_do(
 def test_a_changed_input_keeps_the_earlier_result_and_shows_what_moved(cli, corpus_file, demo_rows):
     cli("run", corpus_file(demo_rows), "--quick")
     more = [(f"A white cat {i}.", "A black cat.", "entailment") for i in range(60)]
-    said = cli("run", corpus_file(demo_rows + more), "--quick").out
+    printed = cli("run", corpus_file(demo_rows + more), "--quick").out
+    assert "Since the last result, these moved:" in printed
+    said = cli("sql", "SELECT text FROM findings", "--format", "csv").out
     assert "26.4% of 87 pairs are contradiction" in said
     assert "against 85.2% of 27 in the earlier result" in said
     assert "What moved since" in Path("reports/corpus.html").read_text("utf-8")
     assert "1 earlier kept" in cli("list").out
     assert "Removed 1 earlier result" in cli("remove", "--old").out
-    assert "What moved" not in cli("run", "corpus.jsonl", "--quick").out
+    assert "these moved" not in cli("run", "corpus.jsonl", "--quick").out
 
 
 @pytest.mark.parametrize(

@@ -39,21 +39,26 @@ def test_the_sql_under_every_table_gives_its_rows(site, drawn):
             assert connection.sql(table.sql).pl().rows() == table.frame.rows(), table.title
 
 
-def test_the_first_screen_is_the_findings_view_and_the_rest_is_folded(site):
-    first, *rest = (site / "odd.html").read_text("utf-8").split("<section ")[1:]
-    shown = [unescape(re.sub("<[^>]*>", "", item)) for item in re.findall("<li.*</li>", first)]
+def test_the_first_screen_is_short_and_every_finding_is_folded_below_it(site):
+    first, *rest = (site / "odd.html").read_text("utf-8").split("<section id=")[1:]
+    shown = [unescape(re.sub("<[^>]*>", "", item)) for item in re.findall("<li.*</li>", rest[0])]
     with corpus_stats.connect(site / "w") as connection:
         texts = connection.sql("SELECT text FROM findings WHERE corpus = 'odd'").fetchall()
     assert sorted(shown) == sorted(text for (text,) in texts)
-    assert "<details><summary><h2>" not in first
+    assert len(re.sub("<[^>]*>", "", first).split()) < 250
+    assert len(rest) <= 8
     assert all("<details><summary><h2>" in section for section in rest)
+    printed = " ".join(corpus_stats.open("odd", workspace=site / "w").summary)
+    leads = [unescape(lead) for lead in re.findall("<b><bdi>(.*?)</bdi>", first)]
+    assert leads == sorted(leads, key=printed.rindex)
+    assert "hypothesis:" not in first.replace("hypothesis</bdi></b>:", "")
 
 
 def test_the_demo_says_what_it_is_and_leaves_out_empty_sections(site):
     page = (site / "snli-demo.html").read_text("utf-8")
     assert "model-written and model-labelled" in page
     assert '<a class="back" href="./index.html">' in page
-    sections = re.findall(r"<h2>(.*?)</h2>", page)
+    sections = re.findall(r"<h[23]>(.*?)</h[23]>", page)
     assert "Cues" in sections
     assert "Scores" not in sections
 

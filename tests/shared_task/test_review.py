@@ -5,7 +5,7 @@ import pytest
 
 from corpus_stats.report.blocks import Page
 from corpus_stats.report.page import write_page
-from corpus_stats.shared_task.references import one_name_each, reference
+from corpus_stats.shared_task.references import is_only_reference, one_name_each, reference
 
 ROWS = [
     ("eng-eng", "The gate was open.", "The gate stood open.", 1, 5, "Ruth 1:1 AB"),
@@ -75,6 +75,29 @@ def test_share_is_suspect_over_passages_and_the_unjudged_are_counted(cli, task_f
     ]
 
 
+@pytest.mark.parametrize(
+    ("columns", "cells"), [("Verse", "Ruth 2:{}"), ("Book,Chapter,Verse", "Ruth,2,{}")]
+)
+def test_references_come_from_columns_of_their_own(cli, save, tables, columns, cells):
+    lines = [f"It was heard,It was said,{n},{cells.format(n)}" for n in (1, 2, 5)]
+    cli(
+        "task",
+        "review",
+        save("\n".join([f"Reference,Translation,SemanticScore,{columns}", *lines]), "d.csv"),
+    )
+    (chapter,) = tables("reports/review.html")[1]
+    assert list(chapter.values())[:4] == ["Ruth", "2", "3", "2"]
+
+
+def test_a_reference_in_place_of_its_text_is_refused(cli, save):
+    lines = [f"Genesis 3:{n},And he said {n} things." for n in range(1, 6)]
+    refused = cli(
+        "task", "review", save("\n".join(["Reference,Translation", *lines]), "d.csv"), code=2
+    )
+    assert "The column Reference holds references such as 'Genesis 3:1', in 5 of 5" in refused.err
+    assert not any(map(is_only_reference, ["He left at 3:15 and ran.", "The train is at 3:15"]))
+
+
 def test_a_review_leaves_a_corpus_report_of_its_name_alone(cli, task_file):
     write_page(Page("Shortcuts in mine", "", [], "corpus"), Path("reports/mine.html"))
     refused = cli("task", "review", task_file(ROWS), "--name", "mine", code=2)
@@ -98,11 +121,16 @@ def test_a_review_leaves_a_corpus_report_of_its_name_alone(cli, task_file):
         (["NIV84 1 John 1:1"], ("1 John", 1, 1)),
         (["KJV JON 1:17"], ("JON", 1, 17)),
         (["Jonah (KJV) 1:17"], ("Jonah", 1, 17)),
+        (["Jude 3"], ("Jude", 1, 3)),
+        (["KJV 3 John 4"], ("3 John", 1, 4)),
+        (["Psalm 23"], ("Psalm", 23, None)),
+        (["Draft 3", "Ruth 1:2"], ("Ruth", 1, 2)),
+        (["Draft 3"], (None, None, None)),
         (["written by GPT-3.5", None], (None, None, None)),
     ],
 )
 def test_references_give_book_chapter_and_verse(sources, expected):
-    assert reference(*sources) == expected
+    assert reference(*sources)[:3] == expected
 
 
 def test_a_book_has_one_name_and_an_ambiguous_one_stays_apart():

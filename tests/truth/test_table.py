@@ -269,5 +269,5 @@ def test_a_probed_reliance_crosses_its_gate(corpus, files, cli, tmp_path):
         '[[corpus.probe]]\nmodel = "wary_model:answer"\nname = "wary"\nedit = ["negation"]\n'
     )
     result = cli("run", "study.toml", code=1)
-    assert re.search(r"- wary.*\[uses negation", result.out)
+    assert re.search(r"wary.*: it uses a negation", result.out)
     assert re.search("gate crossed.*max_probe_effect.*negation", result.err)

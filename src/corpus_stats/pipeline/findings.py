@@ -57,7 +57,7 @@ def decide_findings(out: Path, now: Result, earlier: Result | None, code: str) -
     if earlier and moved.can_be_compared(earlier.manifest, now.manifest):
         with opened(workspace, {EARLIER: earlier.manifest, name: now.manifest}) as before:
             found += moved.findings(before.of(name), before)
-    found = [_completed(finding, split) for finding in found + steps]
+    found = [_completed(finding, split, kinds.of(now.manifest)) for finding in found + steps]
     first = [finding for line in glance.strongest(found) for finding in line]
     ranked = first + [finding for finding in found if finding not in first]
     rows = [
@@ -72,13 +72,14 @@ def decide_findings(out: Path, now: Result, earlier: Result | None, code: str) -
     write(frame.with_columns(rank=rank).rename(_STORED_AS), out, "findings")
 
 
-def _completed(finding: Finding, split: str) -> Finding:
+def _completed(finding: Finding, split: str, kind: kinds.Kind) -> Finding:
     """Whatever an analysis leaves unsaid, a strong finding reaches the scorecard."""
+    used = finding.kind == "probe" and finding.cue and f"it uses {kind.phrase(finding.cue)}"
     return replace(
         finding,
         split=finding.split or split,
         lead=finding.lead or finding.subject,
-        brief=finding.brief or finding.badge,
+        brief=finding.brief or used or finding.badge,
         faults=finding.faults or (_FAULTS.get(finding.kind, finding.subject),) * finding.strong,
     )
 

@@ -5,7 +5,7 @@ import polars as pl
 from corpus_stats import kinds
 from corpus_stats.workspace.views import Views
 
-_OF_NAMES = ("cue", "model", "other", "baseline", "kind", "row", "twins")
+_OF_NAMES = ("cue", "model", "other", "baseline", "kind", "row", "twins", "edit")
 
 
 def shown(views: Views, frame: pl.DataFrame) -> pl.DataFrame:

@@ -55,7 +55,7 @@ def test_a_studys_probe_crosses_its_gate_and_goes_with_its_table(
     save(MODULE, "study/mine.py")
     result = cli("run", save(STUDY, "study/study.toml"), code=1)
     assert "mine:answer under negation has 1.000" in result.out + result.err
-    assert "mine:answer on edited data pairs [uses negation]" in result.out
+    assert "mine:answer on edited data pairs: it uses a negation" in result.out
     measured(corpus, quick=True)
     assert not effects()
 

@@ -43,6 +43,7 @@ def sections(views: Views) -> list[Section]:
         "Each one",
         _LISTED.format(parts=parts),
         caption=caption,
+        missing="–",
         searchable=True,
         numbers="Number",
     )

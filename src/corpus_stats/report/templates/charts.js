@@ -12,11 +12,7 @@ function namesAbove(spec, view, width) {
   const rows = view.scale("y").domain().length;
   const step = view.height() / rows + 22;
   const above = { labelAlign: "left", labelPadding: 0, labelOffset: 8 - step / 2, labelLimit: width - 20, ticks: false, domain: false, zindex: 1 };
-  const lines = (title) => title?.match?.(new RegExp(`\\S.{0,${Math.floor(width / 7)}}(?= |$)`, "g")) ?? title;
-  for (const { x, y } of encodings(copy)) {
-    if (y) y.axis = { ...y.axis, ...above };
-    if (x?.axis) x.axis.title = lines(x.axis.title);
-  }
+  for (const { y } of encodings(copy)) if (y) y.axis = { ...y.axis, ...above };
   return { ...copy, height: rows * step };
 }
 
@@ -24,6 +20,12 @@ function fitted(spec, width) {
   const copy = structuredClone(spec);
   if (copy.width === "container") {
     Object.assign(copy, { width, autosize: { type: "fit-x", contains: "padding" } });
+  }
+  // Vega-Lite warns of a height by the row in a chart that is fitted to a width.
+  const rows = encodings(copy).find(({ y }) => Array.isArray(y?.sort))?.y.sort.length;
+  if (copy.height?.step && rows) copy.height = copy.height.step * rows;
+  for (const { x } of width < 500 ? encodings(copy) : []) {
+    if (typeof x?.axis?.title === "string") x.axis.title = x.axis.title.match(/\S.{0,30}(?= |$)|\S+/g);
   }
   if (copy.columns) {
     const room = Math.floor((width - 90) / ((Number((copy.spec ?? copy).width) || 200) + 30));
