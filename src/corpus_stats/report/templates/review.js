@@ -130,7 +130,7 @@ for (const cells of rollUps.flatMap(([, rows]) => rows)) {
   const filter = { book: cells.Book.textContent, chapter: cells.Chapter?.textContent };
   linkCell(cells.Chapter ?? cells.Book, { href: toPassages(filter), title: "See its passages" });
   for (const [heading, show] of [["Passages", null], ["Suspect", "suspect"], ["Not judged", "unjudged"]]) {
-    if (cells[heading] && cells[heading].textContent !== "0") linkCell(cells[heading], { href: toPassages({ ...filter, show }), title: "See them" });
+    if (cells[heading] && cells[heading].textContent !== "0") linkCell(cells[heading], { href: toPassages({ ...filter, show, sort: filter.chapter ? null : "suspect" }), title: "See them" });
   }
 }
 
