@@ -30,7 +30,7 @@ _CHAPTERS = {
     "Defects": ("defects",),
     "Leaks": ("leakage",),
     "Labels": ("review", "metadata"),
-    _MODELS: ("models", "reliance", "choices", "probes", "reordering", "ranks", "grading"),
+    _MODELS: ("models", "reliance", "choices", "probes", "ranks", "grading"),
     _DATA: ("ledger",),
 }
 
