@@ -145,7 +145,14 @@ def test_texts_have_their_own_words_and_an_ngram_opens_its_own_count(
     rows = [(f"{words(rng, 6)} {rng.choice(ends[label])}", label) for label in [*ends] * 200]
     records = [{"text": text, "label": label} for text, label in rows]
     file = written(places["reports"], "reviews/train.jsonl", records)
-    page = visit(corpus_stats.audit(file, name="reviews", **places).report)
+    audit = corpus_stats.audit(file, name="reviews", **places)
+    audit.probe(lambda texts: ["bad" if "awful" in text else "good" for text in texts], "m")
+    page = visit(audit.report, 390)
+    page.locator("[data-probe] .see").evaluate("(link) => link.click()")
+    evidence = page.locator(".block", has_text="Three kinds of evidence").locator(".scroll")
+    evidence.wait_for()
+    assert evidence.evaluate("(box) => box.scrollWidth <= box.clientWidth")
+    assert page.locator("#in-models [data-source] a").count()
     links = followed(page, places["workspace"])
     (do,) = (link for link in links if link["hash"].endswith("cue=hypothesis%3Ado"))
     assert do["examples"] == [n for n, (text, _) in enumerate(rows) if " do" in text]

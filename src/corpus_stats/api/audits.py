@@ -167,12 +167,12 @@ class Audit:
         return self
 
     def _at_a_glance(self, in_full: list[Finding]) -> list[str]:
-        """The report's first screen, and then some findings in full."""
+        """The report's first screen, with some findings in full."""
         findings, head = self._outcome.findings, self._lines([])
         if not (findings and findings[0].lead):  # A scorecard of none would clear the corpus.
             return self._lines(findings)
-        seen = glance.as_lines(glance.glance(self._outcome.manifest, findings))
-        return [*head, *seen, *self._lines(in_full)[len(head) :]]
+        seen = glance.glance(self._outcome.manifest, findings)
+        return head + glance.as_lines(seen, self._lines(in_full)[len(head) :])
 
     def _lines(self, findings: list[Finding]) -> list[str]:
         manifest = self._outcome.manifest

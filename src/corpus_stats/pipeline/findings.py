@@ -85,7 +85,7 @@ def _completed(finding: Finding, split: str) -> Finding:
 
 def _from_row(row: dict[str, Any]) -> Finding:
     effect, counts, faults = (json.loads(row.get(name, "null")) for name in _AS_JSON)
-    parsed = {
+    parsed: dict[str, Any] = {
         "effect": effect and Effect(*effect),
         "counts": tuple(map(Count._make, counts or ())),
         "faults": tuple(faults or ()),

@@ -70,12 +70,12 @@ def _verdict(manifest: Manifest, checks: list[Check], findings: Sequence[Finding
     )
 
 
-def as_lines(seen: Glance) -> list[str]:
-    """For the terminal, which has printed the warnings already."""
+def as_lines(seen: Glance, more: Sequence[str]) -> list[str]:
+    """For the terminal, which has printed the warnings already. `more` goes before the steps."""
     lines = [seen.verdict, *(f"- {c.topic} [{c.state}]: {c.text}" for c in seen.checks)]
     lines += ["The strongest findings:"] * bool(seen.strongest)
     for line in seen.strongest:
         said = ". ".join(finding.line for finding in line)
         lines.append(f"- The paper's cues. {said}." if line[0].paper else f"- {said}.")
     lines += [" ".join(seen.notes)] * bool(seen.notes)
-    return lines + [NEXT] * bool(seen.steps) + [f"- {step.sentence}" for step in seen.steps]
+    return [*lines, *more, *[NEXT] * bool(seen.steps), *(f"- {s.sentence}" for s in seen.steps)]

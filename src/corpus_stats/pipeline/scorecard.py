@@ -11,6 +11,7 @@ from corpus_stats.kinds import Trait
 from corpus_stats.report.blocks import Check
 from corpus_stats.report.finding import ENOUGH_TO_CLEAR, TEACHES, Finding
 from corpus_stats.report.wording import capital, count, joined
+from corpus_stats.schema import named_for_training
 from corpus_stats.workspace.manifest import Manifest
 
 _TOPICS = {
@@ -108,6 +109,8 @@ def _defects(manifest: Manifest, findings: list[Finding]) -> _Cover:
 def _leaks(manifest: Manifest, findings: list[Finding]) -> _Cover:
     if not manifest.splits[1:]:
         return _Cover("It has only one split.")
+    if all(named_for_training(split.name) for split in manifest.splits):
+        return _Cover("It has no evaluation split.")
     if not manifest.has("leakage"):
         return _Cover("--quick leaves this out.")
     noun = kinds.of(manifest).example

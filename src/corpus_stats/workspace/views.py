@@ -5,7 +5,6 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from corpus_stats.schema import KindName
 from corpus_stats.workspace import database
 from corpus_stats.workspace.cache import content_key
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
+from corpus_stats.workspace.once import once
 
 _HERE = "corpus = $corpus AND split = $split"
 #: Small, and read by many queries.
@@ -82,12 +82,12 @@ class Views:
     def named(self, frame: pl.DataFrame) -> pl.DataFrame:
         """The frame with each partial model's coverage written beside its name."""
         columns = [name for name in frame.columns if name.lower() in ("model", "other")]
-        return frame.with_columns(pl.col(columns).replace(self._partial)) if columns else frame
+        return frame.with_columns(pl.col(columns).replace(self._partial())) if columns else frame
 
     def model_name(self, model: str) -> str:
-        return self._partial.get(model, model)
+        return self._partial().get(model, model)
 
-    @cached_property
+    @once
     def _partial(self) -> dict[str, str]:
         if not self.manifest.models:
             return {}

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from corpus_stats.analyses.once import once
 from corpus_stats.cues.catalogue import PAPER
+from corpus_stats.workspace.once import once
 from corpus_stats.workspace.views import Views
 
 PAPER_CUES = [cue.name for cue in PAPER]

@@ -33,7 +33,8 @@ def findings(views: Views) -> list[Finding]:
     # The largest split has whatever the others have of it, which need not be said twice.
     smaller = [finding for finding in found if finding.split != views.manifest.training_split]
     strong = [f for f in smaller if f.strong] or [f for f in found if f.strong]
-    return strong + [finding for finding in smaller if not finding.strong][:_MOST_SLIGHT]
+    slight = [finding for finding in smaller if not finding.strong][:_MOST_SLIGHT]
+    return strong + slight or found[:1]
 
 
 def _sizes(counts: Counts) -> tuple[int, int]:

@@ -7,11 +7,11 @@ import polars as pl
 
 from corpus_stats.analyses.cues.findings import adding_nothing
 from corpus_stats.analyses.cues.nesting import nested
-from corpus_stats.analyses.once import once
 from corpus_stats.cues.options import POSITION, WORD
 from corpus_stats.kinds.choice import Choice
 from corpus_stats.report.finding import Count, Effect, Finding, listing
 from corpus_stats.report.wording import Row, capital, count, in_split
+from corpus_stats.workspace.once import once
 from corpus_stats.workspace.views import Views
 
 _STRONGEST, _MOST_OF_THE_USERS = 6, 3

@@ -70,8 +70,10 @@ _EDITS = """
     FROM stored.probes WHERE corpus = $corpus ORDER BY "What is done" LIKE 'No edit%', 1, 2"""
 #: Each edit that moves the model, either way, has one example before any has two.
 _FLIPS = """
-    SELECT f.*, in_words, reverses
+    SELECT f.*, in_words, reverses, example
     FROM stored.probe_flips AS f JOIN probe_effects USING (corpus, split, model, edit)
+    JOIN (SELECT corpus, split, pair AS source_pair, example FROM stored.groups)
+        USING (corpus, split, source_pair)
     WHERE $here AND model = $model AND CASE WHEN way = -1 THEN reverses ELSE uses END
     ORDER BY row_number() OVER (
         PARTITION BY edit
@@ -150,7 +152,7 @@ def _flip(row: Row, views: Views) -> Example:
         for own, other, colour in (("", "placebo_", "a"), ("placebo_", "", "b"))
         for side, name in kinds.of(views).shown_sides.items()
     ]
-    return Example(tags, sides)
+    return Example(tags, sides, (views.split, row["example"]))
 
 
 def _marked(text: str, other: str, colour: str) -> Marked:

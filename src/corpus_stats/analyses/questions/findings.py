@@ -6,12 +6,12 @@ from dataclasses import replace
 import polars as pl
 
 from corpus_stats.analyses.models.findings import together, with_drops
-from corpus_stats.analyses.once import once
 from corpus_stats.report.finding import Effect, Finding, listing
 from corpus_stats.report.wording import count, in_split, right
 from corpus_stats.schema import ALPHA, FEW_PAIRS, OR
 from corpus_stats.stats.significance import mcnemar_exact
 from corpus_stats.text.answers import canonical, holds
+from corpus_stats.workspace.once import once
 from corpus_stats.workspace.views import Views
 
 #: An answer is far too common if it is clearly right for more than this share of the questions.

@@ -7,10 +7,10 @@ from corpus_stats import kinds
 from corpus_stats.analyses.cues.selection import PAPER_CUES
 from corpus_stats.analyses.models.findings import FOLLOWS, together, with_drops
 from corpus_stats.analyses.models.selection import model_splits
-from corpus_stats.analyses.once import once
 from corpus_stats.report.finding import Effect, Finding, listing
 from corpus_stats.report.wording import Row, count, joined, points, right
 from corpus_stats.schema import FEW_PAIRS
+from corpus_stats.workspace.once import once
 from corpus_stats.workspace.views import Views
 
 _MOST_NAMED = 3

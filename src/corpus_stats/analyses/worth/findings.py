@@ -1,9 +1,9 @@
 """The score that a guesser reaches without the question."""
 
-from corpus_stats.analyses.once import once
 from corpus_stats.report.finding import Effect, Finding, listing
 from corpus_stats.report.wording import Row, of_split
 from corpus_stats.schema import ALPHA
+from corpus_stats.workspace.once import once
 from corpus_stats.workspace.views import Views
 
 _GUESSER = """

@@ -93,7 +93,8 @@ function linkRow(row, table) {
     const found = promise(filterOf({ split: names.split, example: number(numbers) }, table));
     return found && linkCell(row[numbers], { href: found.link.href, title: `See the whole ${noun}` });
   }
-  if (hasOptions) delete names.gold;
+  // Among options, a table's label is that of the cue's option, and not the item's key.
+  if (hasOptions && row.Label) delete names.gold;
   if (row.Leaking) names.leak = stored.get(text("Kind")) ?? text("Kind");
   if (row["N-gram"]) Object.assign(names, { cue: `${text("Side") ?? "hypothesis"}:${text("N-gram")}`, gold: null });
   const plain = row["N-gram"] || row.Defect || row.Value || row.Part;
