@@ -197,6 +197,11 @@ def test_a_table_is_one_stop_and_the_arrow_keys_reach_its_links(odd):
     link.wait_for()
 
 
+def test_the_tab_key_gets_past_a_command(odd):
+    odd.locator(".steps .command").last.press("Tab")
+    assert odd.evaluate("document.activeElement.textContent") == "All findings"
+
+
 def test_a_tables_command_runs_in_a_shell(odd, site, hostile):
     table = odd.locator(".block:has(> h3:text-is('Accuracy'))")
     table.evaluate("(block) => reveal(block)")

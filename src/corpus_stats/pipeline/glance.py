@@ -56,7 +56,8 @@ def _verdict(manifest: Manifest, checks: list[Check], findings: Sequence[Finding
     if of_models:
         clauses = clauses or ["No clear fault shows in the corpus itself"]
         several = len({finding.model for finding in of_models}) > 1
-        named = joined(scorecard.faults_of(scorecard.by_size(of_models)), 3)
+        first, *others = scorecard.faults_of(scorecard.by_size(of_models))
+        named = first + f", as well as {joined(others, 2)}" * bool(others)
         clauses.append(f"{'models show' if several else 'a model shows'} {named}")
     if clauses:
         return f"{', and '.join(clauses) if faults else ', but '.join(clauses)}."

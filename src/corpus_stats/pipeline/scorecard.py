@@ -52,8 +52,14 @@ def checks(manifest: Manifest, findings: Sequence[Finding]) -> list[Check]:
 
 
 def by_size(findings: Sequence[Finding]) -> list[Finding]:
-    """The strong ones first. Those without an effect keep their order, after those with one."""
-    return sorted(findings, key=lambda f: (not f.strong, -(f.effect.size if f.effect else -1)))
+    """The strong ones first. Defects go by their number, and any others keep their order."""
+
+    def size(finding: Finding) -> float:
+        if finding.kind == "defects" and finding.counts:
+            return finding.counts[0].n or 0
+        return finding.effect.size if finding.effect else -1
+
+    return sorted(findings, key=lambda finding: (not finding.strong, -size(finding)))
 
 
 def faults_of(findings: Sequence[Finding]) -> list[str]:

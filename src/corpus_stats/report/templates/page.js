@@ -6,7 +6,7 @@ for (const button of all("[data-copy-text]")) {
 
 for (const command of all(".command")) {
   command.onclick = () => copy(command.textContent, command);
-  command.onkeydown = ({ key }) => key === "Enter" && command.click();
+  command.addEventListener("keydown", ({ key }) => key === "Enter" && command.click());
 }
 
 for (const holder of all(".query")) {
