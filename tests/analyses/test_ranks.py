@@ -64,7 +64,8 @@ def test_a_wide_file_gives_ranks_suspect_keys_and_one_finding(answered):
     assert f"Of 300 items, all get {every} right and {none} wrong." in said
     assert "Of the 15 pairs of models, 13 clearly differ." in said
     assert said.count("6 models [") == 2  # One for their ranks, and one for their errors.
-    assert "First of 6: best" in (printed := "\n".join(audit.summary))
+    printed, top = "\n".join(audit.summary), right.mean().max_horizontal().item()
+    assert f"({top:.1%}), tied with 1" in printed
     assert "fair [" not in printed
 
     sheet = audit.export(subset="suspect").head(3)

@@ -28,6 +28,7 @@ def states(corpus, *findings):
         (manifest(), [], "none found"),
         (manifest(quick=True), [], "partly checked"),
         (manifest(30), [], "partly checked"),
+        (manifest().model_copy(update={"warnings": ["Not English."]}), [], "partly checked"),
         (manifest(), [Finding("unavailable", "antonym", "")], "partly checked"),
         (manifest(labelled=0), [], "not checked"),
         (manifest(labels=["a"]), [], "not checked"),

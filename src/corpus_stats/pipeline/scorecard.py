@@ -105,6 +105,8 @@ def _shortcuts(manifest: Manifest, findings: list[Finding]) -> _Cover:
             gap = "So few could hide a large one."
         elif untested:
             gap = f"{capital(joined([f.subject for f in untested], 3))} could not be tested."
+        elif manifest.warnings:  # Such as that the cues were made for another language.
+            gap = "The warnings may matter."
     return _Cover(gap, f"None shows in {_examples(manifest)}.")
 
 
