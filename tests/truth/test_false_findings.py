@@ -113,8 +113,7 @@ def test_cues_that_share_half_their_pairs_are_not_twins(counted, audited):
     # "sir" is in 108 of the 200 pairs with negation, and is the stronger of the two.
     rows = counted({"not w1 sir": (12, 12, 84), "not": (26, 26, 40), "": (262, 262, 176)})
     findings = audited({"train": rows}).findings
-    assert any("Of 108 pairs" in line for line in findings)
-    assert f"{84 / 108:.1%}" in findings[0]
+    assert any("Of 108 pairs" in line and f"{84 / 108:.1%}" in line for line in findings)
     (said,) = about(findings, "negation")
     assert "Of 200 pairs" in said
     assert not re.search("Nearly the same[^.]*sir", said)
