@@ -1,8 +1,9 @@
--- One row per model of the user's and cue, over the cue's counterexamples. The model erred in the cue's own
+-- One row per model and cue, over the cue's counterexamples. The model erred in the cue's own
 -- direction on k of those n, where its rates without the cue, gold label by gold label, predict
 -- `expected`. It `follows` the cue if one of its model_cue_errors is significant and the other
 -- cues do not explain that away, apart from `twins`, which the data cannot tell from this one.
--- `follows` is NULL where too few such pairs have the cue, or too few lack it. `detectable` is the
+-- `follows` is NULL where too few such pairs have the cue, or too few lack it, and for the control,
+-- which is our only baseline here. `detectable` is the
 -- least reliance that the test would have found four times in five.
 WITH made AS (
     SELECT
@@ -43,10 +44,9 @@ totals AS (
 SELECT
     corpus, split, model, cue, n, k, expected,
     ratio(k - expected, n) AS reliance,
-    CASE WHEN testable THEN significant AND t.stands END AS follows,
+    CASE WHEN testable AND t.stands IS NOT NULL THEN significant AND t.stands END AS follows,
     CASE WHEN follows THEN t.twins WHEN NOT follows THEN [] END AS twins,
     CASE WHEN testable THEN t.detectable END AS detectable
 FROM totals
 LEFT JOIN stored.shortcut_tests AS t USING (corpus, split, model, cue)
-SEMI JOIN (FROM stored.models WHERE origin <> 'baseline') USING (corpus, split, model)
 ORDER BY corpus, split, model, cue

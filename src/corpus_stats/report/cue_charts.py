@@ -52,13 +52,14 @@ def intervals(
     groups = frame[by].unique(maintain_order=True).to_list()
     in_one_line = frame["row"].is_unique().all()
     mark = alt.Chart()
+    tick = mark.mark_tick(color=INK, thickness=1.5, size=10, opacity=1)
     drawn = layers(
         frame,
         mark.mark_rule(strokeWidth=2).encode(
             x=alt.X("low:Q", axis=percent_axis(title)), x2=alt.X2("high:Q"), color=colour
         ),
         mark.mark_circle(size=55, opacity=1).encode(x=alt.X("p:Q"), color=colour),
-        mark.mark_tick(color=INK, thickness=1.5, size=10, opacity=1).encode(x=alt.X("reference:Q")),
+        *([tick.encode(x=alt.X("reference:Q"))] if frame["reference"].count() else []),
         width="container",
         height=frame["row"].n_unique() * (20 if in_one_line else step * len(groups) + 18),
     )
@@ -94,10 +95,10 @@ def stacked_counts(frame: pl.DataFrame, labels: Sequence[str]) -> Drawing:
 
 @unchecked
 def ngram_scatter(
-    points: pl.DataFrame, boundary: pl.DataFrame, label: str, labels: Sequence[str]
+    points: pl.DataFrame, boundary: pl.DataFrame, label: str, labels: Sequence[str], counted: str
 ) -> Drawing:
     """points: rows of discovered_cues for one label. boundary: n_cue, p and base_rate."""
-    x_axis = alt.Axis(title="Pairs with the n-gram", format=",", tickCount=3)
+    x_axis = alt.Axis(title=f"{counted} with the n-gram", format=",", tickCount=3)
     x = alt.X("n_cue:Q", scale=alt.Scale(type="log", nice=False, padding=6), axis=x_axis)
     y_axis, scale = percent_axis(f"P({label} | n-gram)"), alt.Scale(domain=[0, 1])
     dots = (
@@ -109,7 +110,10 @@ def ngram_scatter(
             color=label_colour(labels).legend(None),
             opacity=alt.OpacityValue(0.2, condition={"test": "datum.significant", "value": 0.9}),
             tooltip=tooltips(
-                cue="Cue", p_label_given_cue="Share %", n_both="With the label #", n_cue="Pairs #"
+                cue="Cue",
+                p_label_given_cue="Share %",
+                n_both="With the label #",
+                n_cue=f"{counted} #",
             ),
         )
     )
@@ -125,7 +129,7 @@ def ngram_scatter(
 
 
 @unchecked
-def mean_scores(frame: pl.DataFrame) -> Drawing:
+def mean_scores(frame: pl.DataFrame, counted: str) -> Drawing:
     """frame: rows of cue_scores."""
     mark = alt.Chart()
     x = alt.X("mean_without:Q", title="Mean score", scale=alt.Scale(zero=False))
@@ -139,7 +143,7 @@ def mean_scores(frame: pl.DataFrame) -> Drawing:
     ).encode(
         y=rows_axis("cue", frame["cue"].to_list()),
         tooltip=[
-            *tooltips(cue="Cue", n_with="Pairs with it #", n_without="Pairs without #"),
+            *tooltips(cue="Cue", n_with=f"{counted} with it #", n_without=f"{counted} without #"),
             alt.Tooltip("mean_with:Q", title="Mean with", format=".2f"),
             alt.Tooltip("mean_without:Q", title="Mean without", format=".2f"),
         ],

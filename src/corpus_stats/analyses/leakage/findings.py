@@ -1,7 +1,7 @@
 """How much of each evaluation split another split has too."""
 
 from corpus_stats import kinds
-from corpus_stats.report.finding import Finding
+from corpus_stats.report.finding import Finding, listing
 from corpus_stats.report.wording import count, joined
 from corpus_stats.workspace.views import Views
 
@@ -33,7 +33,8 @@ def findings(views: Views) -> list[Finding]:
     # The largest split has whatever the others have of it, which need not be said twice.
     smaller = [finding for finding in found if finding.split != views.manifest.training_split]
     strong = [f for f in smaller if f.strong] or [f for f in found if f.strong]
-    return strong + [finding for finding in smaller if not finding.strong][:_MOST_SLIGHT]
+    slight = [finding for finding in smaller if not finding.strong][:_MOST_SLIGHT]
+    return strong + slight or found[:1]
 
 
 def _sizes(counts: Counts) -> tuple[int, int]:
@@ -58,4 +59,28 @@ def _finding(of: kinds.Kind, split: str, n: int, by_other: dict[str | None, Coun
         sentence += f" In all, {shared:,} ({shared / n:.1%}) share one with some other split."
     strong = whole >= 0.01 * n or shared >= 0.25 * n
     badge = "leaks" if strong else "leaks a little"
-    return Finding(badge, f"the split {split}", sentence, strong, "leakage", split, value=other)
+    lists = [
+        listing(counts[kind], leak=kind, other=other)
+        for kind in (*_KINDS, "part")
+        if kind in counts
+    ]
+    main = [listing(whole, leak="whole"), listing(shared, leak="part")]
+    said = [
+        f"{count(whole, of.example)} {'is' if whole == 1 else 'are'} in another, or nearly"
+    ] * bool(whole)
+    said += [f"{shared / n:.1%} share a {of.shared_part}" + " with another" * (not whole)] * bool(
+        shared
+    )
+    return Finding(
+        badge,
+        f"the split {split}",
+        sentence,
+        strong,
+        "leakage",
+        split,
+        value=other,
+        lead=f"The split {split}",
+        brief=", and ".join(said),
+        faults=(f"in {split}",),
+        counts=(*main, *lists),
+    )

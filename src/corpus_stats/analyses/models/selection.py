@@ -3,15 +3,20 @@
 from corpus_stats.workspace.views import Views
 
 
-def model_splits(views: Views) -> dict[str, list[str]]:
-    """The user's models by split, most first. With none, two baselines on a held-out split."""
-    manifest = views.manifest
+def users_models(views: Views) -> dict[str, list[str]]:
+    """The user's models by split, most first."""
     by_split: dict[str, list[str]] = {}
-    for model in manifest.models:
+    for model in views.manifest.models:
         if model.origin != "baseline":
             by_split.setdefault(model.split, []).append(model.name)
-    if by_split or not manifest.models:
-        return dict(sorted(by_split.items(), key=lambda item: -len(item[1])))
+    return dict(sorted(by_split.items(), key=lambda item: -len(item[1])))
+
+
+def model_splits(views: Views) -> dict[str, list[str]]:
+    """Those or, with none, two baselines on a held-out split."""
+    manifest = views.manifest
+    if (own := users_models(views)) or not manifest.models:
+        return own
     splits = sorted({model.split for model in manifest.models})
     split = max(splits, key=lambda name: (name == "test", name != manifest.training_split))
     shown = ("hypothesis_only", "all_cues")
@@ -20,4 +25,6 @@ def model_splits(views: Views) -> dict[str, list[str]]:
 
 def title_of(views: Views, split: str) -> str:
     """Sections of one title become one."""
-    return f"Models on {split}" if len(views.manifest.splits) > 1 else "Models"
+    ours = all(model.origin == "baseline" for model in views.manifest.models)
+    title = "Our baselines" if ours else "Models"
+    return f"{title} on {split}" if views.manifest.splits[1:] else title
