@@ -49,7 +49,6 @@ def test_a_model_is_cleared_only_by_a_real_test_and_a_baseline_is_no_model():
         return states(manifest(), Finding("no clear pattern", "m", "", kind=kind, **more))["Models"]
 
     assert (model(), model(cleared=True)) == ("partly checked", "none found")
-    assert model("baseline", strong=True, faults=("errors",)) == "not checked"
 
 
 def test_five_findings_go_by_size_and_the_papers_cues_share_a_line():

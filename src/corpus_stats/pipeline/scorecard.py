@@ -31,7 +31,7 @@ class _Cover(NamedTuple):
 
 
 def topic_of(finding: Finding) -> str | None:
-    if finding.kind in ("baseline", "moved", "next"):
+    if finding.kind in ("moved", "next"):
         return None
     return _TOPICS.get(finding.kind, "Shortcuts" if finding.question == TEACHES else "Models")
 

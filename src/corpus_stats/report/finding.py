@@ -7,7 +7,6 @@ from urllib.parse import parse_qsl, urlencode
 TEACHES = "What does this corpus teach?"
 LEARNED = "Which models learned it?"
 AHEAD = "Which models are ahead?"
-OURS = "What do our own baselines follow?"
 MOVED = "What moved since the last result?"
 NEXT = "What should I do next?"
 #: The kinds of finding that are about a shortcut in the corpus's texts.
@@ -18,7 +17,7 @@ VALID = "ecologically valid"
 ENOUGH_TO_CLEAR = 100
 _QUESTIONS = dict.fromkeys(("model", "family", "probe"), LEARNED)
 _QUESTIONS |= dict.fromkeys(("score", "ranks", "grading"), AHEAD)
-_QUESTIONS |= {"baseline": OURS, "moved": MOVED, "next": NEXT}
+_QUESTIONS |= {"moved": MOVED, "next": NEXT}
 
 
 class Count(NamedTuple):
@@ -104,6 +103,6 @@ class Finding:
 
 
 def by_question(findings: list[Finding]) -> dict[str, list[Finding]]:
-    questions = (TEACHES, LEARNED, AHEAD, OURS, MOVED, NEXT)
+    questions = (TEACHES, LEARNED, AHEAD, MOVED, NEXT)
     found = {q: [f for f in findings if f.question == q and not f.folded] for q in questions}
     return {question: own for question, own in found.items() if own}
