@@ -5,3 +5,6 @@
 CREATE SCHEMA blank;
 CREATE SCHEMA stored;
 CREATE SCHEMA internal;
+
+-- DuckDB 2.0 can underestimate the most rows that a join with an empty table gives, and then drops a LIMIT.
+SET disabled_optimizers = 'statistics_propagation';

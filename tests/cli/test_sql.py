@@ -98,3 +98,15 @@ def test_the_setup_script_names_a_damaged_manifest(cli, measured, corpus_file, d
     # macOS leaves such files on other systems' disks.
     (folder / "bad.json").rename(folder / "._c.json")
     assert duckdb.connect().execute(script).sql("SELECT count(*) FROM pairs").fetchall() == [(6,)]
+
+
+def test_a_limit_holds_whichever_tables_are_held_in_memory(measured, monkeypatch, tmp_path):
+    """DuckDB 2.0 drops this limit, if it may reason from the statistics of tables."""
+    from corpus_stats.workspace import database, views
+
+    manifest = measured("demo").outcome.manifest
+    sql = "SELECT pair, votes FROM rows_to_review WHERE $here ORDER BY score DESC, pair LIMIT 5"
+    for size in (1, 2000, 4000, 8000, 10**6):
+        monkeypatch.setattr(database, "_SMALL_BYTES", size)
+        with views.opened(tmp_path / ".corpus-stats", {"c": manifest}) as own:
+            assert len(own.frame(sql)) == 5
