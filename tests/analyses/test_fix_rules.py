@@ -15,6 +15,7 @@ from corpus_stats.kinds.choice.places import speaks_of_others
         *("All of the above", "none of these", "Both A and B", "(a) and (c)", "a, b, and c"),
         *("Neither", "Both are correct.", "B or C", "A only", "Same as option 2", "以上都对"),
         *("All of these options.", "Either (A) or (B) is true", "b & d", "All the above are right"),
+        *("Both 2 and 3.", "a. and c. above", "a. and b.", "Either of the first two", "Same as A"),
     ],
 )
 def test_an_option_that_speaks_of_the_others_is_noticed(option):
@@ -56,3 +57,13 @@ def test_a_word_is_deleted_and_its_neighbours_are_not(word, before, after):
 def test_marks_go_and_dots_and_indentation_stay():
     edit = texts.without_marks(("ends_full_stop", "trailing_space", "has_double_space"))
     assert [*map(edit, ["a  b. ", "so...", "if:\n  x", "."])] == ["a b", "so...", "if:\n  x", "."]
+
+
+def test_an_abbreviation_keeps_its_last_full_stop():
+    edit = texts.without_marks(("ends_full_stop",))
+    assert [*map(edit, ["In the U.S.", "At 5 p.m.", "Plan B.", "It is 2.5."])] == [
+        "In the U.S.",
+        "At 5 p.m.",
+        "Plan B",
+        "It is 2.5",
+    ]

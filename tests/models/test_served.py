@@ -122,9 +122,10 @@ def test_retry_after_is_honoured_and_a_time_out_is_asked_again(predict, server):
 
 
 def test_examples_that_always_fail_can_be_left_out(predict, server):
-    server.answer = lambda r: (400, b"too long", {}) if "w5" in r["prompt"] else knows(r)
+    server.answer = lambda r: knows(r) if "w0" in r["prompt"] else (400, b"too long", {})
+    assert "--allow-partial leaves" in predict("--concurrency", 1, code=2)
     assert "too long" in predict("--allow-partial")
-    assert len(written()) == 11 and "q5" not in written()["pair_id"]
+    assert written()["pair_id"].to_list() == ["q0"]
 
 
 def test_a_server_that_always_fails_is_given_up_early(predict, server):

@@ -74,6 +74,7 @@ _PATTERNS = {
     "has_emoji": ("an emoji", r"\p{Emoji_Presentation}"),
     "has_non_ascii": ("a character beyond ASCII", r"[^\x00-\x7f]"),
 }
+_BEYOND_ASCII = ("has_unusual_space", "has_emoji", "has_non_ascii")
 #: A number, with any currency before it and any unit after it.
 _NUMBER = r"^\s*[$€£]?\s*(-?[0-9,]*\.?[0-9]+)[^0-9]*$"
 _TEXT = pl.col("text")
@@ -182,7 +183,13 @@ def _held(texts: pl.DataFrame) -> dict[str, np.ndarray]:
     whole = texts["text"].str.join("")[0]
     absent = {name for name, mark in MARKS.items() if mark not in whole}
     tests = {name: test for name, test in tests.items() if name.partition("_")[2] not in absent}
-    for column in texts.select(**tests):
+    if whole.isascii():
+        tests = {name: test for name, test in tests.items() if name not in _BEYOND_ASCII}
+    # The tests of an end look at one character, and few of those differ.
+    ends = {name: tests.pop(name) for name in [*tests] if not name.startswith("has_")}
+    both, rows = encoded(texts.select(_FIRST + _LAST).to_series())
+    at_ends = both.to_frame("text").select(**ends)
+    for column in (*texts.select(**tests), *(own.gather(rows) for own in at_ends if own.any())):
         if column.any():
             found[column.name] = column.fill_null(False).to_numpy()
     return found

@@ -20,7 +20,9 @@ class Generating:
     def as_text(self, text: str) -> str:
         return self.model.as_text(text)
 
-    def write(self, prompts: Sequence[str], keep: Callable[[str, Reply], None]) -> list[str]:
+    def write(
+        self, prompts: Sequence[str], keep: Callable[[str, Reply], None], resumed: bool
+    ) -> list[str]:
         """Always the likeliest token, whatever the model's own settings say."""
         model = self.model
         inputs = [model.ids(model.whole(prompt)) for prompt in prompts]

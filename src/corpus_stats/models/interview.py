@@ -13,9 +13,10 @@ import polars as pl
 from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.messages import log, progress
 from corpus_stats.models import replies
-from corpus_stats.models.interface import CUT, FINISH, REPLY
+from corpus_stats.models.interface import CUT, FINISH, REPLY, SCORES
 from corpus_stats.models.prompt import Asked, Prompt, asked_in
 from corpus_stats.models.replies import Reply, Writer
+from corpus_stats.schema import PROBABILITY_PREFIX
 
 
 @dataclass
@@ -56,6 +57,13 @@ class Interview:
         self._files += filter(None, map(self._file, found))
         answers = replies.read(self.prompt, asked, [found.get(prompt) for prompt in prompts])
         self._report(answers)
+        given = any(reply.first_tokens for reply in found.values())
+        if given and not any(
+            name == SCORES or name.startswith(PROBABILITY_PREFIX) for name in answers.columns
+        ):
+            log.info(
+                "There are no probabilities, since some replies do not start with their answer."
+            )
         return answers.with_columns(pl.lit(False).alias(CUT))
 
     def finished(self) -> None:
@@ -78,7 +86,7 @@ class Interview:
 
         try:
             with progress(f"Asking {self.name}", len(prompts)) as advance:
-                failures = self.writer.write(prompts, keep)
+                failures = self.writer.write(prompts, keep, resumed=bool(found))
         except CorpusStatsError as error:
             raise CorpusStatsError(f"{error}{kept()}") from None
         if not failures:

@@ -29,8 +29,13 @@ class Writer(Protocol):
         """An example's text, made safe to put into a prompt."""
         ...
 
-    def write(self, prompts: Sequence[str], keep: Callable[[str, Reply], None]) -> list[str]:
-        """Call `keep` with each reply as it comes. Gives the reason for each that did not."""
+    def write(
+        self, prompts: Sequence[str], keep: Callable[[str, Reply], None], resumed: bool
+    ) -> list[str]:
+        """Call `keep` with each reply as it comes. Gives the reason for each that did not.
+
+        `resumed` says that the model has replied to others of this job's prompts.
+        """
         ...
 
 

@@ -57,6 +57,10 @@ class _RequestError(Exception):
     """One prompt got no reply, and others still may."""
 
 
+class _PromptError(_RequestError):
+    """The server works, and it is this prompt that it would not answer."""
+
+
 def is_openai(endpoint: str) -> bool:
     url = urlsplit(endpoint)
     return url.scheme == "https" and f".{url.hostname}".endswith(".api.openai.com")
@@ -97,10 +101,14 @@ class Served:
         if self._key:
             request.headers["authorization"] = f"Bearer {self._key}"
 
-    def write(self, prompts: Sequence[str], keep: Callable[[str, Reply], None]) -> list[str]:
+    def write(
+        self, prompts: Sequence[str], keep: Callable[[str, Reply], None], resumed: bool
+    ) -> list[str]:
         said = f"{len(prompts):,} requests to {self.endpoint}, {self.concurrency} at a time"
         log.info("Sending %s.", said)
         failures, in_a_row, stop = list[str](), list[str](), threading.Event()
+
+        works = threading.Event()
 
         def ask(prompt: str) -> None:
             if stop.is_set():
@@ -108,9 +116,11 @@ class Served:
             try:
                 keep(prompt, self._reply(client, prompt))
                 in_a_row.clear()
+                works.set()
             except _RequestError as error:
                 failures.append(str(error))
-                in_a_row.append(str(error))
+                if not (isinstance(error, _PromptError) and (resumed or works.is_set())):
+                    in_a_row.append(str(error))
             except BaseException:
                 stop.set()
                 raise
@@ -164,11 +174,11 @@ class Served:
             choice = found.choices[0]
             text, end = choice.message.content or choice.message.refusal or "", choice.finish_reason
             if end in ("content_filter", "error", "abort"):
-                raise _RequestError(f"the server ended the reply with {end}")
+                raise _PromptError(f"the server ended the reply with {end}")
             if text.strip() or end == "length":
                 return Reply(self._hidden(text), end == "length", _first_tokens(choice.logprobs))
             reason = "the reply is empty"
-        raise _RequestError(reason)
+        raise _PromptError(reason)
 
     def _sent(self, client: openai.OpenAI, prompt: str) -> bytes:
         wishes = dict(self._wishes)
@@ -199,7 +209,7 @@ class Served:
                 f"{self.endpoint} gave {reason}. Check the model's name, and the address, which "
                 "usually ends in /v1."
             )
-        raise _RequestError(reason)
+        raise _PromptError(reason) if status in (400, 413, 422) else _RequestError(reason)
 
     def _hidden(self, text: str) -> str:
         """A server may repeat the key. One of a few letters is a stand-in, and part of any word."""

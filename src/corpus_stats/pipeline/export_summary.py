@@ -109,7 +109,9 @@ def reported(
     for split, id_, _, before, after in relabelled.head(_MOST_LABELS).iter_rows():
         lines.append(f"- {id_}{f' in {split}' * several}: {before or 'no label'} to {after}")
     shown = changes.head(MOST_ROWS).with_columns(pl.all().str.head(_LONGEST)).rename(str.capitalize)
-    caption = f"{listed.name} lists all {len(changes):,}. Without ids, #0 is the first."
+    caption = f"{listed.name} lists all {len(changes):,}."
+    if changes[:, 1].str.contains("#").any():
+        caption += " An example without an id goes by its position, from #0."
     sections = [
         *done.sections,
         Section("Changes", [Grid("What changed", shown, caption, missing="–", searchable=True)]),

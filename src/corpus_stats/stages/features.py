@@ -227,7 +227,12 @@ class Features:
 
 def sampled(every: int) -> pl.Expr:
     """About one pair in `every`, by a hash of its position: corpora often cycle through labels."""
-    return (pl.col("pair") * 2_654_435_761 % 2**32 // 2**16) % every == 0
+    return (
+        pl.col("pair") >= 0
+        if every == 1
+        else (pl.col("pair").cast(pl.UInt32) * pl.lit(2_654_435_761, pl.UInt32) // 2**16) % every
+        == 0
+    )
 
 
 def cue_names(audit: AuditBuilder, *origins: str) -> list[str]:

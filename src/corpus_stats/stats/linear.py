@@ -76,7 +76,7 @@ def _product(features: "csr_array", columns: np.ndarray, weights: np.ndarray) ->
     from scipy.sparse import csr_array
 
     row_of = np.zeros(features.shape[1], np.int32)
-    row_of[columns] = np.arange(1, len(columns) + 1)
+    row_of[columns] = np.arange(1, len(columns) + 1, dtype=np.int32)
     parts = features.data, row_of.take(features.indices), features.indptr
     renumbered = csr_array(parts, (features.shape[0], len(columns) + 1))
     return np.asarray(renumbered @ np.pad(weights, ((1, 0), (0, 0))))
@@ -197,4 +197,5 @@ def _naive_bayes(
     counts.eliminate_zeros()
     intercepts = np.full(len(shares), _NEVER)
     intercepts[seen] = np.log(shares[seen])
-    return Linear(columns, counts, intercepts, shares)
+    few = len(shares) <= MANY_LABELS
+    return Linear(columns, counts.toarray() if few else counts, intercepts, shares)

@@ -158,3 +158,19 @@ def test_the_default_probe_of_a_logistic_regression_on_imdb_finds_horror(data):
     used = audit.sql("SELECT cue FROM probe_effects WHERE uses")["cue"]
     # The vectoriser drops punctuation.
     assert "hypothesis:horror" in used and "has_question_mark" not in used
+
+
+def test_a_word_that_is_a_negation_is_added_to_ordinary_pairs(
+    measured, corpus_file, scenes, probed
+):
+    """With a third of the pairs negated, it would be easy to edit only those."""
+    rows = [(f"{p} It is not so." if n % 3 else p, h, y) for n, (p, h, y) in enumerate(scenes, 1)]
+    rows = [row if n % 2 else scenes[n] for n, row in enumerate(rows)]
+    measured(
+        corpus_file(rows),
+        cue=[{"name": "not", "words": ["not"], "side": "hypothesis", "label": "neutral"}],
+    )
+    found = probed(
+        lambda p, h: "contradiction" if " not " in p or " not " not in h else "neutral", edit="not"
+    )
+    assert 0.5 < found["not"]["effect"] < 0.8 and "negation" in found["not"]["twins"]

@@ -22,13 +22,16 @@ _CONFLICT = "conflicting_duplicate"
 _MOST_OVERLAPS, _MUCH = 3, 0.01
 #: An example goes by its id or else its position: in its part, if that is one run of the split.
 IDS = """
-        SELECT corpus, split, example, part, pair, coalesce(example_id, CASE
-            WHEN max(example) OVER own - min(example) OVER own < count(part) OVER own
-            THEN part || '#' || (example - min(example) OVER own) ELSE '#' || example END) AS id
-        FROM examples WHERE corpus = $corpus
-        WINDOW own AS (PARTITION BY split, part)"""
+        SELECT corpus, split, example, part, pair, coalesce(example_id,
+            CASE WHEN together THEN part || '#' || (example - start) ELSE '#' || example END) AS id
+        FROM examples LEFT JOIN (
+            SELECT corpus, split, part, min(example) AS start,
+                max(example) - min(example) < count(*) AS together
+            FROM stored.parts GROUP BY corpus, split, part
+        ) USING (corpus, split, part)
+        WHERE corpus = $corpus"""
 NAMED = f"""
-    WITH named AS ({IDS}
+    WITH named AS NOT MATERIALIZED ({IDS}
     )
     SELECT d.*, own.id, own.part, own.pair, other.id AS other_id, other.part AS other_part
     FROM defects AS d

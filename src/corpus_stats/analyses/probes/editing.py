@@ -47,7 +47,7 @@ def edited_pairs(audit: AuditBuilder, editing: Editing) -> edited.Edited:
     return edited.Edited.of(planned.split, output)
 
 
-@stage(version=2)
+@stage(version=3)
 def edit_pairs(
     out: Path, files: dict[str, list[File]], planned: Plan, limit: int, seed: int, code: str
 ) -> Facts:
@@ -59,7 +59,11 @@ def edit_pairs(
         if claim.cue and not claim.unavailable_because
         if claim.sentences or "sql" not in claim.cue.options
     ]
-    worded = frozenset(cue.name for cue in cues if {"phrases", "words"} & cue.options.keys())
+    worded = frozenset(
+        cue.name
+        for cue in cues
+        if cue.origin == "surface" or {"phrases", "words"} & cue.options.keys()
+    )
     edits: list[dict[str, object]] = []
     samples: list[tuple[Claim, Sample]] = []
     for claim in planned.claims:
@@ -110,8 +114,10 @@ def _described(claim: Claim, sample: Sample, planned: Plan) -> dict[str, object]
         "edit": edit.name,
         "in_words": _in_words(edit.name, claim, planned),
         "description": edit.described(planned.single),
-        "twins": sorted(sample.twins or ()),
+        "twins": sample.twins,
     }
+    if not (side or planned.single) and edit.place == "both" and edit.is_gain:
+        said["in_words"] = f"{said['in_words']} on both sides"
     other = 1 - SIDES.index(side) if side else None
     if other is not None and any(one.cue[other] != one.placebo[other] for one in sample.kept):
         # The model may have answered to the other side, so neither is named.

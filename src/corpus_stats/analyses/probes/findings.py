@@ -100,7 +100,6 @@ def _result(kind: Kind, row: Row) -> str:
         other = (
             "with the word deleted" if row["edit"].startswith("delete:") else "under the placebo"
         )
-        what = what.removesuffix(", kept against deleted")
         said = (
             f"With {what} it {gives} for {row['n_with_cue']:,} of {count(n, noun)}, and {other} "
             f"for {row['n_with_placebo']:,}"

@@ -74,7 +74,8 @@ def _ranks(views: Views, where: str) -> list[Finding]:
         said.append(f"They answered different {noun}s, so each two are tested on those they share.")
     right, wrong, n = views.frame(_UNANIMOUS, models=models).row(0)
     every = "all" if others[1:] else "both"
-    said += [f"Of {count(n, noun)}, {every} get {right:,} right and {wrong:,} wrong."] * bool(n)
+    if right or wrong:
+        said.append(f"Of {count(n, noun)}, {every} get {right:,} right and {wrong:,} wrong.")
     for subset, own in by_subset.items():
         if dropped := max(row["n"] for row in rows) - max(row["n"] for row in own):
             changed = _changed(leads["all"], leads[subset])

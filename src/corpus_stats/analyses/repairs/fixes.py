@@ -177,7 +177,9 @@ class Fixes:
                 self.listed.append(
                     (number, "options reordered", letters_of(before), letters_of(order))
                 )
-        said = f"Shuffled the options of {self._count(len(orders))}."
+        same = len(orders) - len(self.orders)
+        said = f"Shuffled the options of {self._count(len(orders))}"
+        said += f", of which {same:,} drew the order that they had." if same else "."
         unkeyed = sum(not item.keys for item in items.values())
         if fixed := len(items) - len(orders) - unkeyed:
             said += f" Left {fixed:,} alone, in which an option may speak of the others."

@@ -6,13 +6,13 @@ import regex
 
 from corpus_stats.settings.export import Mark
 
-#: What to look for, and what to put in its place. Indentation and three dots are left alone.
+#: What to look for, and what to put in its place. Indentation, three dots and U.S. are left alone.
 _MARKS: dict[Mark, tuple[str, str]] = {
     "has_unusual_space": (r"(?V1)[\p{Zs}--\x20]", " "),
     "has_double_space": (r"(?<=\S)  +(?=\S)", " "),
     "leading_space": (r"\A\s+", ""),
     "trailing_space": (r"\s+\Z", ""),
-    "ends_full_stop": (r"(?<=[^.\s]) ?\.(?=\s*\Z)", ""),
+    "ends_full_stop": (r"(?<=[^.\s])(?<!\p{L}\.\p{L}) ?\.(?=\s*\Z)", ""),
 }
 #: A letter of a script in which spaces part the words.
 _SPACED = r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]"

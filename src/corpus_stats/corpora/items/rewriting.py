@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from string import ascii_lowercase
 
 from corpus_stats.corpora import roles
 from corpus_stats.corpora.cells import unpacked
@@ -29,6 +30,8 @@ _OF_AN_OPTION = re.compile(
     "model|generator|source|score|rating|reward|votes|points|prob|length|explanation|rationale"
     "|feedback|option|choice"
 )
+_COMPARES = re.compile("margin|advantage|(score|rating|reward)diff")
+_NAMES_ONE = re.compile(r"(?i:answer|option|choice)(?: is|:)? \(?[A-J]\b")
 Row = dict[str, Cell]
 
 
@@ -82,7 +85,9 @@ class Rewriter:
             if agree >= 0.99 and (varied or finding.answer_columns([name], self.shape)):
                 self.forms[name] = form
                 return
-        if keyed and sum(bool(keys.named("letter", item)) for item, _ in keyed) * 2 > len(keyed):
+        lettered = sum(bool(keys.named("letter", item)) for item, _ in keyed) * 2 > len(keyed)
+        compares = _COMPARES.search(columns.fold(name))
+        if keyed and (lettered or compares or any(_NAMES_ONE.search(text) for text, _ in filled)):
             self.unsure.append(name)
 
     def _find_families(self, others: Sequence[str]) -> None:
@@ -90,7 +95,9 @@ class Rewriter:
         if self.shape.first_is_right:
             ends = ["chosen", "rejected"][: len(self.shape.options)]
         else:
-            ends = finding.suffixes(self.shape)
+            most = max((len(item.options) for _, item in self.sample), default=0)
+            several = self.shape.options[1:]
+            ends = finding.suffixes(self.shape) if several else [*ascii_lowercase[:most]]
         folded = {columns.fold(name): name for name in others}
         for key in folded if ends[1:] and ends[0] else ():
             for start, end in ((key.removesuffix(ends[0]), ""), ("", key.removeprefix(ends[0]))):

@@ -27,6 +27,8 @@ class Edited(NamedTuple):
     cue: Texts
     placebo: Texts
     variant: str = ""
+    #: The other cues that differ between the two.
+    changed: frozenset[str] = frozenset()
 
 
 #: For each edited pair, the cues that fire with the cue and under the placebo.
@@ -41,11 +43,10 @@ class Sample:
     cue: str
     #: The pairs that it has yet to try.
     sources: Iterator[Source]
-    #: The cues that are words or phrases. One that comes with this cue's sentence is a form of it.
+    #: The cues that are words or marks. One that comes with this cue's sentence is a form of it.
     worded: frozenset[str] = frozenset()
     kept: list[Edited] = field(default_factory=list)
-    #: The other cues that it changes, and so cannot tell from its own.
-    twins: set[str] | None = None
+    unavoidable: set[str] | None = None
 
     def drawn(self, size: int, seed: int) -> list[Edited]:
         found = []
@@ -58,15 +59,33 @@ class Sample:
     def keep(self, drawn: list[Edited], fired: Sequence[tuple[set[str], set[str]]]) -> None:
         """Keep the pairs whose arms differ in the cue and its twins, and in no other cue."""
         valid = [
-            (edited, (with_cue ^ placebo) - {self.cue}, (with_cue - placebo) & self.worded)
+            (edited, with_cue - {self.cue}, placebo)
             for edited, (with_cue, placebo) in zip(drawn, fired, strict=True)
             if self.cue in with_cue - placebo
         ]
-        if self.twins is None and valid:
-            changed = Counter(cue for _, others, _ in valid for cue in others)
-            self.twins = {cue for cue, n in changed.items() if n * 4 > len(valid) * 3}
-            self.twins |= {cue for _, _, forms in valid for cue in forms} - {self.cue}
-        self.kept += [edited for edited, others, _ in valid if others <= (self.twins or set())]
+        if self.unavoidable is None and valid:
+            self.unavoidable = _unavoidable([(own, other) for _, own, other in valid], self.worded)
+        self.kept += [
+            edited._replace(changed=frozenset(own ^ other))
+            for edited, own, other in valid
+            if own ^ other <= (self.unavoidable or set())
+        ]
+
+    @property
+    def twins(self) -> list[str]:
+        """The other cues that differ between the arms, and so cannot be told from this one."""
+        return sorted({cue for edited in self.kept for cue in edited.changed})
+
+
+def _unavoidable(fired: list[tuple[set[str], set[str]]], worded: frozenset[str]) -> set[str]:
+    """The cues that an edit changes wherever it can. To avoid them would leave only odd pairs."""
+    gained = Counter(cue for own, other in fired for cue in own - other)
+    lost = Counter(cue for own, other in fired for cue in other - own)
+    had = Counter(cue for _, other in fired for cue in other)
+    found = {
+        cue for cue, n in gained.items() if cue in worded or 4 * n > 3 * (len(fired) - had[cue])
+    }
+    return found | {cue for cue, n in (gained + lost).items() if 4 * n > 3 * len(fired)}
 
 
 def _random(seed: int, name: str, source: Source) -> Random:

@@ -118,7 +118,7 @@ def deletion(
         "words are deleted, which are about as common and give no label away."
     )
     arms = ("kept", "deleted")
-    name, in_words = DELETE + word, f"“{word}”, kept against deleted"
+    name, in_words = DELETE + word, f"“{word}” where it stands"
     return Rewrite(name, in_words, description, change, label, "to", tests, arms, pattern.pattern)
 
 

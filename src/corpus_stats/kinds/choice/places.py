@@ -24,6 +24,11 @@ _OF_THE_OTHERS = re.compile(
             rf"(?i:^\W*(?:(?:both|neither|either|only) )?{_LETTER}"
             rf"(?:(?:{_JOINED})+\s*{_LETTER})+(?!\w))",
             rf"(?i:^\W*(?:only {_LETTER}|{_LETTER} only)\W*$)|\b(?:as|than|in|to) \([A-Ja-j]\)",
+            r"(?i:\b(?:above|below)\W*$|\b(?:first|last|other) (?:two|three|four)\W*$)",
+            rf"(?i:^\W*(?:(?:both|neither|either|only) )?\(?[1-9a-j][.)]?"
+            rf"(?:(?:{_JOINED})+\s*\(?[1-9a-j][.)]?)*"
+            r" ?(?:and|n?or|&) \(?[1-9a-j][.)]?(?: (?:only|both|are \w+))?\W*$)",
+            r"\b[Ss]ame as [A-J]\b",
             _BY_NAME,
             r"(?i:以上|上述|上記|anteriores|ci-dessus|précédentes|genannten|precedenti|перечислен)",
         )
@@ -41,7 +46,8 @@ def movable(options: Sequence[str]) -> list[int]:
     fixed = set[int]()
     for place, text in enumerate(options):
         if _OF_THE_OTHERS.search(text):
-            named = (ord(letter) - ord("A") for letter in re.findall(r"\b[A-J]\b", text.upper()))
+            marks = re.findall(r"\b[A-J1-9]\b", text.upper())
+            named = (int(mark) - 1 if mark.isdigit() else ord(mark) - ord("A") for mark in marks)
             fixed |= {*named, *range(place, len(options))}
     return [place for place in range(len(options)) if place not in fixed]
 

@@ -204,8 +204,12 @@ def _suspicions(
         lowest = firsts([[own.index(min(own))] if own else [] for own in picked.scores])
         mistakes.check_not_losses(said, lowest, gold, table)
     warnings = [*mistakes.check_rows(said, gold, match, table)]
-    # LLMBar's own layout leaves no doubt about how its second verdict is meant.
-    if picked.orders[1:] and found.columns[1:]:
+    # LLMBar's own layout, and that of `predict`, leave no doubt how the second verdict is meant.
+    if (
+        picked.orders[1:]
+        and found.columns[1:]
+        and not {SWAPPED, "question", "options"} <= {*table.frame.columns}
+    ):
         warnings += _check_second_order(table, asked, picked.orders, found, gold)
     return warnings
 
