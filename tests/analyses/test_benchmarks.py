@@ -241,7 +241,7 @@ def test_the_guesser_the_subset_and_the_statement_agree_with_the_plant(cli, quer
     assert "Of the 401 items, 1 has an earlier copy in the same split." in card
     assert "in some split or part, are leading_space." in card
     assert f"gets {guesser['accuracy']:.1%} of held-out items right" in card
-    assert "No item was found to have any of these: a copy with another answer; an empty" in card
+    assert "any of these: a copy with another answer in the same split; an empty" in card
 
 
 @pytest.mark.slow

@@ -116,7 +116,9 @@ class Kind:
         """What follows "pairs with". A user's cue may bear the name of a built-in one."""
         side, colon, ngram = cue.partition(":")
         if colon:
-            return f"“{ngram}”{self.places.get(side, '')}"
+            # A full stop is a token of its own only where it ends a text.
+            final = "a final " * (ngram.split(" ")[-1] == ".")
+            return f"{final}“{ngram}”{self.places.get(side, '')}"
         if origin in (None, "surface") and (mark := surface.described(cue)):
             said, marked = mark
             of = "of" if said.endswith(("start", "end")) else "in"

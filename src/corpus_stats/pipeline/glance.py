@@ -77,6 +77,6 @@ def as_lines(seen: Glance, more: Sequence[str]) -> list[str]:
     lines += ["The strongest findings:"] * bool(seen.strongest)
     for line in seen.strongest:
         said = ". ".join(finding.line for finding in line)
-        lines.append(f"- The paper's cues. {said}." if line[0].paper else f"- {said}.")
+        lines.append(f"- Dasgupta et al.'s cues. {said}." if line[0].paper else f"- {said}.")
     lines += [" ".join(seen.notes)] * bool(seen.notes)
     return [*lines, *more, *[NEXT] * bool(seen.steps), *(f"- {s.sentence}" for s in seen.steps)]

@@ -4,6 +4,7 @@ import shlex
 from typing import get_args
 
 from corpus_stats import kinds
+from corpus_stats.analyses.cues.findings import SAME_PAIRS
 from corpus_stats.cues.options import POSITION
 from corpus_stats.pipeline.roles import is_for_evaluation, sources_of_leaks, split_to_repair
 from corpus_stats.report.finding import SHORTCUTS, Finding
@@ -32,14 +33,22 @@ def _repair(views: Views, found: list[Finding], name: str) -> tuple[str, str] | 
         return why, f"export {name} --weights{split} --output weighted.jsonl"
     if not (cue := next((f.cue for f in own if f.cue), None)):
         return None
-    if word := cue.partition(":")[2]:
+    # Deleting a word leaves the shortcut in any others that always come with it.
+    if (word := cue.partition(":")[2]) and not _has_twin_words(views, cue):
         why = f"If “{word}” has nothing to do with the task, remove it"
         return why, f"export {name} --delete-word {shlex.quote(word)}{split} --output fixed.jsonl"
-    why = f"If {cue} has nothing to do with the task, offset it with weights"
+    why = (
+        f"If {kinds.of(views).phrase(cue)} has nothing to do with the task, offset it with weights"
+    )
     return (
         why,
         f"export {name} --weights --against {shlex.quote(cue)}{split} --output weighted.jsonl",
     )
+
+
+def _has_twin_words(views: Views, cue: str) -> bool:
+    sql = "FROM stored.cue_overlaps WHERE $here AND cue = $cue AND share >= $least AND ':' IN other"
+    return bool(views.rows(sql, cue=cue, least=SAME_PAIRS))
 
 
 def _fix(found: list[Finding], name: str) -> tuple[str, str] | None:

@@ -44,11 +44,8 @@ def checks(manifest: Manifest, findings: Sequence[Finding]) -> list[Check]:
         "Labels": _labels,
         "Models": _models,
     }
-    noun = kinds.of(manifest).example
     by_topic = {topic: [f for f in findings if topic_of(f) == topic] for topic in covers}
-    return [
-        _check(topic, own, covers[topic](manifest, own), noun) for topic, own in by_topic.items()
-    ]
+    return [_check(topic, own, covers[topic](manifest, own)) for topic, own in by_topic.items()]
 
 
 def by_size(findings: Sequence[Finding]) -> list[Finding]:
@@ -66,7 +63,7 @@ def faults_of(findings: Sequence[Finding]) -> list[str]:
     return list(dict.fromkeys(name for finding in findings for name in finding.faults))
 
 
-def _check(topic: str, findings: list[Finding], cover: _Cover, noun: str) -> Check:
+def _check(topic: str, findings: list[Finding], cover: _Cover) -> Check:
     faulty = by_size([finding for finding in findings if finding.faults])
     if not faulty and not cover.clean:
         return Check(topic, "not checked", cover.gap)
@@ -77,8 +74,8 @@ def _check(topic: str, findings: list[Finding], cover: _Cover, noun: str) -> Che
     names = faults_of([first, *faulty])
     said = f"{first.line}." + f" Also {joined(names[1:])}." * bool(names[1:])
     if topic == "Shortcuts" and first.strong and first.effect:  # Its own line comes just below.
-        said = f"{capital(joined(names))}. The largest accounts for {first.effect.size:.1%}"
-        said += f" of the {noun}s."
+        said = f"The largest is worth {100 * first.effect.size:.1f} points over chance. "
+        said += f"They show {joined([f'in {name}' for name in names])}."
     said = " ".join(filter(None, [said, cover.beside, cover.gap]))
     return Check(topic, "found" if first.strong else "worth a look", said)
 
@@ -136,9 +133,9 @@ def _labels(manifest: Manifest, findings: list[Finding]) -> _Cover:
     by_us = Trait.CLASSES in kind.traits and manifest.has("information", "judgements")
     if by_us or manifest.has("model_votes"):
         listed = f"The least likely {kind.answer}s are listed,"
-        return _Cover("for a person to judge.", " ".join([*agreed, listed]))
+        return _Cover("for you to judge.", " ".join([*agreed, listed]))
     quick = Trait.CLASSES in kind.traits and manifest.settings.get("quick")
-    return _Cover("--quick leaves this out." if quick else "It takes more models' answers.")
+    return _Cover("--quick leaves this out." if quick else "It needs several good models' answers.")
 
 
 def _models(manifest: Manifest, findings: list[Finding]) -> _Cover:

@@ -45,7 +45,7 @@ class Effect(NamedTuple):
 
     @property
     def size(self) -> float:
-        """The share of all the examples that it accounts for, beyond chance."""
+        """What it is worth beyond chance, as a share of all the examples."""
         return round(abs(self.rate - self.chance) * self.coverage, 9)
 
 

@@ -7,7 +7,7 @@ from statistics import mean, stdev
 from corpus_stats.analyses.models.findings import FOLLOWS, together, with_drops
 from corpus_stats.analyses.options.findings import distinct, the_option
 from corpus_stats.report.finding import ENOUGH_TO_CLEAR, Effect, Finding, listing
-from corpus_stats.report.wording import Row, count, joined, right
+from corpus_stats.report.wording import Row, capital, count, joined, right
 from corpus_stats.schema import ALPHA
 from corpus_stats.stats.significance import mcnemar_exact
 from corpus_stats.workspace.views import Views
@@ -26,7 +26,7 @@ _HABITS = """
 _PULLS = """
     SELECT p.*, c.origin FROM model_option_cues AS p JOIN cues AS c USING (corpus, split, cue)
     WHERE $here AND model = $model AND pull IS NOT NULL
-    ORDER BY significant DESC, pull > 0 DESC, p_adjusted, cue"""
+    ORDER BY significant DESC, round(abs(pull) * (n_right + n_wrong), 6) DESC, pull DESC, cue"""
 
 
 def findings(views: Views) -> list[Finding]:
@@ -80,8 +80,10 @@ def _model(views: Views, subject: str, score: Row) -> Finding:
     ]
     if score["n_flips"] is None and score["n_correct"] == int(score["n_correct"]):
         counts.append(listing(int(score["n_correct"]), model=model, result="right"))
+    parsed = "Of its parsed answers, " * bool(info.unparsed)
     if drawn:
         finding = _pulled(finding, drawn[0], score["n"])
+        finding = replace(finding, brief=parsed.lower() + finding.brief)
     if (flips := score["n_flips"]) is not None:
         first = score["n_first_twice"]
         parts.append(
@@ -97,13 +99,14 @@ def _model(views: Views, subject: str, score: Row) -> Finding:
                 badges.append(f"favours the {place} shown")
                 finding = replace(
                     finding,
-                    brief=f"the order flips {count(flips, 'verdict')}, "
+                    brief=f"{score['accuracy']:.1%} right, but the order flips "
+                    f"{count(flips, 'verdict')}, "
                     f"{n:,} of them to the {place} shown",
                     faults=("a bias by order", *finding.faults),
                     effect=Effect(n / both, 0.5, both / score["n"]),
                     counts=(flipped, *finding.counts),
                 )
-    parts += [_pull(row) for row in drawn[:1]]
+    parts += [capital(parsed + _pull(row)) for row in drawn[:1]]
     badge = "; ".join(badges) or ("no clear pattern" if pulls else "too few items")
     lists = tuple(dict.fromkeys((*finding.counts, *counts)))
     return replace(
@@ -119,7 +122,7 @@ def _pulled(finding: Finding, row: Row, n: int) -> Finding:
         finding,
         cue=row["cue"],
         brief=f"{there:.1%} right where {the_option(row['cue'], row['origin'])} is right, "
-        f"against {elsewhere:.1%} where it is wrong",
+        f"against {elsewhere:.1%} of {row['n_wrong']:,} where it is wrong",
         faults=(FOLLOWS,),
         effect=Effect(there, elsewhere, min(row["n_right"], row["n_wrong"]) / n),
         counts=(
@@ -131,7 +134,7 @@ def _pulled(finding: Finding, row: Row, n: int) -> Finding:
 
 def _pull(row: Row) -> str:
     return (
-        f"It gets {row['accuracy_right']:.1%} of {row['n_right']:,} right where "
+        f"it gets {row['accuracy_right']:.1%} of {row['n_right']:,} right where "
         f"{the_option(row['cue'], row['origin'])} is right, and {row['accuracy_wrong']:.1%} of "
         f"{row['n_wrong']:,} where that is wrong. It picks that option in "
         f"{row['n_picked'] / (row['n_right'] + row['n_wrong']):.1%} of these items."

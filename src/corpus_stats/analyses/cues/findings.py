@@ -11,7 +11,7 @@ from corpus_stats.workspace.views import Views
 
 _STRONGEST, _MOST_OF_THE_USERS = 5, 3
 #: Two cues are one if this share of the pairs that have either has both.
-_SAME_PAIRS = 0.9
+SAME_PAIRS = 0.9
 _BADGES = {"valid": VALID, "reversed": "points the other way"}
 _OF_THE_PAPER = {"antonym": "antonyms", "negation": "negation", "high_overlap": "high overlap"}
 _TWINS = "SELECT cue, other FROM stored.cue_overlaps WHERE $here AND share >= $least"
@@ -57,10 +57,11 @@ def _of_main_split(views: Views) -> list[Finding]:
     kind, ranked = kinds.of(views), {claim["cue"]: claim for claim in claims(views).to_dicts()}
     asked = [cue for cue in ranked if ranked[cue]["origin"] == "user"][:_MOST_OF_THE_USERS]
     asked += kind.paper_cues
-    alike = set(views.frame(_TWINS, least=_SAME_PAIRS).iter_rows())
+    alike = set(views.frame(_TWINS, least=SAME_PAIRS).iter_rows())
     marks = {cue for cue in ranked if ranked[cue]["origin"] == "surface"}
     twins: dict[str, list[str]] = {}
-    # Of cues that are just as strong, one that the reader knows leads.
+    marks |= {cue for cue in ranked if not cue[-1].isalnum()}
+    # Of cues that are just as strong, one that the reader knows leads, and a word before a mark.
     for cue in sorted(
         ranked, key=lambda cue: (*_strength(ranked[cue]), cue not in asked, cue in marks)
     ):
@@ -76,7 +77,9 @@ def _of_main_split(views: Views) -> list[Finding]:
     known = [cue for cue in twins if {cue, *twins[cue]} & {*asked}]
     strong = {cue: _effect(ranked[cue]) for cue in twins if ranked[cue]["verdict"] in _BADGES}
     under = nested(views.frame(_HITS, cues=list(strong)), strong, known) if strong else {}
-    shown = {*list(under)[:_STRONGEST], *known}
+    # The most bits, which a rare cue can have, and the largest, by which the first screen goes.
+    largest = sorted(under, key=lambda cue: -_effect_of(views, ranked[cue]).size)
+    shown = {*list(under)[:_STRONGEST], *largest[:_STRONGEST], *known}
     return [_verdict(views, ranked[c], twins[c], under.get(c, [])) for c in twins if c in shown]
 
 
@@ -86,6 +89,10 @@ def _strength(claim: Row) -> tuple[bool, float]:
 
 def _effect(claim: Row) -> tuple[object, ...]:
     return claim["verdict"] in _BADGES, claim["target_label"], (claim["lift"] or 0) > 1
+
+
+def _effect_of(views: Views, row: Row) -> Effect:
+    return Effect(row["p_label_given_cue"], row["base_rate"], row["n_cue"] / views.info.labelled)
 
 
 def _rates(views: Views, row: Row, label: str, only: str = "") -> str:
@@ -137,9 +144,9 @@ def _briefly(views: Views, finding: Finding, row: Row, label: str) -> Finding:
     return replace(
         finding,
         lead=lead + f", in {finding.split}" * bool(finding.split),
-        brief=f"{only}{rate:.1%} {label}, against {base:.1%}"
+        brief=f"{only}{rate:.1%} {label}, against {base:.1%} overall"
         + f" ({finding.badge})" * (finding.badge != VALID),
-        effect=Effect(rate, base, n / views.info.labelled),
+        effect=_effect_of(views, row),
         counts=(listing(n, cue=finding.cue, rows="labelled"),) if finding.cue else (),
     )
 
@@ -165,7 +172,7 @@ def _of_other_splits(views: Views, main_has_any: bool) -> list[Finding]:
             row["p_label_given_cue"] - row["base_rate"]
         )
         if there < 0.5 or not main_has_any:
-            by_split.setdefault(row["split"], []).append(row)
+            by_split.setdefault(row["split"], []).append({**row, "reverses": there <= -0.5})
     found, kind = [], kinds.of(views)
     named = set(views.frame("SELECT cue FROM cues WHERE $here")["cue"])
     for split, (first, *_) in by_split.items():
@@ -173,5 +180,12 @@ def _of_other_splits(views: Views, main_has_any: bool) -> list[Finding]:
         subject, cue = f"{kind.subject(first['cue'])} on {split}", first["cue"]
         known = cue if cue in named else None
         finding = Finding(_BADGES["valid"], subject, sentence, True, split=split, cue=known)
-        found.append(_briefly(views.on(split), finding, first, first["label"]))
+        finding = _briefly(views.on(split), finding, first, first["label"])
+        if first["reverses"]:
+            finding = replace(
+                finding,
+                sentence=f"{sentence} In {views.split} it points the other way.",
+                brief=f"{finding.brief}, the reverse of {views.split}",
+            )
+        found.append(finding)
     return found

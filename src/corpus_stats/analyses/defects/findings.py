@@ -85,12 +85,16 @@ def findings(views: Views) -> list[Finding]:
             worst = max(sizes, key=lambda split: sizes[split] / views.on(split).info.examples)
             others = [f"{n:,} in {split}" for split, n in sizes.items() if split != worst]
             elsewhere = f" There are more elsewhere: {joined(others, 5)}." if others else ""
-            said = finding(views.on(worst), by_split[worst])
+            said, more = (
+                finding(views.on(worst), by_split[worst]),
+                sum(sizes.values()) - sizes[worst],
+            )
             strong = sizes[worst] >= _MUCH * views.on(worst).info.examples
             found.append(
                 replace(
                     said,
                     sentence=said.sentence + elsewhere,
+                    brief=said.brief + f", and {more:,} elsewhere" * bool(more),
                     strong=strong,
                     split=worst,
                     lead=capital(said.subject),
@@ -172,15 +176,13 @@ def _broken(views: Views, counts: Counts) -> Finding:
         if (own := counts.get(kind))
     ]
     named = sorted(filter(counts.get, BROKEN), key=lambda kind: -counts[kind]["k"])
-    brief = f"{counts[named[0]]['k']:,} with {BROKEN[named[0]].partition(' or ')[0]}"
+    briefs = [f"{counts[kind]['k']:,} with {BROKEN[kind].partition(' or ')[0]}" for kind in named]
     return Finding(
         "has defects",
         f"broken {kinds.of(views).example}s",
         f"Of {_all(views)}, {joined(said)}.",
         kind="defects",
-        brief=brief
-        + f" in {views.split}" * bool(in_split(views))
-        + ", among others" * bool(named[1:]),
+        brief=joined(briefs) + f" in {views.split}" * bool(in_split(views)),
         counts=_lists(counts, *named),
     )
 

@@ -62,5 +62,5 @@ def _finding(views: Views, rows: Sequence[Row]) -> Finding:
         views.split,
         lead="The grading",
         brief=f"{worst['n_doubtful']:,} answers of {worst['model']} are in doubt",
-        faults=("doubtful grades",),
+        faults=("answers that may be misgraded",),
     )

@@ -1,8 +1,10 @@
 """How much of each evaluation split another split has too."""
 
+from dataclasses import replace
+
 from corpus_stats import kinds
 from corpus_stats.report.finding import Finding, listing
-from corpus_stats.report.wording import count, joined
+from corpus_stats.report.wording import capital, count, joined
 from corpus_stats.workspace.views import Views
 
 #: Every split that leaks much has a finding, and this many of those that leak a little.
@@ -12,6 +14,21 @@ _KINDS = {
     "swapped": "in {} with the sides swapped",
     "near_duplicate": "nearly in {}",
 }
+_GOLD = "SELECT split, example, gold FROM stored.examples WHERE corpus = $corpus"
+#: A copy may have its options in another order, so an item's answer is its right texts.
+_RIGHT_TEXTS = r"""
+    SELECT split, example,
+        list_sort(list(regexp_replace(lower(hypothesis), '[\s.!?。]', '', 'g'))) AS gold
+    FROM (SELECT corpus, split, example, pair + unnest(keys) AS pair FROM stored.examples)
+    JOIN stored.pairs USING (corpus, split, pair)
+    WHERE corpus = $corpus GROUP BY split, example"""
+_CONFLICTS = """
+    WITH answers AS ({})
+    SELECT l.split, count(DISTINCT l.example) FROM stored.leakage AS l
+    JOIN answers AS own USING (split, example)
+    JOIN answers AS other ON (other.split, other.example) = (l.other_split, l.other_example)
+    WHERE corpus = $corpus AND kind = 'same_pair' AND own.gold <> other.gold
+    GROUP BY l.split"""
 #: By kind of leak.
 Counts = dict[str, int]
 
@@ -34,7 +51,30 @@ def findings(views: Views) -> list[Finding]:
     smaller = [finding for finding in found if finding.split != views.manifest.training_split]
     strong = [f for f in smaller if f.strong] or [f for f in found if f.strong]
     slight = [finding for finding in smaller if not finding.strong][:_MOST_SLIGHT]
-    return strong + slight or found[:1]
+    shown = strong + slight or found[:1]
+    if not any("same_pair" in own[None] for own in counts.values()):
+        return shown
+    sql = _CONFLICTS.format(_GOLD if kind.one_pair else _RIGHT_TEXTS)
+    conflicts = dict(views.frame(sql).iter_rows())
+    return [
+        said
+        for finding in shown
+        for said in _with_conflicts(kind, finding, conflicts.get(finding.split, 0))
+    ]
+
+
+def _with_conflicts(of: kinds.Kind, leak: Finding, n: int) -> list[Finding]:
+    """A copy with another answer is a fault of the labels too."""
+    if not n:
+        return [leak]
+    subject = f"copies in another split with another {of.answer}"
+    brief = count(n, f"{leak.split} {of.example}")
+    sentence = f"{leak.sentence} For {n:,}, the exact copy has another {of.answer}."
+    conflict = Finding("worth a look", subject, f"{brief}.", False, "labels", leak.split)
+    return [
+        replace(leak, sentence=sentence),
+        replace(conflict, folded=True, lead=capital(subject), brief=brief, faults=(subject,)),
+    ]
 
 
 def _sizes(counts: Counts) -> tuple[int, int]:

@@ -47,8 +47,9 @@ def _value(views: Views, row: Row) -> Finding:
         "metadata",
         row["split"],
         value=row["value"],
-        lead=f"Where {row['field']} is “{row['value']}”",
-        brief=f"{rate:.1%} {row['label']}, against {row['base_rate']:.1%}",
+        lead=f"Where {row['field']} is “{row['value']}”"
+        + f", in {row['split']}" * (row["split"] != views.split),
+        brief=f"{rate:.1%} {row['label']}, against {row['base_rate']:.1%} overall",
         faults=(f"a skew by {row['field']}",),
         effect=Effect(rate, row["base_rate"], row["n"] / views.on(row["split"]).info.labelled),
         counts=(listing(row["n"], field=row["field"], value=row["value"], rows="labelled"),),

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from corpus_stats import kinds
 from corpus_stats.report.finding import Finding
+from corpus_stats.report.wording import count
 from corpus_stats.workspace.views import Views
 
 FOLLOWS = "errors that follow cues"
@@ -84,7 +85,7 @@ def _for_all(finding: Finding, members: list[Finding]) -> Finding:
     if not faulty:
         return replace(finding, cleared=True, faults=(FOLLOWS,) * finding.strong)
     worst = max(faulty, key=lambda member: member.effect.size if member.effect else 0)
-    lead = f"{worst.lead} (the worst of {len(faulty)})" if faulty[1:] else worst.lead
+    lead = worst.lead + f" (and, less so, {count(len(faulty) - 1, 'other')})" * bool(faulty[1:])
     return replace(
         finding,
         lead=lead,

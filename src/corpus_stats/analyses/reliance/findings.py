@@ -74,7 +74,7 @@ def _model(views: Views, model: str) -> Finding:
             *[listing(int(score["n_correct"]), model=model, result="right")] * whole,
             listing(score["n"], model=model, rows="labelled"),
         )
-        brief = finding.brief or f"{score['accuracy']:.1%} right"
+        brief = f"{score['accuracy']:.1%} right" + f", but {finding.brief}" * bool(finding.brief)
         finding = replace(finding, brief=brief, counts=finding.counts + counts)
     elif score["pearson"] is not None:
         finding = replace(finding, brief=f"Pearson {score['pearson']:.3f}")
@@ -248,7 +248,7 @@ def error_pattern(kind: kinds.Kind, cell: Row) -> str:
         verdicts = {True: "still stands", False: "does not stand", None: "cannot be tested"}
         text += (
             f" On {kind.row}s whose annotators all agreed, this {verdicts[cell['on_unanimous']]}. "
-            f"Those {kind.row}s have "
+            f"Over all gold labels, those {kind.row}s have "
             f"{cell['k_unanimous']:,} of its {cell['k_all']:,} errors in the cue's direction."
         )
     return text

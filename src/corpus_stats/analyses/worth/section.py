@@ -2,6 +2,7 @@
 
 from corpus_stats import kinds
 from corpus_stats.analyses.defects.findings import BROKEN, counted
+from corpus_stats.analyses.leakage import findings as leakage
 from corpus_stats.analyses.worth import findings
 from corpus_stats.report.blocks import Grid, Section
 from corpus_stats.report.finding import SHORTCUTS
@@ -64,6 +65,11 @@ def methods(views: Views) -> list[str]:
     kind, manifest = kinds.of(views), views.manifest
     (checked,) = views.rows(_CHECKED, kinds=list(SHORTCUTS))
     said, absent = _defects(views)
+    said += [
+        finding.sentence.replace("Of its", f"Of {finding.subject}'s", 1)
+        for finding in (leakage.findings(views) if manifest.has("leakage") else [])
+        if finding.kind == "leakage"
+    ]
     absent += ["a copy in another part"] * (manifest.has("parts") and not checked["overlaps"])
     absent += ["a copy in another split"] * (manifest.has("leakage") and not checked["leaks"])
     clean = [f"No {kind.example} was found to have any of these: {'; '.join(absent)}."]
@@ -88,7 +94,7 @@ def _defects(views: Views) -> tuple[list[str], list[str]]:
     possible = ["empty_text", "garbled_text", *["no_key"] * (kinds.Trait.OPEN in kind.traits)]
     described = {
         "duplicate": "an earlier copy in the same split",
-        "conflicting_duplicate": f"a copy with another {kind.answer}",
+        "conflicting_duplicate": f"a copy with another {kind.answer} in the same split",
         **{name: BROKEN[name] for name in (possible if kind.one_pair else BROKEN)},
     }
     found, absent = [], []
