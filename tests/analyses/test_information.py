@@ -1,7 +1,9 @@
 import math
+from pathlib import Path
 
 import pytest
 
+import corpus_stats
 from corpus_stats.analyses.information.stage import SOURCES
 
 
@@ -39,13 +41,15 @@ def test_many_labels_are_learned_by_sparse_models(measured, corpus_file, random_
     assert sql("SELECT count(*) FROM discovered_cues WHERE cue = 'hypothesis:marklabel7'") == [
         (100,)
     ]
-    # Neither a weight for every feature and label, nor a test for every two labels, is stored.
-    assert sql(
-        "SELECT count(*) FROM model_reliance WHERE (model, cue) = ('majority', 'negation')"
-    ) == [(199,)]
-    counterexamples = "SELECT {} FROM {} WHERE (model, cue) = ('all_cues', 'short_hypothesis')"
-    assert sql(counterexamples.format("n", "model_shortcuts")) == sql(
-        counterexamples.format("n_counter", "model_cue_accuracy")
+    # A test for every two labels is not stored.
+    Path("answers.txt").write_text("label0\n" * len(rows))
+    joined = corpus_stats.open("c").join("answers.txt", model="same", as_given=True)
+    tests = "FROM model_reliance WHERE (model, cue) = ('same', 'negation')"
+    assert len(joined.sql(tests)) == 199
+    counterexamples = "SELECT {} FROM {} WHERE (model, cue) = ('same', 'short_hypothesis')"
+    assert (
+        joined.sql(counterexamples.format("n", "model_shortcuts")).item()
+        == joined.sql(counterexamples.format("n_counter", "model_cue_accuracy")).item()
     )
 
 

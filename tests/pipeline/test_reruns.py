@@ -19,7 +19,7 @@ def test_only_what_depends_on_a_change_is_recomputed(measured, corpus_file, demo
     reranked = computed(top=[7]).keys()
     assert {"rank", "count", "count_predictions"} <= reranked
     assert not reranked & {"read", "tokenise", "find_cues", "count_ngrams", "fit_baselines"}
-    assert computed(smoothing=3).keys() == {"describe_split", "state_claims"}
+    assert computed(smoothing=3).keys() == {"describe_split"}
     with_cue = computed(cue=[{"name": "mine", "words": "dog"}])
     assert with_cue["find_cues"] == 3
     assert not with_cue.keys() & {"read", "tokenise", "rank", "count_ngrams"}

@@ -83,7 +83,7 @@ class Fitted:
                 yield rows[block], model, matrix[block]
 
 
-@stage(version=4)
+@stage(version=5)
 def fit_baselines(
     out: Path, features: Features, what: Input, n_labels: int, without_fold: int, budget: Budget
 ) -> None:

@@ -24,7 +24,8 @@ _NEVER = -1e4
 _DOUBT = 4.0
 #: The inverse penalty on embeddings, times their number of columns.
 _EMBEDDINGS_C = 2.0
-_WORDS_C = 0.5
+#: The inverse penalty on words. Averaged SGD stops early, and so needs less of one.
+_WORDS_C, _WORDS_C_BY_SGD = 0.15, 0.5
 #: Up to this many counts, times the labels, an exact fit is quicker than loading SGD.
 _EXACTLY = 500_000
 
@@ -135,7 +136,7 @@ def _against_rest(
 
     model = SGDClassifier(
         loss="log_loss",
-        alpha=1 / _WORDS_C / len(labels),
+        alpha=1 / _WORDS_C_BY_SGD / len(labels),
         learning_rate="constant",
         eta0=0.05,
         average=True,

@@ -95,7 +95,7 @@ def blame_cues(
 def add(audit: AuditBuilder) -> None:
     tables = audit.tables
     tables.drop("shortcut_tests")
-    models = [model for model in audit.models_in_order() if model.origin != "baseline"]
+    models = [m for m in audit.models_in_order() if tables.files("reliance_tests", m.split, m.name)]
     if not models or not audit.labelled:
         return
     needed = [

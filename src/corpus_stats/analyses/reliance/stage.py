@@ -44,15 +44,18 @@ def count_predictions(
 
 def add(audit: AuditBuilder) -> None:
     tables = audit.tables
+    # Of our baselines only the control is tested, where a user's model needs one. But a stored
+    # result keeps whatever tests it has.
+    tested = {(e.split, e.model) for e in tables.entries if e.table == "reliance_tests"}
+    for model in (model for model in audit.models if model.origin != "baseline"):
+        tested |= {(model.split, model.name), (model.split, CONTROL)}
     tables.drop("model_counts", "reliance_tests")
     splits = labelled_splits(audit, audit.models_by_split())
-    # Of our baselines only the control is tested, and only where a user's model needs one.
-    users = {model.split for model in audit.models if model.origin != "baseline"}
     jobs = {
         (model.split, model.name): count_predictions(
             tables.files("predictions", model.split, model.name),
             splits[model.split],
-            model.origin != "baseline" or (model.name == CONTROL and model.split in users),
+            (model.split, model.name) in tested,
         )
         for model in audit.models_in_order()
     }
