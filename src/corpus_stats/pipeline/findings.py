@@ -22,6 +22,8 @@ from corpus_stats.workspace.views import Views, opened
 
 #: What a comparison calls the result from before the input last changed.
 EARLIER = "the earlier result"
+#: The packages that decide what is said.
+CODE = ("analyses", "kinds", "pipeline", "report")
 _UNWEIGHTED = (
     "This ignores the column of weights: the proof that was written with them has the weighted "
     "figures."
@@ -103,6 +105,6 @@ def stored(workspace: Path, manifest: Manifest) -> list[Finding]:
 
 
 def add(audit: AuditBuilder, earlier: Manifest | None) -> None:
-    code = hash_of_code("analyses", "kinds", "pipeline", "report")
+    code = hash_of_code(*CODE)
     job = decide_findings(audit.result(), Result(earlier) if earlier else None, code)
     audit.store("Deciding the findings", audit.splits[0].name, [job])

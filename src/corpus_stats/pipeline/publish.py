@@ -99,14 +99,13 @@ def prepare(audit: AuditBuilder, reports: Path | None) -> PendingCommit:
         report = reports / f"{audit.settings.name}.html"
         index.require_ours(report)
         earlier = _earlier(workspace, before, superseded) if before else None
+        code = hash_of_code(*decide.CODE)  # First, as an import would hold up each file's read.
         with ThreadPoolExecutor(1) as spare:
             if audit.runner.computed:  # Altair is slow to load, and the findings leave a core idle.
                 spare.submit(import_module, "altair")
             decide.add(audit, earlier)
         then = (Result(earlier), earlier.created) if earlier else None
-        job = draw_report(
-            audit.result(), then, hash_of_code("analyses", "kinds", "pipeline", "report")
-        )
+        job = draw_report(audit.result(), then, code)
         drawn = audit.run("Drawing the report", [job])[0]["report"]
 
     manifest = audit.manifest()

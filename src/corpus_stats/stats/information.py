@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 #: The most that a calibration may sharpen a model.
 _MOST_INVERSE_TEMPERATURE = 4.0
+_MOST_STEPS, _CLOSE = 50, 1e-4
 #: Rows times labels that are scored at once, which bounds memory.
 MOST_SCORES = 2_000_000
 #: A label that the model never saw has a far lower score than this, and is left at its share.
@@ -52,18 +53,9 @@ def log_probabilities_of(model: Linear, features: "np.ndarray | csr_array") -> L
 
 def best_inverse_temperature(held_out: list[tuple[LogProbabilities, np.ndarray]]) -> float:
     """The one inverse temperature under which held-out labels are likeliest."""
-    from scipy.optimize import minimize_scalar
-
-    def loss(inverse_temperature: float) -> float:
-        return -sum(
-            float(found.bits(labels, inverse_temperature).sum()) for found, labels in held_out
-        )
-
-    options = {"xatol": 1e-3}
-    best = minimize_scalar(
-        loss, bounds=(0, _MOST_INVERSE_TEMPERATURE), method="bounded", options=options
-    )
-    return round(float(best.x), 3) if best.fun < loss(0) else 0.0
+    columns = zip(*((own.prior, own.log_ratio, labels) for own, labels in held_out), strict=True)
+    prior, log_ratio, labels = map(np.concatenate, columns)
+    return best_weights([LogProbabilities(prior, log_ratio)], labels)[0]
 
 
 def pooled(members: Sequence[LogProbabilities], weights: Sequence[float]) -> LogProbabilities:
@@ -73,22 +65,30 @@ def pooled(members: Sequence[LogProbabilities], weights: Sequence[float]) -> Log
 
 
 def best_weights(members: Sequence[LogProbabilities], labels: np.ndarray) -> list[float]:
-    """An inverse temperature for each model, under which together they fit held-out labels best."""
-    from scipy.optimize import minimize
+    """An inverse temperature for each model, under which together they fit held-out labels best.
 
-    if len(members) == 1:
-        return [best_inverse_temperature([(members[0], labels)])]
+    By Newton's method within the bounds, which ends sooner than SciPy's optimisers load.
+    """
+    ratios, own = np.stack([one.log_ratio for one in members]), (np.arange(len(labels)), labels)
 
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        found, own = pooled(members, [*weights]).calibrated(1), (np.arange(len(labels)), labels)
-        errors = np.exp(found)
-        errors[own] -= 1
-        slopes = [(errors * member.log_ratio).sum() for member in members]
-        return -found[own].mean(), np.array(slopes) / len(labels)
+    def tried(weights: np.ndarray) -> tuple[np.ndarray, float, np.ndarray]:
+        weights = weights.clip(0, _MOST_INVERSE_TEMPERATURE)
+        logs = pooled(members, [*weights]).calibrated(1)
+        return weights, logs[own].sum(), np.exp(logs)
 
-    bounds = [(0, _MOST_INVERSE_TEMPERATURE)] * len(members)
-    best = minimize(loss, np.zeros(len(members)), jac=True, bounds=bounds, method="L-BFGS-B")
-    return [round(float(weight), 3) for weight in best.x]
+    weights, likelihood, shares = tried(np.zeros(len(members)))
+    for _ in range(_MOST_STEPS):
+        means = np.einsum("anl,nl->an", ratios, shares)
+        slope = (ratios[:, *own] - means).sum(axis=1)
+        curvature = np.einsum("anl,bnl->ab", ratios * shares, ratios) - means @ means.T
+        free = np.where(slope > 0, weights < _MOST_INVERSE_TEMPERATURE, weights > 0)
+        step = np.linalg.pinv(curvature * np.outer(free, free), 1e-9) @ slope
+        while abs(step).max() > _CLOSE and (found := tried(weights + step))[1] <= likelihood:
+            step /= 2
+        if abs(step).max() <= _CLOSE:
+            break
+        weights, likelihood, shares = found
+    return [round(float(weight), 3) for weight in weights]
 
 
 def in_blocks(rows: np.ndarray, n_labels: int) -> Iterator[np.ndarray]:

@@ -26,6 +26,8 @@ _DOUBT = 4.0
 _EMBEDDINGS_C = 2.0
 #: The inverse penalty on words. Averaged SGD stops early, and so needs less of one.
 _WORDS_C, _WORDS_C_BY_SGD = 0.15, 0.5
+#: With fewer counts, sorting them is quicker than a table of every hashed feature.
+_FEW_COUNTS = 100_000
 #: Up to this many counts, times the labels, an exact fit is quicker than loading SGD.
 _EXACTLY = 500_000
 
@@ -48,7 +50,8 @@ class Linear:
         elif isinstance(features, np.ndarray):
             product = features @ self.weights
         else:
-            product = _product(features, self.columns, self.weights)
+            padded = np.pad(self.weights, ((1, 0), (0, 0)))
+            product = _renumbered(features, self.columns) @ padded
         scores = (
             product if isinstance(product, np.ndarray) else product.toarray()
         ) + self.intercepts
@@ -72,15 +75,27 @@ class Linear:
         return cls(**saved)
 
 
-def _product(features: "csr_array", columns: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """`features[:, columns] @ weights`, in one pass: other features get a row of zeros."""
+def _used(indices: np.ndarray, least: int) -> np.ndarray:
+    """The columns that occur at least so often."""
+    if len(indices) < _FEW_COUNTS:
+        found, times = np.unique(indices, return_counts=True)
+        return found[times >= least].astype(np.int32)
+    return np.flatnonzero(np.bincount(indices) >= least).astype(np.int32)
+
+
+def _renumbered(features: "csr_array", columns: np.ndarray) -> "csr_array":
+    """A column that holds all the others, and then these ascending columns."""
     from scipy.sparse import csr_array
 
-    row_of = np.zeros(features.shape[1], np.int32)
-    row_of[columns] = np.arange(1, len(columns) + 1, dtype=np.int32)
-    parts = features.data, row_of.take(features.indices), features.indptr
-    renumbered = csr_array(parts, (features.shape[0], len(columns) + 1))
-    return np.asarray(renumbered @ np.pad(weights, ((1, 0), (0, 0))))
+    if features.nnz < _FEW_COUNTS:
+        at = np.searchsorted(columns, features.indices, "right").astype(np.int32)
+        places = at * (np.append(-1, columns)[at] == features.indices)
+    else:
+        place_of = np.zeros(features.shape[1], np.int32)
+        place_of[columns] = np.arange(1, len(columns) + 1, dtype=np.int32)
+        places = place_of.take(features.indices)
+    parts = features.data, places, features.indptr
+    return csr_array(parts, (features.shape[0], len(columns) + 1))
 
 
 def fit(
@@ -106,9 +121,8 @@ def fit(
     if isinstance(features, np.ndarray):
         columns = np.arange(features.shape[1])
     else:
-        times = np.bincount(features.indices, minlength=1)
-        columns = np.flatnonzero(times >= least).astype(np.int32)
-        features = features[:, columns]
+        columns = _used(features.indices, least)
+        features = _renumbered(features, columns)[:, 1:]
     if isinstance(features, np.ndarray) and features.dtype != bool:
         fitted = _of_embeddings(features, labels, weights)
     elif bayes or n_labels > MANY_LABELS:

@@ -69,19 +69,24 @@ def fit(
 
 
 def _norm(table: np.ndarray) -> float:
-    return float(np.sqrt(np.vdot(table, table)))
+    return float(np.sqrt(_dot(table, table)))
+
+
+def _dot(one: np.ndarray, other: np.ndarray) -> float:
+    """Not `np.vdot`, whose threads would contend with those that fit the other models."""
+    return float(np.einsum("ij,ij", one, other))
 
 
 def _solved(times: Callable[[np.ndarray], np.ndarray], target: np.ndarray) -> np.ndarray:
     """Conjugate gradients, to a tenth of the residual, which is all that a Newton step needs."""
     found, rest, direction = np.zeros_like(target), target.copy(), target.copy()
-    first = size = np.vdot(rest, rest)
+    first = size = _dot(rest, rest)
     for _ in range(_MOST_STEPS):
         image = times(direction)
-        length = size / np.vdot(direction, image)
+        length = size / _dot(direction, image)
         found += length * direction
         rest -= length * image
-        size, before = np.vdot(rest, rest), size
+        size, before = _dot(rest, rest), size
         if size < first / 100:
             break
         direction = rest + size / before * direction

@@ -1,5 +1,6 @@
 """The stored tables of one corpus, while its manifest is being built or after it is read."""
 
+import functools
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,12 +10,13 @@ import polars as pl
 
 from corpus_stats.workspace import store
 from corpus_stats.workspace.cache import Output
-from corpus_stats.workspace.files import File
+from corpus_stats.workspace.files import File, strict_stamp
 from corpus_stats.workspace.manifest import Entry, Manifest
 
 #: The files of one shard, by table.
 ShardFiles = dict[str, File]
 _PER_SHARD = ("pairs", "vocabulary", "premise", "hypothesis", "features")
+_TINY = 32_000
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,15 @@ def paths(files: ShardFiles) -> dict[str, Path]:
 def scan(path: Path | Iterable[Path]) -> pl.LazyFrame:
     """Cached Parquet, whatever characters the workspace's path holds."""
     found = [path] if isinstance(path, Path) else list(path)
+    if len(found) == 1 and (now := strict_stamp(found[0]))[0] < _TINY:
+        return _kept(found[0], *now).lazy()
     return pl.scan_parquet(found, glob=False, hive_partitioning=False)
+
+
+@functools.lru_cache(1024)
+def _kept(path: Path, *stamp: int) -> pl.DataFrame:
+    """Many jobs read the same tiny file, and opening it costs more than their work."""
+    return pl.read_parquet(path, glob=False, hive_partitioning=False)
 
 
 def read(files: File | Iterable[File]) -> pl.LazyFrame:

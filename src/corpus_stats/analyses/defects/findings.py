@@ -22,16 +22,19 @@ _CONFLICT = "conflicting_duplicate"
 _MOST_OVERLAPS, _MUCH = 3, 0.01
 #: An example goes by its id or else its position: in its part, if that is one run of the split.
 IDS = """
-        SELECT corpus, split, example, part, pair, coalesce(example_id,
+        SELECT corpus, split, example, part, pair, coalesce(pair_id,
             CASE WHEN together THEN part || '#' || (example - start) ELSE '#' || example END) AS id
-        FROM examples LEFT JOIN (
+        FROM (FROM stored.examples {}) JOIN stored.pairs USING (corpus, split, pair)
+        LEFT JOIN stored.parts USING (corpus, split, example)
+        LEFT JOIN (
             SELECT corpus, split, part, min(example) AS start,
                 max(example) - min(example) < count(*) AS together
             FROM stored.parts GROUP BY corpus, split, part
         ) USING (corpus, split, part)
         WHERE corpus = $corpus"""
+_CONCERNED = "WHERE example IN (SELECT unnest([example, other_example]) FROM defects)"
 NAMED = f"""
-    WITH named AS NOT MATERIALIZED ({IDS}
+    WITH named AS MATERIALIZED ({IDS.format(_CONCERNED)}
     )
     SELECT d.*, own.id, own.part, own.pair, other.id AS other_id, other.part AS other_part
     FROM defects AS d

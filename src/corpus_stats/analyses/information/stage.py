@@ -39,7 +39,7 @@ def _held_out(
     return information.LogProbabilities(prior, log_ratio)
 
 
-@stage(version=3)
+@stage(version=4)
 def calibrate(out: Path, training: Features, models: list[Fitted], n_labels: int) -> Facts:
     most = min(_ENOUGH_TO_CALIBRATE, information.MOST_SCORES // n_labels)
     keep = _LABELLED & sampled(math.ceil(sum(n for _, _, n in training.cells) / most))

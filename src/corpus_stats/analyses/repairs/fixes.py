@@ -35,7 +35,7 @@ class Fixes:
 
     @cached_property
     def _names(self) -> pl.DataFrame:
-        return self.views.frame(f"FROM ({IDS}) WHERE split = $split ORDER BY example")
+        return self.views.frame(f"FROM ({IDS.format('')}) WHERE split = $split ORDER BY example")
 
     @cached_property
     def examples(self) -> list[Example]:

@@ -50,7 +50,9 @@ def sections(views: Views) -> list[Section]:
 
 
 def card(views: Views) -> list[Grid]:
-    if kinds.Trait.CLOSED not in (kind := kinds.of(views)).traits:
+    kind, users = kinds.of(views), any(m.origin != "baseline" for m in views.manifest.models)
+    # Of our own baselines, only a guesser's score on items is worth the query.
+    if kinds.Trait.CLOSED not in kind.traits or (kind.one_pair and not users):
         return []
     caption = (
         f"No valid cue points to the answer of these {kind.example}s, so a model that follows such "
