@@ -3,7 +3,7 @@
     python benchmarks/null_rates.py [--runs 200] [--kinds pairs texts items]
 
 Each corpus is written to files and goes through every analysis that can report a shortcut. Its
-labels or keys are drawn apart from its texts. docs/validity.md has the current figures.
+labels or keys are drawn apart from its texts. docs/results.md has the current figures.
 """
 
 import argparse

@@ -2,7 +2,7 @@
 
     python benchmarks/simulations.py [--runs 400]
 
-Each corpus goes through the real stages and views. docs/validity.md has the current figures, and
+Each corpus goes through the real stages and views. docs/results.md has the current figures, and
 the tests call the same functions with fewer runs.
 """
 

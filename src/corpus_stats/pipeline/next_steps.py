@@ -107,8 +107,8 @@ def findings(views: Views, found: list[Finding]) -> list[Finding]:
             f"Evaluate without the {kind.example}s that leak from training",
             f"export {name} --subset unleaked{leaky} --output unleaked.jsonl",
         ),
-        (fitted and not weighted and repair, "repair", *(repair or ("", ""))),
         (fix, "fix", *(fix or ("", ""))),
+        (fitted and not weighted and repair, "repair", *(repair or ("", ""))),
         (
             (fitted and kind.one_pair) or manifest.has("model_votes"),
             "review",
