@@ -241,3 +241,8 @@ def refusal(read, monkeypatch):
         return str(caught.value)
 
     return message
+
+
+def pytest_itemcollected(item):
+    if "data" in item.fixturenames:
+        item.add_marker(pytest.mark.slow)

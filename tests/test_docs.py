@@ -15,7 +15,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SLOW = {"models", "probes", "python", "repairs", "reports", "shared-task", "study-files"}
+QUICK = {"README", "guide"}
 PLAIN_COMMAND = r"""^(corpus-stats (?:[\w ./%,=-]|"[^"$`\\\n]*")*)$"""
 
 
@@ -38,7 +38,7 @@ def steps(kind, text):
 @pytest.mark.parametrize(
     "page",
     [
-        pytest.param(page, marks=[pytest.mark.slow] * (page.stem in SLOW))
+        pytest.param(page, marks=[pytest.mark.slow] * (page.stem not in QUICK))
         for page in PAGES
         if any(kind in ("sh", "python") for kind, _ in blocks(page))
     ],

@@ -10,6 +10,8 @@ import pytest
 
 import corpus_stats
 
+pytestmark = pytest.mark.slow
+
 SUBJECTS = ("law", "art", "maths", "music")
 
 
@@ -244,7 +246,6 @@ def test_the_guesser_the_subset_and_the_statement_agree_with_the_plant(cli, quer
     assert "any of these: a copy with another answer in the same split; an empty" in card
 
 
-@pytest.mark.slow
 def test_mmlu_is_one_split_in_57_parts(measured, data):
     audit = measured(str(data / "benchmarks/mmlu"))
     assert audit("SELECT count(*), count(DISTINCT part) FROM examples") == [(14_042, 57)]
@@ -257,7 +258,6 @@ def test_mmlu_is_one_split_in_57_parts(measured, data):
     assert "right in 62 of 115 items" in found["longest_option in international_law"]
 
 
-@pytest.mark.slow
 def test_mmlu_pro_gives_its_answers_away_by_a_space(measured, data):
     path = data / "benchmarks/mmlu_pro/model_outputs_Meta-Llama-3_1-70B_5shots.zip"
     found = measured(str(path)).findings()

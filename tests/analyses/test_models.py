@@ -16,6 +16,8 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 from corpus_stats import CorpusStatsError
 from corpus_stats.stats import significance
 
+pytestmark = pytest.mark.slow
+
 LABELS = ["entailment", "neutral", "contradiction"]
 CNE, CEN = "contradiction,neutral,entailment", "contradiction,entailment,neutral"
 

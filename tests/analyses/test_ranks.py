@@ -12,6 +12,8 @@ import corpus_stats
 from corpus_stats.analyses.ranks.stage import ranked
 from corpus_stats.errors import CorpusStatsError
 
+pytestmark = pytest.mark.slow
+
 N, WRONG_KEYS = 300, (5, 50, 150)
 SKILLS = {"best": 0.95, "twin": 0.95, "fair": 0.7, "peer": 0.7, "poor": 0.45, "dice": 0.0}
 
@@ -138,7 +140,6 @@ def test_a_lead_that_unparsed_answers_could_explain_is_named(answered):
     ) in "\n".join(audit.findings)
 
 
-@pytest.mark.slow
 def test_the_votes_of_14_models_find_mmlu_reduxs_flaws(data):
     folder = data / "benchmarks/redux"
     audit = corpus_stats.audit(folder / "test.jsonl", quick=True, group_column="id")

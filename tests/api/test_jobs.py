@@ -7,6 +7,8 @@ import pytest
 import corpus_stats
 from corpus_stats import CorpusStatsError
 
+pytestmark = pytest.mark.slow
+
 STUDY = """compare = ["a", "b"]
 [[corpus]]
 name = "a"
@@ -105,7 +107,6 @@ def test_a_generated_suite_trains_a_model_that_predicts_and_is_probed(mine):
     ]
 
 
-@pytest.mark.slow
 def test_figures_gives_the_files_that_it_wrote(mine):
     files = mine.figures("paper")
     assert Path("paper/methods.tex") in files

@@ -7,6 +7,8 @@ import pytest
 
 from corpus_stats.report.blocks import Grid
 
+pytestmark = pytest.mark.slow
+
 NAMES = "--label-names", "contradiction,neutral,entailment"
 SCORES = "SELECT model, split, n, n_correct FROM model_scores"
 

@@ -17,6 +17,8 @@ from corpus_stats.models import encoders  # noqa: E402
 from corpus_stats.report.blocks import Grid, Text  # noqa: E402
 from corpus_stats.workspace.runner import Runner  # noqa: E402
 
+pytestmark = pytest.mark.slow
+
 SMALL = {"corpus": "mine", "vectors": "glove.txt", "epochs": 2}
 FLAGS = [word for key, value in SMALL.items() for word in (f"--{key}", value)]
 
@@ -97,7 +99,6 @@ def test_every_model_takes_every_test_and_the_printed_figures_are_the_stored_one
     assert Path(f"reports/experiment-{name}.html").is_file()
 
 
-@pytest.mark.slow
 def test_steps_are_shared_between_experiments_and_redone_when_their_input_changes(blocks):
     assert run("zero-shot")[1]["train_network"] == 2
     assert run("zero-shot")[1] == {}
@@ -117,7 +118,6 @@ def test_held_out_nouns_are_absent_from_the_corpus_that_was_trained_on(query, bl
     assert not used & set(word_lists.RARE_NOUNS[:80])
 
 
-@pytest.mark.slow
 def test_context_tying_is_the_control_minus_the_exposed_model_seed_by_seed(cli, query, blocks):
     cli("train", "infersent", "mine", "--vectors", "glove.txt", "--epochs", 1, "--output", "start")
     finished, computed = run(
@@ -142,7 +142,6 @@ def test_context_tying_is_the_control_minus_the_exposed_model_seed_by_seed(cli, 
         )
 
 
-@pytest.mark.slow
 def test_mixing_comparisons_in_weakens_negation(query):
     run("retrain", forms="table-1")
     rows = query(
@@ -172,7 +171,6 @@ def test_the_default_is_the_papers_method_and_every_reading_and_epoch_is_tested(
     assert dropped == [{"premise": "the the"}]
 
 
-@pytest.mark.slow
 def test_biased_exposure_trains_on_the_corpus_mixed_with_each_condition(blocks, sql_gives_rows):
     finished, _ = run("biased-exposure", recipe="adam", epochs=1)
     assert sql_gives_rows(blocks(Grid)) == 3
@@ -187,7 +185,6 @@ def test_biased_exposure_trains_on_the_corpus_mixed_with_each_condition(blocks, 
     ]
 
 
-@pytest.mark.slow
 def test_a_comparisons_file_of_ones_own_is_trained_and_tested_on(blocks, query, sql_gives_rows):
     taught = word_lists.RARE_NOUNS[80:85]
     chosen = triples(taught, ["tall", "wise"], 12, Random(0))

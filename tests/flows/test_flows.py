@@ -12,6 +12,8 @@ import corpus_stats
 
 from .serving import ask, eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def script(connected, root, monkeypatch):
@@ -69,7 +71,6 @@ def test_steps_change_nothing_until_the_report_and_notice_a_newer_result(connect
     assert "top_7" in corpus_stats.open("demo").sql("FROM cue_stats")["subset"]
 
 
-@pytest.mark.slow
 def test_a_flow_that_audits_can_be_retried(connected):
     from corpus_stats.flows import flow
 
@@ -84,7 +85,6 @@ def test_a_flow_that_audits_can_be_retried(connected):
     assert "Unchanged" in results[1].summary[0]
 
 
-@pytest.mark.slow
 def test_the_snli_study_script_takes_the_four_steps(
     connected, script, query, corpus_file, demo_rows
 ):
@@ -102,7 +102,6 @@ def test_the_nightly_script_fails_on_its_gate(script):
         script("nightly_audit.py", "demo")
 
 
-@pytest.mark.slow
 def test_the_experiments_script_trains_and_predicts_in_tasks(connected, script, query):
     pytest.importorskip("torch", reason="needs the models extra")
     Path("glove.txt").write_text("the 1 -1 1 -1")

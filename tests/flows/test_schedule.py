@@ -13,6 +13,8 @@ from corpus_stats.workspace import store
 
 from .serving import STUDY, ask, call, eventually, processes_in
 
+pytestmark = pytest.mark.slow
+
 
 def test_schedule_starts_a_server_of_its_own_and_says_where_and_when(scheduled, cli, monkeypatch):
     said = scheduled.log.read_text()
@@ -72,7 +74,6 @@ def test_scheduled_runs_fire_pick_up_edits_and_survive_bad_input(
     eventually(lambda: not processes_in(tmp_path), seconds=60)
 
 
-@pytest.mark.slow
 def test_a_schedule_goes_on_after_a_power_cut_and_recovers_only_its_own_runs(scheduled):
     def api(path, body=None):
         return call(f"{scheduled.url}/{path}", body)

@@ -12,6 +12,8 @@ from scipy.stats import binomtest
 import corpus_stats
 from corpus_stats.errors import CorpusStatsError
 
+pytestmark = pytest.mark.slow
+
 
 def quiz(n, seed=0, options=4):
     rng = random.Random(seed)
@@ -184,7 +186,6 @@ def test_a_condition_can_ask_about_a_whole_item(corpus_file):
         ids("NOT list_contains(cues, 'longest_option') OR label <> 'correct'")
 
 
-@pytest.mark.slow
 def test_mmlu_pros_law_questions_are_counted_as_its_publisher_counts_them(data, measured):
     files = sorted((data / "benchmarks/mmlu_pro").glob("*.zip"))
     models = []

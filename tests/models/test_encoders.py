@@ -20,6 +20,8 @@ from corpus_stats.models.loading import load_model  # noqa: E402
 from corpus_stats.models.lstm import BiLstmMax  # noqa: E402
 from corpus_stats.models.vectors import Vectors  # noqa: E402
 
+pytestmark = pytest.mark.slow
+
 TRAIN = ("suite.jsonl", "--vectors", "glove.txt")
 
 
@@ -68,7 +70,6 @@ def test_the_bag_of_words_gives_twins_the_same_answer(cli, query):
     assert (answers["p_entailment"] + answers["p_contradiction"]).to_numpy() == pytest.approx(1)
 
 
-@pytest.mark.slow
 def test_infersent_learns_the_rules_and_stops_once_dev_is_perfect(cli, query):
     cli("train", "infersent", *TRAIN, "--epochs", 200, "--output", "lstm")
     assert accuracy(cli, query, "lstm") > 0.95
@@ -118,7 +119,6 @@ def test_an_interrupted_run_resumes_to_the_same_weights(cli, monkeypatch, steps)
     assert not list(Path(".corpus-stats/checkpoints").iterdir())
 
 
-@pytest.mark.slow
 def test_training_resumes_after_a_kill(cli, monkeypatch):
     monkeypatch.setitem(encoders.SIZES, "cpu", (128, 512))
     command = ["train", "bow", *TRAIN, "--epochs", "30", "--output", "bow"]

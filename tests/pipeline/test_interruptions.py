@@ -13,6 +13,8 @@ import pytest
 from corpus_stats.cli import main
 from corpus_stats.workspace import database, store
 
+pytestmark = pytest.mark.slow
+
 WORKSPACE = Path(".corpus-stats")
 STUDY = '[[corpus]]\nname = "c"\nsources = "corpus.jsonl"\nquick = true\nshard_rows = 40\n'
 
@@ -60,7 +62,6 @@ def wait_for_jobs(alive, n):
         time.sleep(0.02)
 
 
-@pytest.mark.slow
 def test_readers_see_a_whole_result_through_twenty_kills(cli, fork, corpus_file, random_rows):
     Path("study.toml").write_text(STUDY)
     corpus_file(random_rows(200))

@@ -6,6 +6,8 @@ import pytest
 import corpus_stats
 from corpus_stats.workspace import store
 
+pytestmark = pytest.mark.slow
+
 WORKSPACE = Path(".corpus-stats")
 
 

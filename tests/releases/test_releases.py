@@ -13,6 +13,8 @@ from polars.testing import assert_frame_equal
 import corpus_stats
 from corpus_stats.workspace import store
 
+pytestmark = pytest.mark.slow
+
 FIRST, SECOND = Path(__file__).parent / "0.1.0", Path(__file__).parent / "0.2.0"
 WORKSPACE = Path(".corpus-stats")
 

@@ -15,6 +15,8 @@ from corpus_stats.report.explorer import choice
 from corpus_stats.report.page import write_page
 from corpus_stats.workspace import store
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def odd(visit, site):

@@ -7,6 +7,8 @@ import pytest
 
 from corpus_stats.text import wordnet
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def script(root):
@@ -21,7 +23,6 @@ def nltk_wordnet(script):
     return script["open_wordnet"]()
 
 
-@pytest.mark.slow
 def test_the_shipped_table_is_what_the_script_derives(script, nltk_wordnet):
     assert json.loads(gzip.decompress(wordnet.TABLE.read_bytes())) == script["derive"](nltk_wordnet)
 

@@ -7,6 +7,8 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+pytestmark = pytest.mark.slow
+
 
 def lines_of(name):
     return [json.loads(line) for line in Path(name).read_text("utf-8").splitlines()]

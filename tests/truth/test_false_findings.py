@@ -10,6 +10,8 @@ import pytest
 
 import corpus_stats
 
+pytestmark = pytest.mark.slow
+
 E, N, C = LABELS = ("entailment", "neutral", "contradiction")
 
 
@@ -176,7 +178,6 @@ def test_a_word_is_counted_beside_a_slash_a_hyphen_or_quotes(noise, marked, audi
     assert any("Of 60 texts with “horror”, 100.0% are negative" in line for line in findings)
 
 
-@pytest.mark.slow
 def test_horror_is_counted_in_every_imdb_review_that_has_it(data):
     path = data / "items/single/imdb-original-train.tsv.gz"
     with gzip.open(path, "rt", encoding="utf-8", newline="") as stream:
@@ -187,7 +188,6 @@ def test_horror_is_counted_in_every_imdb_review_that_has_it(data):
     assert any(said in line for line in corpus_stats.audit(path).findings)
 
 
-@pytest.mark.slow
 def test_the_papers_three_cues_are_valid_on_snli(data):
     audit = corpus_stats.audit(data / "snli/snli_train_sample.jsonl.gz")
     claims = audit.sql("FROM cue_claims WHERE subset = 'all' AND origin = 'paper'")

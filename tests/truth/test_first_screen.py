@@ -4,8 +4,12 @@ import csv
 import random
 from pathlib import Path
 
+import pytest
+
 import corpus_stats
 from corpus_stats.kinds.text import Text
+
+pytestmark = pytest.mark.slow
 
 WORDS = [f"w{i}" for i in range(300)]
 

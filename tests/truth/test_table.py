@@ -8,6 +8,8 @@ import pytest
 
 import corpus_stats
 
+pytestmark = pytest.mark.slow
+
 KINDS = ("pairs", "texts", "items")
 #: The size of each file.
 LAYOUTS = {

@@ -43,6 +43,8 @@ def _plain(text: str) -> str:
 
 def _spelt(found: str) -> str:
     """One spelling for each value: 1,000.0 is 1000, and 1/2 is 0.5."""
+    if found.isascii() and found.isdecimal():
+        return found[:_MOST_DIGITS].lstrip("0") or "0"
     top, _, bottom = re.sub("[, $€£]", "", found)[:_MOST_DIGITS].partition("/")
     value = Fraction(top.rstrip(".")) / int(bottom or 1)
     return str(value) if value.denominator == 1 else f"{float(value):.10g}"

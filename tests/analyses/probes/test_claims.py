@@ -9,6 +9,8 @@ import pytest
 import corpus_stats
 from corpus_stats.errors import CorpusStatsError
 
+pytestmark = pytest.mark.slow
+
 
 def finding(name="c"):
     return corpus_stats.open(name).sql("SELECT text FROM findings WHERE kind = 'probe'").item()
@@ -143,7 +145,6 @@ def test_an_open_question_is_asked_beside_an_unrelated_sentence(corpus_file, cli
     assert audit.probe(predictions="far.csv").sql(effects, name="far").rows() == expected
 
 
-@pytest.mark.slow
 def test_the_default_probe_of_a_logistic_regression_on_imdb_finds_horror(data):
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import LogisticRegression

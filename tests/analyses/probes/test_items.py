@@ -11,6 +11,8 @@ import corpus_stats
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.kinds.choice import places
 
+pytestmark = pytest.mark.slow
+
 
 def quiz(n=80, key=lambda text: text, last=()):
     """The key of "Which is w7?" is w7."""

@@ -33,10 +33,11 @@ def without_word(word: str) -> Callable[[str], str]:
     """In any letter case, with one of the spaces beside it. "can" is no word of "can't"."""
     word = word.strip()
     own = r"\s+".join(map(regex.escape, word.split()))
+    anywhere = regex.compile(f"(?iV1){own}")  # Far quicker, and most texts lack the word.
     if regex.match(f"(?V1){_SPACED}", word[0]):
         own = rf"(?<!{_SPACED}|\w['’]){own}"
     if regex.match(f"(?V1){_SPACED}", word[-1]):
         own = rf"{own}(?!{_SPACED}|['’]t\b)"
     run = rf"{own}(?: {own})*"
     pattern = regex.compile(rf"(?iV1) {run}(?![\w'’-])|(?<!\S){run} |{run}")
-    return lambda text: str(pattern.sub("", text))
+    return lambda text: str(pattern.sub("", text)) if anywhere.search(text) else text

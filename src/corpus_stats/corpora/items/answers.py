@@ -15,7 +15,7 @@ _NUMBER = re.compile(_WORD + r"[(\[]*([0-9]{1,4})(?:\.0)?[)\].:]*", re.IGNORECAS
 _SEVERAL = re.compile(r"[A-Za-z]([,;|] ?[A-Za-z])+")
 
 
-@lru_cache(maxsize=2**17)  # Each of many models asks about the same options.
+@lru_cache(maxsize=2**19)  # Each of many models asks about the same options.
 def plain(text: str) -> str:
     """A text without its letter case and its spacing."""
     return " ".join(text.casefold().split())
@@ -23,8 +23,9 @@ def plain(text: str) -> str:
 
 def _by_text(answer: str, texts: Sequence[str]) -> list[int]:
     """Case counts where it tells options apart, as in the genotypes Aa and AA."""
-    exact = [n for n, text in enumerate(texts) if text.strip() == answer]
-    return exact or [n for n, text in enumerate(texts) if plain(text) == plain(answer)]
+    wanted = plain(answer)
+    alike = [n for n, text in enumerate(texts) if plain(text) == wanted]
+    return (alike and [n for n in alike if texts[n].strip() == answer]) or alike
 
 
 def _letter(answer: str, options: Sequence[str], keys: Sequence[str]) -> list[int]:
@@ -54,7 +55,7 @@ IN_WORDS = {
 def positions(form: str, answer: str, options: Sequence[str], keys: Sequence[str]) -> list[int]:
     """The options that an answer names, from 0. A list names several."""
     found = _FORMS[form](answer, options, keys)
-    if not found:
+    if not found and len(answer) > 1:
         parts = re.split("[,;|]", answer) if _SEVERAL.fullmatch(answer) else unpacked(answer)
         for part in parts if isinstance(parts, list) else ():
             found += _FORMS[form](str(part).strip(), options, keys)

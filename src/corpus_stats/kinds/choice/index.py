@@ -8,10 +8,10 @@ from functools import cached_property, lru_cache
 
 import polars as pl
 
-from corpus_stats.predictions.by_texts import LOST
+from corpus_stats.predictions import by_texts
 from corpus_stats.schema import CORRECT
 
-_LOST = re.compile(LOST)
+_LOST = re.compile(by_texts.LOST)
 
 
 @lru_cache(maxsize=2**17)  # Each of many models asks about the same options.
@@ -19,9 +19,13 @@ def loose(text: str) -> str:
     return _LOST.sub("", unicodedata.normalize("NFKC", text).lower())
 
 
+#: Each item's options, in whatever order they come.
+_AS_ONE = pl.col("options").list.eval(by_texts.loose(pl.element())).list.sort().list.join("\0")
+
+
 def as_one_text(options: Sequence[Sequence[str]]) -> pl.Series:
-    """Each item's options, in whatever order they come."""
-    return pl.Series(["\0".join(sorted(map(loose, own))) for own in options], dtype=pl.String)
+    lists = pl.Series("options", options, pl.List(pl.String))
+    return lists.to_frame().select(_AS_ONE.alias("")).to_series()
 
 
 class ItemIndex:
@@ -56,7 +60,7 @@ class ItemIndex:
     @cached_property
     def examples(self) -> pl.LazyFrame:
         gold = pl.col("right").list.len() > 0
-        return self._items.with_columns(gold=gold, hypothesis=as_one_text(self.options)).lazy()
+        return self._items.lazy().with_columns(gold=gold, hypothesis=_AS_ONE)
 
 
 def same_options(own: Sequence[str], theirs: Sequence[str]) -> list[int] | None:

@@ -132,8 +132,9 @@ def _otherwise(answer: str, options: list[str], form: str | None, rest: str | No
 
 def _short(text: str, options: list[str], form: str | None) -> str:
     """An answer as a letter, a position or an option's text, without the words around it."""
-    texts = [answers.plain(option) for option in options]
-    if answers.plain(text) in texts or answers.positions("letter", text, options, ()):
+    if answers.positions("letter", text, options, ()):
+        return text
+    if answers.plain(text) in (texts := [answers.plain(option) for option in options]):
         return text
     short = bare(first_turn(spoken(text)).strip().casefold())
     spelt = [
