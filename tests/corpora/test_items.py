@@ -1,10 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from corpus_stats.corpora.items import answers
 from corpus_stats.corpora.original import from_workspace
 from corpus_stats.formats.records import as_json, nested
 from corpus_stats.workspace.manifest import SplitInfo
@@ -143,9 +140,3 @@ def test_one_text_a_row_has_no_premise(triples, top, flags):
     rows = [("", f"Film number {n} was long.", ("good", "bad")[n % 2]) for n in range(6)]
     text = top + "".join(f"{text},{label}\n" for _, text, label in rows)
     assert triples(text, "c.csv", **flags) == rows
-
-
-@given(st.lists(st.integers(0, 3), min_size=1, max_size=20), st.sampled_from([0, 1]))
-def test_positions_are_never_read_from_the_wrong_start(right, start):
-    asked = [(str(n + start), list("wxyz"), ()) for n in right]
-    assert f"from-{start}" in answers.likeliest_forms(asked)

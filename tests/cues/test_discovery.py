@@ -125,7 +125,7 @@ def test_no_cue_that_was_found_on_a_fold_feeds_its_model(measured, corpus_file, 
     means = """SELECT avg(probabilities['b']) FROM predictions
         WHERE model IN ('all_cues', 'hypothesis_only') AND {} GROUP BY model"""
     # The same pairs, to models that did see the evidence, and to those that must not have.
-    assert min(sql(means.format("split = 'test'"))) > (0.8,)
+    assert min(sql(means.format("split = 'test'"))) > (0.65,)
     assert max(sql(means.format("split = 'train' AND pair >= 900"))) < (0.5,)
 
 

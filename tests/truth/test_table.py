@@ -8,8 +8,6 @@ import pytest
 
 import corpus_stats
 
-pytestmark = pytest.mark.slow
-
 KINDS = ("pairs", "texts", "items")
 #: The size of each file.
 LAYOUTS = {
@@ -24,15 +22,13 @@ SHORTCUTS = ("cue", "words", "options", "information", "part")
 GATE = {"max_z": 4, "max_lift": 1.5}
 
 
-def table(quick, cases):
-    """Each kind with each case. All but the `quick` ones are slow."""
-    rows = [(kind, *case) for kind, case in itertools.product(KINDS, cases)]
-    assert set(quick) <= set(rows)
-    return [pytest.param(*row, marks=() if row in quick else pytest.mark.slow) for row in rows]
+def table(cases):
+    """Each kind with each case."""
+    return [(kind, *case) for kind, case in itertools.product(KINDS, cases)]
 
 
-def layouts(**quick):
-    return table([*quick.items()], [(layout,) for layout in LAYOUTS])
+BY_LAYOUT = table([(layout,) for layout in LAYOUTS])
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -73,9 +69,7 @@ def planted(marked):
     return plant
 
 
-@pytest.mark.parametrize(
-    ("kind", "layout"), layouts(pairs="splits", texts="grouped", items="parts")
-)
+@pytest.mark.parametrize(("kind", "layout"), BY_LAYOUT)
 def test_noise_gives_no_finding_and_crosses_no_gate(corpus, run, strong, kind, layout):
     many = {"max_leakage": 0.01} if len(LAYOUTS[layout]) > 1 else {}
     audit = run(corpus(kind, layout), gate=GATE | many)
@@ -88,22 +82,13 @@ def test_noise_gives_no_finding_and_crosses_no_gate(corpus, run, strong, kind, l
     ("kind", "layout", "file"),
     table(
         [
-            ("pairs", "grouped", "test"),
-            ("pairs", "splits", "dev"),
-            ("pairs", "parts", "law_test"),
-            ("texts", "one file", "test"),
-            ("texts", "splits", "test"),
-            ("items", "splits", "dev"),
-            ("items", "parts", "law_test"),
-        ],
-        [
             ("one file", "test"),
             ("grouped", "test"),
             ("splits", "train"),
             ("splits", "dev"),
             ("splits", "test"),
             ("parts", "law_test"),
-        ],
+        ]
     ),
 )
 def test_a_shortcut_is_named_where_it_is_and_crosses_the_gate(
@@ -135,17 +120,12 @@ def test_a_shortcut_is_named_where_it_is_and_crosses_the_gate(
     ("kind", "layout", "source", "copy"),
     table(
         [
-            ("pairs", "splits", "dev", "test"),
-            ("texts", "parts", "art_test", "law_test"),
-            ("items", "grouped", "test", "test"),
-        ],
-        [
             ("one file", "test", "test"),
             ("grouped", "test", "test"),
             ("splits", "train", "dev"),
             ("splits", "dev", "test"),
             ("parts", "art_test", "law_test"),
-        ],
+        ]
     ),
 )
 def test_copies_are_named_and_cross_the_gate(corpus, run, strong, kind, layout, source, copy):
@@ -162,9 +142,7 @@ def test_copies_are_named_and_cross_the_gate(corpus, run, strong, kind, layout, 
     assert strong(audit, *SHORTCUTS) == []
 
 
-@pytest.mark.parametrize(
-    ("kind", "layout"), layouts(pairs="one file", texts="splits", items="grouped")
-)
+@pytest.mark.parametrize(("kind", "layout"), BY_LAYOUT)
 def test_a_model_is_blamed_only_if_it_follows_the_shortcut(
     corpus, run, marked, strong, null, kind, layout
 ):
@@ -193,7 +171,7 @@ def test_a_model_is_blamed_only_if_it_follows_the_shortcut(
     assert f"{right} of {len(gold)}" in said
 
 
-@pytest.mark.parametrize(("kind", "layout"), layouts(pairs="one file", items="one file"))
+@pytest.mark.parametrize(("kind", "layout"), BY_LAYOUT)
 def test_a_comparison_mirrors_its_reverse(corpus, run, planted, kind, layout):
     run(corpus(kind, layout, seed=1), "a")
     run({file: planted(kind, own) for file, own in corpus(kind, layout, seed=2).items()}, "b")
@@ -239,7 +217,7 @@ def sharded(named):
     }
 
 
-@pytest.mark.parametrize(("kind", "layout"), layouts(texts="one file"))
+@pytest.mark.parametrize(("kind", "layout"), BY_LAYOUT)
 def test_order_names_and_shards_change_no_verdict(corpus, run, planted, strong, kind, layout):
     named = corpus(kind, layout)
     last = [*named][-1]

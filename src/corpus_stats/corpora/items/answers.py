@@ -8,7 +8,6 @@ from corpus_stats.corpora.cells import unpacked
 from corpus_stats.errors import option
 
 #: An answer, the options' texts, and their own labels if they have any.
-Asked = tuple[str, Sequence[str], Sequence[str]]
 _WORD = r"(?:(?:option|choice|answer|model|response|output|assistant)[\s_:]*)?"
 _LETTER = re.compile(_WORD + r"[(\[]*([a-z])[)\].:]*", re.IGNORECASE)
 _NUMBER = re.compile(_WORD + r"[(\[]*([0-9]{1,4})(?:\.0)?[)\].:]*", re.IGNORECASE)
@@ -66,13 +65,3 @@ def asking(forms: Sequence[str]) -> str:
     """The end of a message about answers that fit several forms."""
     choices = " or ".join(option("answer_form", form) for form in forms)
     return f"could be {' or '.join(IN_WORDS[form] for form in forms)}. Pass {choices}."
-
-
-def likeliest_forms(asked: Sequence[Asked]) -> list[str]:
-    """The forms that fit the most answers, leaving out any that only repeats another."""
-    read = {form: [positions(form, *one) for one in asked] for form in _FORMS}
-    fits = {form: sum(map(bool, found)) for form, found in read.items()}
-    best = [form for form in _FORMS if fits[form] == max(fits.values()) > 0]
-    if "label" in best:
-        return ["label"]
-    return [f for n, f in enumerate(best) if all(read[f] != read[other] for other in best[:n])]

@@ -8,10 +8,6 @@ from corpus_stats.cues.edits.sentences import filled, slots
 from corpus_stats.cues.edits.word_classes import QUOTED, USES
 
 
-def placebo_words() -> list[str]:
-    return sorted({word for like, _ in (*USES.values(), QUOTED) for word in like})
-
-
 def of_words(
     name: str, words: Sequence[str], place: Place, telling: Container[str], qualities: list[str]
 ) -> Edit:
