@@ -7,7 +7,6 @@ from functools import lru_cache
 from corpus_stats.corpora.cells import unpacked
 from corpus_stats.errors import option
 
-#: An answer, the options' texts, and their own labels if they have any.
 _WORD = r"(?:(?:option|choice|answer|model|response|output|assistant)[\s_:]*)?"
 _LETTER = re.compile(_WORD + r"[(\[]*([a-z])[)\].:]*", re.IGNORECASE)
 _NUMBER = re.compile(_WORD + r"[(\[]*([0-9]{1,4})(?:\.0)?[)\].:]*", re.IGNORECASE)
