@@ -49,6 +49,7 @@ def test_the_second_keeps_its_pairs_items_judge_and_probe(every_view, query):
         for corpus, n in by_corpus.items():
             if view != "findings" and (corpus == "mine" or view not in recounted):
                 assert sum(row[0] == corpus for row in found[view]) == n, (view, corpus)
+    assert "searched neither surface marks" in (WORKSPACE / "corpora/quiz.json").read_text()
     assert {"mine", "quiz"} == {row[0] for row in found["findings"]}
     keys = pl.read_ndjson(SECOND / "study/quiz-test.jsonl")["answer"]
     judge, guesser = (pl.read_csv(SECOND / f"study/{name}.csv") for name in ("judge", "guesser"))

@@ -42,7 +42,10 @@ def test_a_copy_with_another_label_in_another_split_is_never_cleared(cli):
     assert "Copies in another split with another label: 12 test texts." in summary
     cli("figures", "c", "--output", "figures")
     methods = Path("figures/methods.txt").read_text()
-    assert "100 texts, 17 are in train. For 12, the exact copy has another label." in methods
+    assert (
+        "Of the 100 evaluation texts, 17 have a copy or a near copy in another split. For 12, the "
+        "exact copy has another label."
+    ) in methods
     assert "a copy with another label;" not in methods
 
 
@@ -90,3 +93,19 @@ def test_a_common_word_of_few_bits_is_among_the_largest():
         row[0] = " ".join([*words, row[0]])
     summary = audit(train=rows).summary
     assert summary[summary.index("The strongest findings:") + 1].startswith("- “common”")
+
+
+def methods_of(result):
+    return result.report.read_text("utf-8").partition("We audited")[2].partition("Signature")[0]
+
+
+def test_the_methods_clear_a_corpus_only_after_a_full_search():
+    Path("c.csv").write_text("text,label\n" + "".join(f"{t},{y}\n" for t, y in texts(200, 0)))
+    said = methods_of(corpus_stats.audit("c.csv", quick=True))
+    assert "No cue was found" not in said
+    assert "The search for shortcuts was not complete." in said
+
+
+def test_the_methods_name_a_shortcut_of_the_test_split_alone():
+    said = methods_of(audit(train=texts(300, 0), test=planted(texts(200, 1), "zorp", "a", 50)))
+    assert "“zorp”, in test: 100.0% a" in said

@@ -10,7 +10,7 @@ from corpus_stats.formats.source import Source
 
 _NOT_DATA = re.compile(
     r"(\d+[-_])?(readme|licen[cs]e|copying|notice|changelog|citation|requirements)([-_.].*)?"
-    r"|(dataset_infos?|dataset_dict|state)\.json|~\$.*|cache-\w+\.arrow",
+    r"|(dataset_infos?|dataset_dict|state|results_\d{4}-\d\d-\d\dT.*)\.json|~\$.*|cache-\w+\.arrow",
     re.IGNORECASE,
 )
 

@@ -30,7 +30,7 @@ from corpus_stats.workspace.tables import Tables, read
 #: By split, and then by example.
 Edits = Mapping[str, Mapping[int, Edit]]
 _REBUILT = (
-    "The source files are no longer where they were read, or not as they were, so the records come "
+    "The source files have moved or changed, or an earlier version read them, so the records come "
     "from the workspace. To keep a file's exact form, run the corpus again first."
 )
 

@@ -24,6 +24,7 @@ _NO_ANSWERS = re.compile(
     r"(results(_\d{4}-.*)?|logs|run_spec|scenario|stats|per_instance_stats|instances|config"
     r"|display_\w+|eval-set)\.json"
 )
+_DATED_LOG = re.compile(r"samples_.+_\d{4}-\d\d-\d\dT.*")
 
 
 def join_model(
@@ -53,6 +54,7 @@ def join_files(
     """
     from corpus_stats.predictions import wide
 
+    in_folders = any(path.expanduser().is_dir() for path in files)
     options, files = dict(options), [file for path in files for file in _inside(path)]
     is_wide = options.pop("wide", False)
     first = checked(ModelSettings, {**options, "name": name or "model", "file": files[0]})
@@ -76,6 +78,8 @@ def join_files(
         groups: list[tuple[str | None, list[Path]]] = [(None, [file]) for file in files]
         if files[1:] and len({file.absolute() for file in files}) == len(files):
             groups = _as_models(audit, files, first, named=name is not None)
+        if in_folders:
+            groups = [(own or _folder_of_log(paths[0]), paths) for own, paths in groups]
         names = [name] if name is not None and len(groups) == 1 else _names(groups, name)
         models = [
             checked(
@@ -96,6 +100,11 @@ def _inside(path: Path) -> list[Path]:
         return [path]
     files = sorted({source.path for _, source in data_files(folder)[0]})
     return [file for file in files if not _NO_ANSWERS.fullmatch(file.name)] or files
+
+
+def _folder_of_log(path: Path) -> str | None:
+    """The harness names a log after its task and date, and its folder after the model."""
+    return path.absolute().parent.name if _DATED_LOG.fullmatch(path.name) else None
 
 
 def _as_models(

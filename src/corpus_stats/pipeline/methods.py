@@ -6,12 +6,17 @@ from typing import Any
 import polars as pl
 
 from corpus_stats import kinds
+from corpus_stats.pipeline import scorecard
+from corpus_stats.pipeline.findings import stored
 from corpus_stats.pipeline.order import of_analyses
 from corpus_stats.report import wording
 from corpus_stats.report.blocks import Grid, Section, Text
+from corpus_stats.version import VERSION
 from corpus_stats.workspace.cache import content_key
 from corpus_stats.workspace.manifest import Input, Manifest
 from corpus_stats.workspace.views import Views
+
+_MOST_NAMED = 3
 
 
 def settings_of(manifest: Manifest) -> dict[str, Any]:
@@ -34,9 +39,22 @@ def paragraph(views: Views) -> str:
         f"settings:{content_key(settings_of(manifest))[:8]}",
         f"data:{content_key([item.sha256 for item in inputs_of(manifest)])[:8]}",
     ]
-    return " ".join(
-        [_audited(views), *of_analyses("methods", views), f"Signature: {'|'.join(signature)}."]
-    )
+    said = [_audited(views), *of_analyses("methods", views), *_shortcuts(views)]
+    return " ".join([*said, f"Signature: {'|'.join(signature)}."])
+
+
+def _shortcuts(views: Views) -> list[str]:
+    """As on the scorecard, which clears a corpus only after a full search."""
+    if not (found := stored(views.workspace, views.manifest)):
+        return []
+    check = scorecard.checks(views.manifest, found)[0]
+    if check.state == "none found":
+        return ["No cue was found to predict the answer."]
+    if check.state.endswith("checked"):
+        return ["The search for shortcuts was not complete.", check.text, *views.manifest.warnings]
+    own = [f for f in found if f.faults and f.effect and scorecard.topic_of(f) == check.topic]
+    lines = [f"{finding.line}." for finding in scorecard.by_size(own)[:_MOST_NAMED]]
+    return ["The largest shortcuts follow."] * bool(lines) + lines
 
 
 def _audited(views: Views) -> str:
@@ -47,9 +65,11 @@ def _audited(views: Views) -> str:
     sizes = {f"labelled {noun}": labelled, f"scored {noun}": views.info.scored}
     size = next(((n, what) for what, n in sizes.items() if n), (views.info.examples, noun))
     tokeniser = "NLTK's Treebank tokeniser" if language == "en" else f"spaCy's {language} tokeniser"
+    version = manifest.versions["corpus-stats"]
+    version += f" (with the verdicts of {VERSION})" * (version != VERSION)
     return (
         f"We audited {manifest.name} ({views.split} split, {wording.count(*size)}) with "
-        f"corpus-stats {manifest.versions['corpus-stats']}, following Dasgupta et al. (2019), "
+        f"corpus-stats {version}, following Dasgupta et al. (2019), "
         f"using {tokeniser}."
     )
 

@@ -35,6 +35,10 @@ _OF_0_1 = (
     "This result is from version 0.1, which tested n-grams without regard to groups and measured "
     "no bits. Run the corpus again; its joined models will stay."
 )
+_OF_0_2 = (
+    "This result is from version 0.2, which searched neither surface marks nor parts for "
+    "shortcuts, and fitted no blind guesser. Run the corpus again; its joined models will stay."
+)
 _REGROUPED = (
     "The baselines and bits of this result were fitted before copies of an item, and the questions "
     "of one passage, were kept in one fold. Run the corpus again; its joined models will stay."
@@ -112,6 +116,8 @@ def _remade(workspace: Path, manifest: Manifest, earlier: Manifest | None) -> Ma
         _reshape(audit, "vocabulary")
         if manifest.versions["corpus-stats"].startswith("0.1."):
             _from_0_1(audit)
+        elif not audit.settings.quick:
+            audit.warn(_OF_0_2)
         examples.add(audit)
         group_cells.add(audit)
         ledger.stage.add(audit)

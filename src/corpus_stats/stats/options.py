@@ -61,5 +61,5 @@ def pull(
     excess, error = float(hits + errors - 1), float(np.sqrt(max(seen, expected)))
     if abs(excess) < 1e-9:
         return 0.0, 1.0
-    freedom = min(np.count_nonzero(np.bincount(cluster[own])) for own in (right, ~right)) - 1
+    freedom = min(int(np.count_nonzero(np.bincount(cluster[own]))) for own in (right, ~right)) - 1
     return excess * float((1 / options).mean()), groups.Mean(excess, error, freedom).p_value

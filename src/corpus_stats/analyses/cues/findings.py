@@ -74,6 +74,12 @@ def _of_main_split(views: Views) -> list[Finding]:
             twins[first].append(cue)
         else:
             twins[cue] = []
+    for cue, own in [*twins.items()]:  # The paper's cue is reported with its own figures.
+        if cue not in kind.paper_cues and (
+            paper := next((c for c in own if c in kind.paper_cues), None)
+        ):
+            twins = {paper if c == cue else c: own for c, own in twins.items()}
+            own[own.index(paper)] = cue
     known = [cue for cue in twins if {cue, *twins[cue]} & {*asked}]
     strong = {cue: _effect(ranked[cue]) for cue in twins if ranked[cue]["verdict"] in _BADGES}
     under = nested(views.frame(_HITS, cues=list(strong)), strong, known) if strong else {}
@@ -125,10 +131,9 @@ def _verdict(views: Views, claim: Row, twins: list[str], under: list[str]) -> Fi
     badge = {**_BADGES, "too few pairs": f"too few {kind.row}s"}.get(outcome, outcome)
     sentence += adding_nothing([*map(kind.subject, under)])
     finding = Finding(badge, kind.subject(cue), sentence, outcome in _BADGES, cue=cue)
-    paper = not {cue, *twins}.isdisjoint(kind.paper_cues)
     if outcome not in ("unavailable", "too few pairs", "no labels"):
         finding = _briefly(views, finding, claim, claim["target_label"])
-    if paper:  # They share a line, in which there is room for less.
+    if cue in kind.paper_cues:  # They share a line, in which there is room for less.
         lead = _OF_THE_PAPER.get(cue) or kind.phrase(cue, claim["origin"])
         brief = finding.brief.partition(", against")[0] if finding.strong else badge
         brief += f" ({badge})" * (outcome == "reversed")

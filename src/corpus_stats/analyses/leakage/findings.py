@@ -5,6 +5,8 @@ from dataclasses import replace
 from corpus_stats import kinds
 from corpus_stats.report.finding import Finding, listing
 from corpus_stats.report.wording import capital, count, joined
+from corpus_stats.schema import named_for_training
+from corpus_stats.workspace.once import once
 from corpus_stats.workspace.views import Views
 
 #: Every split that leaks much has a finding, and this many of those that leak a little.
@@ -27,61 +29,92 @@ _CONFLICTS = """
     SELECT l.split, count(DISTINCT l.example) FROM stored.leakage AS l
     JOIN answers AS own USING (split, example)
     JOIN answers AS other ON (other.split, other.example) = (l.other_split, l.other_example)
-    WHERE corpus = $corpus AND kind = 'same_pair' AND own.gold <> other.gold
+    WHERE corpus = $corpus AND l.split IN $splits AND kind = 'same_pair'
+        AND own.gold <> other.gold
     GROUP BY l.split"""
 #: By kind of leak.
 Counts = dict[str, int]
 
 
-def findings(views: Views) -> list[Finding]:
+def _counts(views: Views) -> dict[str, dict[str | None, Counts]]:
+    """By split, and then by the other split, which is None for any."""
     counts: dict[str, dict[str | None, Counts]] = {}
     for row in views.rows("FROM internal.leak_shares WHERE corpus = $corpus"):
-        counts.setdefault(row["split"], {}).setdefault(row["other_split"], {})[row["kind"]] = row[
-            "k"
-        ]
+        by_other = counts.setdefault(row["split"], {})
+        by_other.setdefault(row["other_split"], {})[row["kind"]] = row["k"]
+    return counts
+
+
+@once
+def _conflicts(views: Views) -> dict[str, int]:
+    """By split, how many examples have an exact copy elsewhere with another answer."""
+    copied = [split for split, own in _counts(views).items() if "same_pair" in own[None]]
+    sql = _CONFLICTS.format(_GOLD if kinds.of(views).one_pair else _RIGHT_TEXTS)
+    return dict(views.frame(sql, splits=copied).iter_rows()) if copied else {}
+
+
+def findings(views: Views) -> list[Finding]:
+    counts, conflicts, kind = _counts(views), _conflicts(views), kinds.of(views)
     sizes = {split.name: split.examples for split in views.manifest.splits}
 
     def worst(split: str) -> tuple[bool, float, float, str]:
         whole, part = (-n / sizes[split] for n in _sizes(counts[split][None]))
         return split != "test", whole, part, split
 
-    kind = kinds.of(views)
-    found = [_finding(kind, s, sizes[s], counts[s]) for s in sorted(counts, key=worst)]
+    found = [
+        _finding(kind, split, sizes[split], counts[split], conflicts.get(split, 0))
+        for split in sorted(counts, key=worst)
+    ]
     # The largest split has whatever the others have of it, which need not be said twice.
     smaller = [finding for finding in found if finding.split != views.manifest.training_split]
     strong = [f for f in smaller if f.strong] or [f for f in found if f.strong]
-    slight = [finding for finding in smaller if not finding.strong][:_MOST_SLIGHT]
-    shown = strong + slight or found[:1]
-    if not any("same_pair" in own[None] for own in counts.values()):
-        return shown
-    sql = _CONFLICTS.format(_GOLD if kind.one_pair else _RIGHT_TEXTS)
-    conflicts = dict(views.frame(sql).iter_rows())
-    return [
-        said
-        for finding in shown
-        for said in _with_conflicts(kind, finding, conflicts.get(finding.split, 0))
-    ]
+    slight = [finding for finding in smaller if not finding.strong]
+    if more := len(slight[_MOST_SLIGHT:]):
+        last = slight[_MOST_SLIGHT - 1]
+        said = f"{last.sentence} There are slight leaks in {count(more, 'more split')}."
+        slight[_MOST_SLIGHT - 1 :] = [replace(last, sentence=said)]
+    return (strong + slight or found[:1]) + _of_labels(kind, conflicts)
 
 
-def _with_conflicts(of: kinds.Kind, leak: Finding, n: int) -> list[Finding]:
+def _of_labels(of: kinds.Kind, conflicts: dict[str, int]) -> list[Finding]:
     """A copy with another answer is a fault of the labels too."""
-    if not n:
-        return [leak]
+    if not conflicts:
+        return []
     subject = f"copies in another split with another {of.answer}"
-    brief = count(n, f"{leak.split} {of.example}")
-    sentence = f"{leak.sentence} For {n:,}, the exact copy has another {of.answer}."
-    conflict = Finding("worth a look", subject, f"{brief}.", False, "labels", leak.split)
-    return [
-        replace(leak, sentence=sentence),
-        replace(conflict, folded=True, lead=capital(subject), brief=brief, faults=(subject,)),
-    ]
+    split = max(sorted(conflicts), key=conflicts.__getitem__)
+    more = sum(conflicts.values()) - conflicts[split]
+    brief = count(conflicts[split], f"{split} {of.example}")
+    brief += f", and {more:,} elsewhere" * bool(more)
+    finding = Finding("worth a look", subject, f"{brief}.", False, "labels", split)
+    return [replace(finding, folded=True, lead=capital(subject), brief=brief, faults=(subject,))]
+
+
+def in_all(views: Views) -> list[str]:
+    """A sentence on all the evaluation splits together."""
+    if not (counts := _counts(views)):
+        return []
+    of, splits = kinds.of(views), views.manifest.splits
+    whole, shared = map(sum, zip(*(_sizes(own[None]) for own in counts.values()), strict=True))
+    n = sum(split.examples for split in splits if not named_for_training(split.name))
+    parts = [f"{whole:,} {'has' if whole == 1 else 'have'} a copy or a near copy in another split"]
+    parts += [f"{shared:,} share{'s' * (shared == 1)} a {of.shared_part} with another"] * bool(
+        shared
+    )
+    said = f"Of the {count(n, f'evaluation {of.example}')}, {joined(parts)}."
+    return [said + _differing(of, sum(_conflicts(views).values()))]
+
+
+def _differing(of: kinds.Kind, n: int) -> str:
+    return f" For {n:,}, the exact copy has another {of.answer}." * bool(n)
 
 
 def _sizes(counts: Counts) -> tuple[int, int]:
     return counts.get("whole", 0), counts.get("part", 0)
 
 
-def _finding(of: kinds.Kind, split: str, n: int, by_other: dict[str | None, Counts]) -> Finding:
+def _finding(
+    of: kinds.Kind, split: str, n: int, by_other: dict[str | None, Counts], conflicts: int
+) -> Finding:
     other = max(sorted(filter(None, by_other)), key=lambda name: _sizes(by_other[name]))
     counts, (whole, shared) = by_other[other], _sizes(by_other[None])
     parts = [
@@ -95,8 +128,9 @@ def _finding(of: kinds.Kind, split: str, n: int, by_other: dict[str | None, Coun
     sentence = f"Of its {count(n, of.example)}, {joined(parts)}."
     if whole > counts.get("whole", 0):
         sentence += f" In all, {whole:,} ({whole / n:.1%}) are in some other split, or nearly so."
-    elif k < 0.25 * n <= shared:
-        sentence += f" In all, {shared:,} ({shared / n:.1%}) share one with some other split."
+    if shared > k:
+        sentence += f" In all, {shared:,} ({shared / n:.1%}) share a {of.shared_part} with another."
+    sentence += _differing(of, conflicts)
     strong = whole >= 0.01 * n or shared >= 0.25 * n
     badge = "leaks" if strong else "leaks a little"
     lists = [
@@ -106,7 +140,8 @@ def _finding(of: kinds.Kind, split: str, n: int, by_other: dict[str | None, Coun
     ]
     main = [listing(whole, leak="whole"), listing(shared, leak="part")]
     said = [
-        f"{count(whole, of.example)} {'is' if whole == 1 else 'are'} in another, or nearly"
+        f"{count(whole, of.example)} {'is' if whole == 1 else 'are'} in another split too, or "
+        "nearly"
     ] * bool(whole)
     said += [f"{shared / n:.1%} share a {of.shared_part}" + " with another" * (not whole)] * bool(
         shared

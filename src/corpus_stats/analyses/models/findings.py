@@ -85,11 +85,11 @@ def _for_all(finding: Finding, members: list[Finding]) -> Finding:
     if not faulty:
         return replace(finding, cleared=True, faults=(FOLLOWS,) * finding.strong)
     worst = max(faulty, key=lambda member: member.effect.size if member.effect else 0)
-    lead = worst.lead + f" (and, less so, {count(len(faulty) - 1, 'other')})" * bool(faulty[1:])
+    others = f". Smaller effects of some cue show in {count(len(faulty) - 1, 'other model')}"
     return replace(
         finding,
-        lead=lead,
-        brief=worst.brief,
+        lead=worst.lead,
+        brief=worst.brief + others * bool(faulty[1:]),
         faults=worst.faults,
         effect=worst.effect,
         counts=worst.counts[:1],

@@ -82,7 +82,7 @@ def _ranks(views: Views, where: str) -> list[Finding]:
             said.append(f"Without the {count(dropped, noun)} {_WITHOUT[subset]}, {changed}.")
     badge = "tied at the top" if tied else "one is ahead"
     subject = f"the ranks of {len(rows)} models{where}"
-    brief = scored(first) + (f", tied with {len(tied)}" if tied else "")
+    brief = scored(first) + (f", tied with {count(len(tied), 'other')}" if tied else "")
     lead = f"First of {len(rows)}{where}"
     return [
         Finding(

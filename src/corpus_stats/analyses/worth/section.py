@@ -5,7 +5,6 @@ from corpus_stats.analyses.defects.findings import BROKEN, counted
 from corpus_stats.analyses.leakage import findings as leakage
 from corpus_stats.analyses.worth import findings
 from corpus_stats.report.blocks import Grid, Section
-from corpus_stats.report.finding import SHORTCUTS
 from corpus_stats.report.grids import grid
 from corpus_stats.report.wording import count, joined
 from corpus_stats.workspace.views import Views
@@ -33,9 +32,7 @@ _CHECKED = """
         (SELECT count(*) FROM cues WHERE corpus = $corpus AND origin = 'surface') AS marks,
         (SELECT count(*) FROM leakage
             WHERE corpus = $corpus AND kind NOT IN ('premise', 'hypothesis')) AS leaks,
-        (SELECT count(*) FROM part_overlaps WHERE corpus = $corpus) AS overlaps,
-        (SELECT count(*) FROM stored.findings
-            WHERE corpus = $corpus AND strong AND kind IN $kinds) AS shortcuts"""
+        (SELECT count(*) FROM part_overlaps WHERE corpus = $corpus) AS overlaps"""
 #: What a split may have by design, and so have no defect for, and yet is not clean of.
 _UNLISTED = {
     "empty_text": "SELECT sum(empty) FROM ledger WHERE corpus = $corpus",
@@ -65,13 +62,9 @@ def card(views: Views) -> list[Grid]:
 def methods(views: Views) -> list[str]:
     """The defects, the shortcuts, the guesser's score, and what was checked and found clean."""
     kind, manifest = kinds.of(views), views.manifest
-    (checked,) = views.rows(_CHECKED, kinds=list(SHORTCUTS))
+    (checked,) = views.rows(_CHECKED)
     said, absent = _defects(views)
-    said += [
-        finding.sentence.replace("Of its", f"Of {finding.subject}'s", 1)
-        for finding in (leakage.findings(views) if manifest.has("leakage") else [])
-        if finding.kind == "leakage"
-    ]
+    said += leakage.in_all(views) if manifest.has("leakage") else []
     absent += ["a copy in another part"] * (manifest.has("parts") and not checked["overlaps"])
     absent += ["a copy in another split"] * (manifest.has("leakage") and not checked["leaks"])
     clean = [f"No {kind.example} was found to have any of these: {'; '.join(absent)}."]
@@ -83,10 +76,8 @@ def methods(views: Views) -> list[str]:
             f"{joined([*map(kind.shown, valid)], 8)}."
         )
     said += [finding.sentence for finding in findings.findings(views)] + clean * bool(absent)
-    if not valid and not checked["shortcuts"]:
-        said.append("No cue was found to predict the answer.")
-    elif manifest.has("mark_counts") and not checked["marks"]:
-        said.append("No white space, capital, punctuation mark or number was found to predict it.")
+    if manifest.has("mark_counts") and not checked["marks"]:
+        said.append("No space, capital, punctuation mark or number was found to give answers away.")
     return said
 
 
