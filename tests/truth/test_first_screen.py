@@ -96,7 +96,8 @@ def test_a_common_word_of_few_bits_is_among_the_largest():
 
 
 def methods_of(result):
-    return result.report.read_text("utf-8").partition("We audited")[2].partition("Signature")[0]
+    result.figures("figures")
+    return Path("figures/methods.txt").read_text("utf-8")
 
 
 def test_the_methods_clear_a_corpus_only_after_a_full_search():

@@ -81,6 +81,10 @@ def findings(views: Views, found: list[Finding]) -> list[Finding]:
     ]
     leaky = "" if sources_of_leaks(manifest) else "".join(leaks[:1])
     repair, fix = _repair(views, found, name), _fix(found, name)
+    mends = [
+        (fitted and not weighted and repair, "repair", *(repair or ("", ""))),
+        (fix, "fix", *(fix or ("", ""))),
+    ]
     # Whether it applies, a word for it, why, and the command.
     steps = (
         (
@@ -88,12 +92,6 @@ def findings(views: Views, found: list[Finding]) -> list[Finding]:
             "discover",
             "Look for other shortcuts too: run it again without --quick.",
             None,
-        ),
-        (
-            not own and (views.info.labelled or views.info.scored),
-            "join",
-            "See whether your own model learned these shortcuts",
-            f"join {name} PREDICTIONS --model NAME",
         ),
         (
             own and not probed and strong & {"model", "family"},
@@ -107,8 +105,14 @@ def findings(views: Views, found: list[Finding]) -> list[Finding]:
             f"Evaluate without the {kind.example}s that leak from training",
             f"export {name} --subset unleaked{leaky} --output unleaked.jsonl",
         ),
-        (fix, "fix", *(fix or ("", ""))),
-        (fitted and not weighted and repair, "repair", *(repair or ("", ""))),
+        # Items are more often a benchmark to fix than a set to train on.
+        *(mends if kind.one_pair else mends[::-1]),
+        (
+            not own and (views.info.labelled or views.info.scored),
+            "join",
+            "See whether your own model learned these shortcuts",
+            f"join {name} PREDICTIONS --model NAME",
+        ),
         (
             (fitted and kind.one_pair) or manifest.has("model_votes"),
             "review",
