@@ -10,6 +10,7 @@ The plain script needs Debian's wordnet-base, and each peer an environment of it
 
 import argparse
 import csv
+import io
 import json
 import os
 import sys
@@ -94,7 +95,7 @@ def inspect_dataset(command, folder, scratch):
     (data := scratch / "mmlu").mkdir()
     with (data / "test.jsonl").open("w", encoding="utf-8") as out:
         for path in sorted(Path(folder).glob("*.csv")):
-            for *texts, answer in csv.reader(path.read_text("utf-8").splitlines(keepends=True)):
+            for *texts, answer in filter(None, csv.reader(io.StringIO(path.read_text("utf-8")))):
                 item = {"question": texts[0], "choices": texts[1:], "answer": answer}
                 print(json.dumps(item | {"subject": path.stem}), file=out)
     fields = ["--question-field", "question", "--answer-field", "answer", "--group-by", "subject"]

@@ -26,7 +26,7 @@ _DOUBT = 4.0
 _EMBEDDINGS_C = 2.0
 #: The inverse penalty on words. Averaged SGD stops early, and so needs less of one.
 _WORDS_C, _WORDS_C_BY_SGD = 0.15, 0.5
-#: With fewer counts, sorting them is quicker than a table of every hashed feature.
+#: With fewer counts, searching for each is quicker than a table of every hashed feature.
 _FEW_COUNTS = 100_000
 #: Up to this many counts, times the labels, an exact fit is quicker than loading SGD.
 _EXACTLY = 500_000
@@ -77,10 +77,8 @@ class Linear:
 
 def _used(indices: np.ndarray, least: int) -> np.ndarray:
     """The columns that occur at least so often."""
-    if len(indices) < _FEW_COUNTS:
-        found, times = np.unique(indices, return_counts=True)
-        return found[times >= least].astype(np.int32)
-    return np.flatnonzero(np.bincount(indices) >= least).astype(np.int32)
+    found, times = np.unique(indices, return_counts=True)
+    return found[times >= least].astype(np.int32)
 
 
 def _renumbered(features: "csr_array", columns: np.ndarray) -> "csr_array":

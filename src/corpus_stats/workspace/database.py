@@ -28,6 +28,9 @@ _NOT_VIEWS = ("queries", "setup")
 _RELATION = re.compile(r"\b(?:FROM|JOIN)\s+((?:\w+\.)?\w+)", re.IGNORECASE)
 _ABOUT_VIEWS = re.compile(r"\b(show|information_schema|duckdb_\w+|pragma\w*|query\w*|sqlite_\w+)\b")
 _READING = "hive_partitioning = false, union_by_name = true"
+_SETUP = ("macros", "groups", "schemas")
+#: The columns that a stored table has from the manifest, and not from its files.
+_OWNERS = ("corpus", "split", "model")
 _SMALL_BYTES = 500_000
 #: What each connection has, and whether as a table.
 _present: WeakKeyDictionary[Connection, dict[str, bool]] = WeakKeyDictionary()
@@ -85,17 +88,14 @@ def _with_sources(views: Iterable[str]) -> list[str]:
     return ordered
 
 
-def _create(name: str, parquet: str | None, columns: str = "*") -> str:
-    """The statement for a view, or for a stored table that is read from the relation `parquet`."""
+def _create(name: str, rows: str | None, columns: str = "*") -> str:
+    """The statement for a view, or for a stored table whose files the SELECT `rows` reads."""
     if name in definitions():
         return f"CREATE VIEW {name} AS\n{definitions()[name].rstrip()};\n"
     table = name.removeprefix("stored.")
-    blank = f"SELECT f.corpus, f.split, f.model, b.* FROM blank.{table} AS b, stored.files AS f"
-    rows = (
-        f"SELECT f.corpus, f.split, f.model, p.* EXCLUDE (file_index) FROM {parquet} AS p\n"
-        f"JOIN stored.files AS f ON f.file_index = p.file_index AND f.\"table\" = '{table}'"
-    )
-    body = f"{blank} WHERE false" + (f"\nUNION ALL BY NAME\n{rows}" if parquet else "")
+    owners = ", ".join(f"NULL::VARCHAR AS {column}" for column in _OWNERS)
+    body = f"SELECT {owners}, * FROM blank.{table} WHERE false"
+    body += f"\nUNION ALL BY NAME\n{rows}" if rows else ""
     return f"{_blanks()[table]}CREATE VIEW {name} AS SELECT {columns} FROM ({body});\n"
 
 
@@ -140,14 +140,7 @@ def connect_to(
 ) -> Connection:
     """The views over these manifests, each under the corpus name that is its key."""
     connection = empty_database(**settings)
-    connection.execute(
-        "SET parquet_metadata_cache = true;"
-        + _setup("macros")
-        + _setup("groups")
-        + _setup("schemas")
-        + 'CREATE TABLE stored.files ("table" VARCHAR, file_index UBIGINT, corpus VARCHAR, '
-        "split VARCHAR, model VARCHAR)"
-    )
+    connection.execute("SET parquet_metadata_cache = true;" + "".join(map(_setup, _SETUP)))
     add_views(connection, workspace, manifests, view_names() if views is None else views)
     return connection
 
@@ -171,11 +164,11 @@ def add_views(
         if name.startswith("stored."):
             entries = _entries(workspace, manifests, name.removeprefix("stored."))
             small = sum(entry.stamp[0] for _, entry in entries) < _SMALL_BYTES
-            parquet = _attach(connection, workspace, entries) if entries else None
+            rows = _rows(workspace, entries) if entries else None
         else:
             sources = relations_in(definitions()[name])
-            small, parquet = all(present.get(source, True) for source in sources), None
-        statement = _create(name, parquet)
+            small, rows = all(present.get(source, True) for source in sources), None
+        statement = _create(name, rows)
         present[name] = computed_once is not None and (small or name in computed_once)
         connection.execute(statement.replace("CREATE VIEW", "CREATE TABLE", present[name]))
 
@@ -191,14 +184,21 @@ def _entries(
     return found
 
 
-def _attach(connection: Connection, workspace: Path, found: list[tuple[str, Entry]]) -> str:
-    """The relation of one table's files. Paths and names are values, which DuckDB itself quotes."""
-    table = found[0][1].table
-    rows = [(table, i, corpus, e.split, e.model) for i, (corpus, e) in enumerate(found)]
-    values = ", ".join(f"({', '.join(map(_constant, row))})" for row in rows)
-    connection.execute(f"INSERT INTO stored.files VALUES {values}")
+def _rows(workspace: Path, found: list[tuple[str, Entry]]) -> str:
+    """The SELECT of one table's files. Paths and names are values, which DuckDB itself quotes.
+
+    A join to a table of the files would make DuckDB take any corpus for a few rows.
+    """
+
+    def by_file(values: Sequence[str | None]) -> str:
+        if len(set(values)) == 1:
+            return f"{_constant(values[0])}::VARCHAR"
+        return f"[{', '.join(map(_constant, values))}][file_index::BIGINT + 1]"
+
+    values = zip(*((corpus, entry.split, entry.model) for corpus, entry in found), strict=True)
+    owners = ", ".join(f"{by_file(v)} AS {name}" for name, v in zip(_OWNERS, values, strict=True))
     paths = ", ".join(_constant(_pattern(workspace / entry.path)) for _, entry in found)
-    return f"(SELECT file_index, * FROM read_parquet([{paths}], {_READING}))"
+    return f"SELECT {owners}, * FROM read_parquet([{paths}], {_READING})"
 
 
 def _constant(value: object) -> str:
@@ -216,16 +216,20 @@ def setup_script(workspace: Path) -> str:
     folder = duckdb.ConstantExpression(workspace.as_posix())  # DuckDB does the quoting.
     parts = [
         f"SET VARIABLE workspace = coalesce(getvariable('workspace'), {folder});\n",
-        *map(_setup, ("macros", "groups", "schemas", "shell")),
+        *map(_setup, (*_SETUP, "shell")),
     ]
     names = _with_sources(view_names())
     with connect_to(workspace, {}, [n for n in names if n.startswith("stored.")]) as blank:
         for name in names:
             table = name.removeprefix("stored.")
             own = [] if table == name else blank.table(f"blank.{table}").columns
-            files = f"read_parquet(paths_of('{table}'), {_READING})"
-            columns = ", ".join(f'"{column}"' for column in ("corpus", "split", "model", *own))
-            parts.append(_create(name, f"(SELECT file_index, * FROM {files})", columns))
+            rows = (
+                "SELECT f.corpus, f.split, f.model, p.* EXCLUDE (file_index) FROM "
+                f"(SELECT file_index, * FROM read_parquet(paths_of('{table}'), {_READING})) AS p\n"
+                f"JOIN stored.files AS f ON f.file_index = p.file_index AND f.\"table\" = '{table}'"
+            )
+            columns = ", ".join(f'"{column}"' for column in (*_OWNERS, *own))
+            parts.append(_create(name, rows, columns))
     return "\n".join(parts)
 
 

@@ -12,6 +12,7 @@ _COUNTS = """
         count(*) / any_value(kept) AS "Share %"
     FROM defects JOIN ledger USING (corpus, split) WHERE corpus = $corpus
     GROUP BY split, kind ORDER BY split, kind"""
+#: The limit is never reached. Without it, DuckDB would gather every pair's texts for the join.
 _LISTED = f"""
     SELECT split AS "Split", kind AS "Defect", example AS "Number", id AS "Id",
         other_id AS "Copy of", {{parts}}
@@ -19,6 +20,7 @@ _LISTED = f"""
     FROM (
         FROM ({NAMED})
         QUALIFY row_number() OVER (PARTITION BY kind ORDER BY split, example) <= {_MOST_OF_A_KIND}
+        LIMIT {100 * _MOST_OF_A_KIND}
     )
     JOIN pairs USING (corpus, split, pair)
     ORDER BY kind, split, example"""

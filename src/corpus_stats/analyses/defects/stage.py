@@ -23,12 +23,14 @@ _MOST_SHARING = 60
 
 
 def _garbled(texts: pl.Series) -> pl.Series:
-    suspects = texts.filter(texts.str.contains(_SUSPECT)).unique()
+    unusual = texts.filter(texts.str.contains(r"[^\t\n\r -~]")).unique()
+    suspects = unusual.filter(unusual.str.contains(_SUSPECT))
     if len(suspects):
         from ftfy import fix_encoding
 
         suspects = suspects.filter([fix_encoding(text) != text for text in suspects])
-    return texts.str.contains(_CONTROL) | texts.is_in(suspects.implode())
+    broken = pl.concat([suspects, unusual.filter(unusual.str.contains(_CONTROL))])
+    return texts.is_in(broken.implode())
 
 
 @stage(version=2)

@@ -31,7 +31,7 @@ def find_words(out: Path, files: ShardFiles) -> None:
 @stage(version=1)
 def count_by_part(out: Path, hits: list[list[File]], units: list[Units]) -> None:
     """A file for each split, named by its position. One correction covers them all."""
-    fired = (read_hits(own).cast({"cue": pl.Categorical}).collect() for own in hits)
+    fired = (read_hits(own).cast({"cue": pl.Categorical}) for own in hits)
     found = [
         screening.screened(own, of.frame(by_part=True), every=True)
         for own, of in zip(fired, units, strict=True)

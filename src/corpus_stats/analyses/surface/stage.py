@@ -19,7 +19,7 @@ _MOST_CUES = 8
 
 @stage(version=1)
 def screen(out: Path, hits: list[File], units: Units, by_part: bool) -> Facts:
-    tests, n_tests = screening.screened(read(hits).collect(), units.frame(by_part), every=False)
+    tests, n_tests = screening.screened(read(hits), units.frame(by_part), every=False)
     write(tests, out, "tests")
     return {"tests": n_tests}
 
@@ -27,7 +27,7 @@ def screen(out: Path, hits: list[File], units: Units, by_part: bool) -> Facts:
 @stage(version=1)
 def count_marks(out: Path, hits: list[File], units: Units) -> None:
     """A comparison needs a mark's counts in a corpus where it is no cue."""
-    write(screening.counted(read(hits).collect(), units.frame(by_part=False)), out, "mark_counts")
+    write(screening.counted(read(hits), units.frame(by_part=False)), out, "mark_counts")
 
 
 def strongest(screened: Sequence[Output], most: int) -> pl.DataFrame:

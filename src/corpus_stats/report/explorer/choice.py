@@ -25,7 +25,7 @@ _MOST_TOKENS_READ = 2_000_000
 #: An item's question is held once, however many options it has.
 _LENGTHS = """
     SELECT split, example, (max(premise_length) + sum(hypothesis_length))::BIGINT AS tokens
-    FROM stored.features JOIN stored.groups USING (corpus, split, pair) {}
+    FROM stored.features JOIN (FROM stored.groups {}) USING (corpus, split, pair)
     WHERE corpus = $corpus AND split IN $splits GROUP BY ALL"""
 #: Multiplying by this odd number shuffles examples, in the same way on any machine.
 _CELLS = """
