@@ -93,16 +93,21 @@ def cleanlab(python, corpus, scratch):
 def inspect_dataset(command, folder, scratch):
     """Both look for repeated and garbled questions, and for skew in the answers, by subject."""
     (data := scratch / "mmlu").mkdir()
-    with (data / "test.jsonl").open("w", encoding="utf-8") as out:
-        for path in sorted(Path(folder).glob("*.csv")):
-            for *texts, answer in filter(None, csv.reader(io.StringIO(path.read_text("utf-8")))):
-                item = {"question": texts[0], "choices": texts[1:], "answer": answer}
-                print(json.dumps(item | {"subject": path.stem}), file=out)
+    items = [
+        json.dumps(
+            {"question": texts[0], "choices": texts[1:], "answer": key, "subject": path.stem}
+        )
+        for path in sorted(Path(folder).glob("*.csv"))
+        for *texts, key in filter(None, csv.reader(io.StringIO(path.read_text("utf-8"))))
+    ]
+    (scratch / "test.jsonl").write_text("\n".join(items))
+    for n, item in enumerate(items):  # It reads local data as a file for each sample.
+        (data / f"{n:05}.json").write_text(item)
     fields = ["--question-field", "question", "--answer-field", "answer", "--group-by", "subject"]
-    scan = [command, "scan", "mmlu", "--split", "test", *fields, "--output-dir", "found"]
+    scan = [command, "scan", "mmlu", *fields, "--output-dir", "found"]
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(scratch / "hub")}
     theirs = timed(*scan, cwd=scratch, env=offline)
-    ours = audit(data / "test.jsonl", scratch / "items", "--quick")
+    ours = audit(scratch / "test.jsonl", scratch / "items", "--quick")
     faster("`run --quick` on MMLU", ours, "inspect-dataset", theirs)
 
 
