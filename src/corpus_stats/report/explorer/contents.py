@@ -150,10 +150,15 @@ def _with_spans(
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Hits with each side's spans as start, end, start, end; and pairs with long samples cut."""
     texts = hits.hstack(pairs.select("split", *SIDES)[hits["at"]])
+    # Neighbouring splits of one language are tokenised together.
+    languages = dict(
+        views.frame("SELECT split, language FROM splits WHERE corpus = $corpus").rows()
+    )
+    runs = pl.col("split").replace_strict(languages, return_dtype=pl.String).rle_id().alias("run")
     found = [
         sides
-        for (split,), own in texts.group_by("split", maintain_order=True)
-        for sides in spans_of(views.on(str(split)), own)
+        for _, own in texts.group_by(runs, maintain_order=True)
+        for sides in spans_of(views.on(own["split"][0]), own)
     ]
     for i, side in enumerate(SIDES):
         spans = [sides[i] for sides in found]
