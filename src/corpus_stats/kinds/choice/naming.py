@@ -54,14 +54,7 @@ def named(
         rules.get(answers.plain(text)) or _short(text.strip(), own, settings.answer_form)
         for text, own in zip(said, options, strict=True)
     ]
-    read: _Read = {
-        form: {
-            n: places
-            for n, own in enumerate(options)
-            if (places := answers.positions(form, short[n], own, ()))
-        }
-        for form in _FORMS
-    }
+    read: _Read = {form: _as(form, short, options) for form in _FORMS}
     forms: list[str] = [settings.answer_form] if settings.answer_form else _open_forms(read)
     if rivals := _rivals(forms, read):
         if gold_form not in rivals:
@@ -90,6 +83,17 @@ def named(
         form,
         None if other is None else [other.get(n, []) for n in range(len(short))],
     )
+
+
+def _as(form: str, said: Sequence[str], options: Sequence[list[str]]) -> dict[int, list[int]]:
+    """A letter or a position depends only on the number of options, so each is read once."""
+    if form == "text":
+        found = [answers.positions(form, *both, ()) for both in zip(said, options, strict=True)]
+    else:
+        keys = [*zip(said, map(len, options), strict=True)]
+        known = {(text, n): answers.positions(form, text, [""] * n, ()) for text, n in {*keys}}
+        found = [known[key] for key in keys]
+    return {n: places for n, places in enumerate(found) if places}
 
 
 def _open_forms(read: _Read) -> list[str]:

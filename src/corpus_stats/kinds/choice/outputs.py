@@ -1,7 +1,7 @@
 """Which columns of a predictions file hold a model's choices or its scores for the options."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Any
@@ -103,7 +103,7 @@ def _without_rival(table: Table, found: list[Outputs]) -> Outputs:
     return found[0]
 
 
-def guesses(table: Table, found: Outputs, rows: Sequence[tuple[int, list[str]]]) -> str | None:
+def guesses(table: Table, found: Outputs, rows: Iterable[tuple[int, list[str]]]) -> str | None:
     """Some scripts fill in a random letter where a reply names no option."""
     free = [name for name in table.frame.columns if name not in found.columns]
     if not (found.answers and found.columns and (name := columns.find(free, _REPLIES))):

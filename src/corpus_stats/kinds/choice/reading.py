@@ -65,7 +65,7 @@ def align(
     _require_answers(table, checked.rows, found, settings)
     kept = coverage.settle(checked.rows, table, index.examples, match.split, settings, keys.noun)
     guessed = outputs.guesses(
-        table, found, [(one.row, [one.options[p] for p in one.places]) for one in asked]
+        table, found, ((one.row, [one.options[p] for p in one.places]) for one in asked)
     )
     notes = [*table.notes, *match.notes, *filter(None, [found.note, guessed]), *checked.notes]
     if ties := sum(len(picked.orders[0][n]) > 1 for n in kept.rows["n"]):
@@ -128,45 +128,51 @@ def _scored(
 
 
 def _credit(orders: Sequence[list[int]], right: list[int]) -> float | None:
-    shares = [sum(place in right for place in picks) / len(picks or [0]) for picks in orders]
-    return sum(shares) / len(orders) if right else None
+    if not right:
+        return None
+    total = 0.0
+    for picks in orders:
+        total += sum(map(right.__contains__, picks)) / (len(picks) or 1)
+    return total / len(orders)
 
 
 def _credited(asked: list[Asked], picked: _Picked, given: Given) -> pl.DataFrame:
     """The rows that `checksums.checked` and `coverage.settle` take, each with its place `n`."""
-    rows = []
-    for n, one in enumerate(asked):
-        own = [picks[n] for picks in picked.orders]
-        compared = bool(one.right and one.own_right)
-        # Where a log's right answer is the corpus's, it can only have compared the texts otherwise.
-        plain = not picked.named or (picked.named.plain[n] and not (given.log and compared))
-        key, own_key = (
-            " | ".join(one.options[p] for p in at) or None for at in (one.right, one.own_right)
-        )
-        rows.append(
-            {
-                "n": n,
-                "row": one.row,
-                "example": one.item,
-                "answered": all(own),
-                "unparsed": bool(one.right) and not all(own),
-                "credit": _credit(own, one.right),
-                "own_credit": _credit(own, one.own_right),
-                "key": key,
-                "own_key": own_key,
-                "rekeyed": not {*one.right} & {*one.own_right} and key != own_key
-                if compared
-                else None,
-                "plain": plain and len(own) == 1,
-            }
-        )
-    return pl.DataFrame(
-        rows,
-        dict.fromkeys(("n", "row", "example"), pl.Int64())
-        | dict.fromkeys(("answered", "unparsed", "rekeyed", "plain"), pl.Boolean())
-        | dict.fromkeys(("credit", "own_credit"), pl.Float64())
-        | dict.fromkeys(("key", "own_key"), pl.String()),
+    orders = [*zip(*picked.orders, strict=True)]
+    rights = [one.right for one in asked], [one.own_right for one in asked]
+    rows = pl.DataFrame(
+        [
+            pl.Series("row", [one.row for one in asked], pl.Int64),
+            pl.Series("example", [one.item for one in asked], pl.Int64),
+            pl.Series("answered", [*map(all, orders)], pl.Boolean),
+            pl.Series(
+                "apart", [{*a}.isdisjoint(b) for a, b in zip(*rights, strict=True)], pl.Boolean
+            ),
+        ]
     )
+    for prefix, right in zip(("", "own_"), rights, strict=True):
+        texts = [
+            " | ".join([one.options[p] for p in at]) or None
+            for one, at in zip(asked, right, strict=True)
+        ]
+        rows = rows.with_columns(
+            pl.Series(f"{prefix}credit", [*map(_credit, orders, right)], pl.Float64),
+            pl.Series(f"{prefix}key", texts, pl.String),
+        )
+    keyed = pl.col("credit").is_not_null()
+    compared, plain = keyed & pl.col("own_credit").is_not_null(), pl.lit(True)
+    if picked.named:
+        # Where a log's right answer is the corpus's, it can only have compared the texts otherwise.
+        plain = pl.lit(pl.Series(picked.named.plain[: len(asked)], dtype=pl.Boolean))
+        plain &= ~(compared & bool(given.log))
+    return rows.with_columns(
+        n=pl.int_range(pl.len(), dtype=pl.Int64),
+        unparsed=keyed & ~pl.col("answered"),
+        rekeyed=pl.when(compared).then(
+            pl.col("apart") & pl.col("key").ne_missing(pl.col("own_key"))
+        ),
+        plain=plain & (len(picked.orders) == 1),
+    ).drop("apart")
 
 
 def _suspicions(
