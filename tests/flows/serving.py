@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+import urllib.error
 import urllib.request
 from contextlib import suppress
 from pathlib import Path
@@ -22,11 +23,19 @@ def eventually(condition, seconds=240):
     return result
 
 
-def call(url, body=None):
+def call(url, body=None, retries=8):
+    """Like Prefect's own client, it asks again while the server's database is busy."""
     data = None if body is None else json.dumps(body).encode()
     request = urllib.request.Request(url, data, {"Content-Type": "application/json"})
-    with urllib.request.urlopen(request) as response:
-        return json.load(response)
+    try:
+        with urllib.request.urlopen(request) as response:
+            return json.load(response)
+    except urllib.error.HTTPError as error:
+        error.close()
+        if error.code != 503 or not retries:
+            raise
+    time.sleep(1)
+    return call(url, body, retries - 1)
 
 
 def ask(url, what, **body):
