@@ -199,7 +199,7 @@ def reworded(views: Views, request: Export, kept: pl.Series, texts: pl.DataFrame
     if not (has_baselines(views.manifest) and views.info.labelled):
         return Repaired(summary=["There is no verdict, since the run fitted no models to compare."])
     audit = AuditBuilder.reopened(views.manifest, Runner(views.workspace))
-    language = views.frame("SELECT language FROM splits WHERE $here").item()
+    language = views.language
     splits = {n: words_only(audit, s, language, None) for n, s in labelled_splits(audit).items()}
     before = splits[views.split]
     if not (keep := before.units_with(kept)).any():

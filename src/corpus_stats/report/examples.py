@@ -9,7 +9,6 @@ from corpus_stats.cues.spans import evidence_spans
 from corpus_stats.report.blocks import Example, Marked
 from corpus_stats.schema import SIDES
 from corpus_stats.text.offsets import Span
-from corpus_stats.workspace.once import once
 from corpus_stats.workspace.views import Views
 
 #: In characters: how much of a long text an example keeps.
@@ -23,16 +22,11 @@ def side_captions(views: Views) -> dict[str, str]:
     return {side: name.title() for side, name in kinds.of(views).sides._asdict().items() if name}
 
 
-@once
-def _language(views: Views) -> str:
-    return str(views.frame("SELECT language FROM splits WHERE $here").item())
-
-
 def spans_of(views: Views, hits: pl.DataFrame) -> list[tuple[list[Span], list[Span]]]:
     """Each side's spans, for each row of cue, premise, hypothesis and evidence."""
     if hits.is_empty():
         return []
-    kind, language = kinds.of(views), _language(views)
+    kind, language = kinds.of(views), views.language
     return evidence_spans(hits, views.manifest.settings, language, kind.named_cues, kind.usual_side)
 
 

@@ -58,6 +58,15 @@ class Views:
     def info(self) -> SplitInfo:
         return next(split for split in self.manifest.splits if split.name == self.split)
 
+    @property
+    def language(self) -> str:
+        return self.languages()[self.split]
+
+    @once
+    def languages(self) -> dict[str, str]:
+        """Each split's language."""
+        return dict(self.frame("SELECT split, language FROM splits WHERE corpus = $corpus").rows())
+
     def on(self, split: str) -> "Views":
         return replace(self, split=split)
 

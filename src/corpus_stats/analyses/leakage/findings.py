@@ -36,6 +36,7 @@ _CONFLICTS = """
 Counts = dict[str, int]
 
 
+@once
 def _counts(views: Views) -> dict[str, dict[str | None, Counts]]:
     """By split, and then by the other split, which is None for any."""
     counts: dict[str, dict[str | None, Counts]] = {}

@@ -96,13 +96,13 @@ def plan(audit: AuditBuilder, editing: Editing) -> Plan:
     with opened(audit.runner.workspace, {name: audit.manifest()}) as views:
         telling = views.frame(_TELLING)["ngram"].to_list()
         rows = views.on(split).rows("FROM cues WHERE $here ORDER BY cue")
-        (facts,) = views.on(split).rows("SELECT language FROM splits WHERE $here")
+        language = views.on(split).language
         languages = views.on(split).info.language_pairs
     comparable = all(one == other for one, other in languages)
     kind = audit.kind
     inference = bool({ENTAILMENT, CONTRADICTION} & {*audit.labels} and kind.sides.premise)
     claims = _claims(audit, rows) if Trait.CLASSES in kind.traits else []
-    whole = Plan(split, facts["language"], comparable, inference, kind, claims, telling)
+    whole = Plan(split, language, comparable, inference, kind, claims, telling)
     edits = {claim.name: whole.edits(claim) for claim in whole.claims}
     made = [edit for own in edits.values() if not isinstance(own, str) for edit in own]
     known = [*(edit.name for edit in made), *(own.name for own in whole.rewrites), f"{DELETE}WORD"]

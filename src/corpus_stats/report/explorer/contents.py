@@ -151,13 +151,10 @@ def _with_spans(
     """Hits with each side's spans as start, end, start, end; and pairs with long samples cut."""
     texts = hits.hstack(pairs.select("split", *SIDES)[hits["at"]])
     # Neighbouring splits of one language are tokenised together.
-    languages = dict(
-        views.frame("SELECT split, language FROM splits WHERE corpus = $corpus").rows()
-    )
-    runs = pl.col("split").replace_strict(languages, return_dtype=pl.String).rle_id().alias("run")
+    language = pl.col("split").replace_strict(views.languages(), return_dtype=pl.String)
     found = [
         sides
-        for _, own in texts.group_by(runs, maintain_order=True)
+        for _, own in texts.group_by(language.rle_id().alias("run"), maintain_order=True)
         for sides in spans_of(views.on(own["split"][0]), own)
     ]
     for i, side in enumerate(SIDES):
