@@ -1,9 +1,9 @@
 -- One row per cue. One that states no claim points to its label of highest lift in the training split.
 WITH best AS (
     SELECT corpus, cue, first(label ORDER BY lift DESC, label) AS label
-    FROM internal.conditionals AS c
+    FROM internal.conditionals
     JOIN stored.splits USING (corpus, split)
-    WHERE c.model IS NULL AND is_training AND subset = 'all' AND lift IS NOT NULL
+    WHERE is_training AND subset = 'all' AND lift IS NOT NULL
     GROUP BY ALL
 )
 

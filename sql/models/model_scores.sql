@@ -29,16 +29,21 @@ judged AS (
     GROUP BY ALL
 ),
 
-grouped AS (
+spreads AS (
     SELECT
-        corpus, split, model,
+        corpus, split, model, c.n, c.n_correct,
         c.n ^ 2 / sum(g.groups * g.n * g.n) AS kish,
-        effective_n(c.n_correct, c.n, (1 - 1 / sum(g.groups)) * sum(
+        (1 - 1 / sum(g.groups)) * sum(
             g.groups * ratio(g.n_correct - c.n_correct / c.n * g.n, c.n - g.n) ^ 2
-        ), kish) AS n_effective
+        ) AS spread
     FROM stored.model_groups AS g
     JOIN judged AS c USING (corpus, split, model)
     GROUP BY corpus, split, model, c.n, c.n_correct
+),
+
+grouped AS (
+    SELECT *, effective_n(n_correct, n, spread, kish) AS n_effective, quantile_95(n, kish) AS quantile
+    FROM spreads
 ),
 
 scored AS (SELECT corpus, split, count(score) AS n FROM stored.pairs GROUP BY ALL)
@@ -49,18 +54,17 @@ SELECT
     c.n_correct,
     ratio(c.n_correct, c.n) AS accuracy,
     r.pearson,
-    share_bound(c.n_correct, c.n, g.n_effective, -quantile_95(c.n, g.kish)) AS accuracy_low,
-    share_bound(c.n_correct, c.n, g.n_effective, quantile_95(c.n, g.kish)) AS accuracy_high,
+    share_bound(c.n_correct, c.n, c.n_effective, -c.quantile) AS accuracy_low,
+    share_bound(c.n_correct, c.n, c.n_effective, c.quantile) AS accuracy_high,
     f1.macro_f1,
     r.spearman,
     r.undefined_because,
     coalesce(ratio(c.n, l.labelled), ratio(r.n, s.n)) AS coverage,
-    g.n_effective,
+    c.n_effective,
     m.chance
 FROM stored.models AS m
-LEFT JOIN judged AS c USING (corpus, split, model)
+LEFT JOIN grouped AS c USING (corpus, split, model)
 LEFT JOIN f1 USING (corpus, split, model)
-LEFT JOIN grouped AS g USING (corpus, split, model)
 LEFT JOIN internal.correlations AS r USING (corpus, split, model)
 JOIN ledger AS l USING (corpus, split)
 LEFT JOIN scored AS s USING (corpus, split)

@@ -13,7 +13,7 @@ hits AS (FROM stored.cue_hits),
 
 cells AS (FROM count_group_cells(outcomes, hits)),
 
-rates AS (FROM internal.conditionals WHERE model IS NOT NULL)
+rates AS (FROM internal.model_conditionals)
 
 SELECT * EXCLUDE (design_effect)
 FROM with_intervals(rates, cells)

@@ -14,6 +14,7 @@ from corpus_stats.pipeline.page import corpus_page
 from corpus_stats.report.explorer import choice
 from corpus_stats.report.page import write_page
 from corpus_stats.workspace import store
+from corpus_stats.workspace.views import opened
 
 pytestmark = pytest.mark.slow
 
@@ -253,7 +254,8 @@ def test_a_corpus_and_its_comparison_link_to_each_other(site):
 
 def test_a_sample_says_that_it_is_one_on_a_phone(visit, site, rows, monkeypatch, followed):
     monkeypatch.setattr(choice, "MOST_EXAMPLES", 150)
-    write_page(corpus_page(site / "w", store.read(site / "w", "snli-demo"), None), Path("s.html"))
+    with opened(site / "w", {"snli-demo": store.read(site / "w", "snli-demo")}) as views:
+        write_page(corpus_page(views), Path("s.html"))
     page = visit("s.html", 390, "#pairs?gold=neutral")
     ((n,),) = rows("SELECT count(*) FROM pairs WHERE corpus = 'snli-demo' AND label = 'neutral'")
     assert f"a sample of the {n} that match" in status(page)

@@ -14,6 +14,7 @@ from corpus_stats.pipeline.page import corpus_page
 from corpus_stats.report.explorer import choice
 from corpus_stats.report.page import write_page
 from corpus_stats.workspace import store
+from corpus_stats.workspace.views import opened
 
 pytestmark = pytest.mark.slow
 #: Every word of the page, its menus and its charts. A query has to use the views' own names.
@@ -126,7 +127,8 @@ def test_a_sampled_page_holds_the_other_end_of_each_leak(
 ):
     monkeypatch.setattr(choice, "MOST_EXAMPLES", 320)
     manifest = store.read(places["workspace"], "quiz")
-    write_page(corpus_page(places["workspace"], manifest, None), Path("s.html"))
+    with opened(places["workspace"], {"quiz": manifest}) as views:
+        write_page(corpus_page(views), Path("s.html"))
     page = visit("s.html")
     assert any(link["sample"] for link in followed(page, places["workspace"]))
     assert explore(page, split="test", leak="same_pair") == "10 items of test."

@@ -1,7 +1,7 @@
 -- The rows of cue_stats, each with the test that its cue and label are independent. `z` is the lesser
 -- of the score test's and the likelihood ratio's, since the first is far too large where few pairs
 -- are expected to have both. Its variance is inflated as the groups demand.
-WITH rates AS (FROM internal.conditionals WHERE model IS NULL),
+WITH rates AS (FROM internal.conditionals),
 
 cells AS (FROM stored.group_cells),
 

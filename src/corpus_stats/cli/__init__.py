@@ -90,7 +90,9 @@ def main(arguments: list[str] | None = None) -> None:
     """Exit with 0 on success, 1 when a gate is crossed, 2 on a user's mistake and 3 on our own."""
     if arguments is None:
         # Imports make many objects and no garbage. Looking for some slows a short command.
-        gc.set_threshold(50_000)
+        gc.set_threshold(400_000)
+        # A thread that is back from Polars or DuckDB would wait 5 ms for the interpreter.
+        sys.setswitchinterval(0.0002)
         atexit.register(gc.freeze)
         avoid_slow_sorting()
     for stream in (sys.stdout, sys.stderr):

@@ -21,8 +21,9 @@ def audit_corpus(settings: CorpusSettings, runner: Runner, reports: Path | None)
     """Take all four steps, and replace any corpus of that name."""
     with store.writing(runner.workspace, settings.name):
         audit = ingest(settings, runner)
-        measure(audit)
-        join(audit)
+        with runner.helped(len(audit.splits)):
+            measure(audit)
+            join(audit)
         return report(audit, reports).commit()
 
 

@@ -17,13 +17,12 @@ from corpus_stats.stages.fields import is_weighted
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.code import hash_of_code
 from corpus_stats.workspace.manifest import Manifest
+from corpus_stats.workspace.reader import Remembered
 from corpus_stats.workspace.tables import Result, Tables, read, write
 from corpus_stats.workspace.views import Views, opened
 
 #: What a comparison calls the result from before the input last changed.
 EARLIER = "the earlier result"
-#: The packages that decide what is said.
-CODE = ("analyses", "kinds", "pipeline", "report")
 _UNWEIGHTED = (
     "This ignores the column of weights: the proof that was written with them has the weighted "
     "figures."
@@ -51,9 +50,11 @@ def findings_of(views: Views) -> list[Finding]:
 
 
 @stage(version=2)
-def decide_findings(out: Path, now: Result, earlier: Result | None, code: str) -> None:
+def decide_findings(
+    out: Path, now: Result, earlier: Result | None, code: str, remembered: Remembered
+) -> None:
     workspace, name = out.parents[1], now.manifest.name
-    with opened(workspace, {name: now.manifest}, hand_on=True) as views:
+    with opened(workspace, {name: now.manifest}, remembered, hand_on=True) as views:
         found = findings_of(views)
         steps, split = next_steps.findings(views, found), views.split
     if earlier and moved.can_be_compared(earlier.manifest, now.manifest):
@@ -105,6 +106,7 @@ def stored(workspace: Path, manifest: Manifest) -> list[Finding]:
 
 
 def add(audit: AuditBuilder, earlier: Manifest | None) -> None:
-    code = hash_of_code(*CODE)
-    job = decide_findings(audit.result(), Result(earlier) if earlier else None, code)
+    audit.forget(decide_findings)
+    then = Result(earlier) if earlier else None
+    job = decide_findings(audit.result(), then, hash_of_code(), audit.remembered)
     audit.store("Deciding the findings", audit.splits[0].name, [job])

@@ -35,21 +35,19 @@ _CHAPTERS = {
 }
 
 
-def corpus_page(
-    workspace: Path, manifest: Manifest, previous: Manifest | None, explorer: bool = True
-) -> Page:
+def corpus_page(views: Views, previous: Manifest | None = None, explorer: bool = True) -> Page:
     """A section with nothing to show is left out, and all but the first are folded."""
+    workspace, manifest = views.workspace, views.manifest
     findings = stored(workspace, manifest)
     unfolded = [replace(finding, folded=False) for finding in findings]
     lists: list[Block] = [Findings(*asked) for asked in by_question(unfolded).items()]
     rest = [Section(_FINDINGS, [Text(_TERMS, "note"), *lists], chapter=_FINDINGS)]
     if previous is not None:
         rest.append(replace(_moved(workspace, manifest, previous), chapter=_FINDINGS))
-    with opened(workspace, {manifest.name: manifest}) as views:
-        rest += _in_chapters(views)
-        if explorer:
-            listed = contents.section(views, rest)
-            rest.insert(-sum(section.chapter == _DATA for section in rest), listed)
+    rest += _in_chapters(views)
+    if explorer:
+        listed = contents.section(views, rest)
+        rest.insert(-sum(section.chapter == _DATA for section in rest), listed)
     first = Section("At a glance", [glance(manifest, findings)] if findings else [])
     title = f"Shortcuts in {manifest.name}"
     return Page(title, _subtitle(manifest), [first, *rest], "corpus", [manifest.name])

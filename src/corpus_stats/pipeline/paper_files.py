@@ -1,6 +1,7 @@
 """A corpus's tables, charts and methods, as files for a paper."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -18,16 +19,22 @@ from corpus_stats.report.page import filled, leaves, plain, slug
 from corpus_stats.report.plain_tables import as_csv, as_fitted_latex
 from corpus_stats.report.style import Drawing
 from corpus_stats.workspace.manifest import Manifest
-from corpus_stats.workspace.views import opened
+from corpus_stats.workspace.reader import Remembered
+from corpus_stats.workspace.views import Views, opened
 
 Shown = TypeVar("Shown", Grid, Figure)
 #: In characters, of up to four bytes each: a file's name may have 255 bytes.
 _LONGEST_NAME = 60
 
 
+def _as_reported(workspace: Path, manifest: Manifest) -> AbstractContextManager[Views]:
+    return opened(workspace, {manifest.name: manifest}, Remembered.by(workspace, manifest))
+
+
 def chart(workspace: Path, manifest: Manifest, name: str) -> Drawing:
     """One of a report's charts, by its title or by the name of its files."""
-    charts = _named(corpus_page(workspace, manifest, None, explorer=False), Figure)
+    with _as_reported(workspace, manifest) as views:
+        charts = _named(corpus_page(views, explorer=False), Figure)
     titled = [figure for figure in charts.values() if slug(figure.title) == slug(name)]
     if found := charts.get(slug(name)) or (titled[0] if len(titled) == 1 else None):
         return for_print(found)
@@ -37,8 +44,8 @@ def chart(workspace: Path, manifest: Manifest, name: str) -> Drawing:
 
 def files(workspace: Path, manifest: Manifest) -> dict[str, bytes]:
     """Every file that `figures` writes, by name."""
-    page = corpus_page(workspace, manifest, None, explorer=False)
-    with opened(workspace, {manifest.name: manifest}) as views:
+    with _as_reported(workspace, manifest) as views:
+        page = corpus_page(views, explorer=False)
         paragraph, card = methods.paragraph(views), dataset_card(views)
     texts = {
         "methods.tex": _fragment("methods.tex", latex.breakable(latex.escaped(paragraph)) + "\n"),

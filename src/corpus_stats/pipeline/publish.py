@@ -17,7 +17,9 @@ from corpus_stats.workspace.cache import content_key, stage
 from corpus_stats.workspace.code import hash_of_code
 from corpus_stats.workspace.files import File, replacing
 from corpus_stats.workspace.manifest import Manifest
+from corpus_stats.workspace.reader import Remembered
 from corpus_stats.workspace.tables import Result
+from corpus_stats.workspace.views import opened
 
 
 @dataclass(frozen=True)
@@ -68,12 +70,16 @@ class PendingCommit:
 
 
 @stage(version=3)
-def draw_report(out: Path, now: Result, earlier: tuple[Result, str] | None, code: str) -> None:
-    """The corpus's page."""
+def draw_report(
+    out: Path, now: Result, earlier: tuple[Result, str] | None, code: str, remembered: Remembered
+) -> None:
+    """The corpus's page, and what it asked, so that the next need ask only what has changed."""
     from corpus_stats.pipeline.page import corpus_page
     from corpus_stats.report.page import render
 
-    page = corpus_page(out.parents[1], now.manifest, earlier[0].manifest if earlier else None)
+    with opened(out.parents[1], {now.manifest.name: now.manifest}, remembered) as views:
+        page = corpus_page(views, earlier[0].manifest if earlier else None)
+        views.reader.save(out)
     (out / "report.html").write_text(render(page), encoding="utf-8", newline="\n")
 
 
@@ -99,13 +105,14 @@ def prepare(audit: AuditBuilder, reports: Path | None) -> PendingCommit:
         report = reports / f"{audit.settings.name}.html"
         index.require_ours(report)
         earlier = _earlier(workspace, before, superseded) if before else None
-        code = hash_of_code(*decide.CODE)  # First, as an import would hold up each file's read.
+        code = hash_of_code()  # First, as an import would hold up each file's read.
         with ThreadPoolExecutor(1) as spare:
             if audit.runner.computed:  # Altair is slow to load, and the findings leave a core idle.
                 spare.submit(import_module, "altair")
             decide.add(audit, earlier)
         then = (Result(earlier), earlier.created) if earlier else None
-        job = draw_report(audit.result(), then, code)
+        audit.forget(draw_report)
+        job = draw_report(audit.result(), then, code, audit.remembered)
         drawn = audit.run("Drawing the report", [job])[0]["report"]
 
     manifest = audit.manifest()

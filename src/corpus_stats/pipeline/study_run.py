@@ -1,7 +1,7 @@
 """A study from step to step. One corpus on its own is a study too."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -92,17 +92,23 @@ class StudyRun:
             self._audits = [audit.ingest(corpus, self.runner) for corpus in self.study.corpus]
 
     def measure(self) -> None:
-        with self.locked():
-            for own in () if self._measured else self._audits:
-                audit.measure(own)
-            self._measured = True
+        with self.locked(), self._helped():
+            self._measure()
 
     def join(self) -> None:
-        with self.locked():
-            self.measure()
+        with self.locked(), self._helped():
+            self._measure()
             for own in () if self._joined else self._audits:
                 audit.join(own)
             self._joined = True
+
+    def _measure(self) -> None:
+        for own in () if self._measured else self._audits:
+            audit.measure(own)
+        self._measured = True
+
+    def _helped(self) -> AbstractContextManager[None]:
+        return self.runner.helped(max((len(own.splits) for own in self._audits), default=0))
 
     def report(self) -> None:
         """Take whichever of `measure` and `join` remains, and make the results current."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, islice
 from typing import Self, TypeVar
 
@@ -10,8 +11,9 @@ from corpus_stats.cues.cue import Cue
 from corpus_stats.messages import log
 from corpus_stats.schema import TRAIN, named_for_training
 from corpus_stats.settings.corpus import CorpusSettings
-from corpus_stats.workspace.cache import Job, Output
+from corpus_stats.workspace.cache import Job, Output, Stage
 from corpus_stats.workspace.manifest import Input, Manifest, ModelInfo, SplitInfo
+from corpus_stats.workspace.reader import Remembered
 from corpus_stats.workspace.runner import Runner
 from corpus_stats.workspace.tables import Result, Tables
 
@@ -191,6 +193,15 @@ class AuditBuilder:
             files=self.tables.entries,
             jobs=list(dict.fromkeys(self.jobs)),
         )
+
+    @cached_property
+    def remembered(self) -> Remembered:
+        """What the views told the result before, for a stage that asks them."""
+        return Remembered.by(self.runner.workspace, self.before)
+
+    def forget(self, stage: Stage[...]) -> None:
+        """Let a clean-up have what a stage made earlier, as it is about to run again."""
+        self.jobs = [job for job in self.jobs if not job.startswith(f"{stage.name}-")]
 
     def result(self) -> Result:
         """The audit so far, as the argument of a stage that asks the views."""

@@ -11,6 +11,7 @@ from corpus_stats.kinds.kind import Kind, Links, ids_of
 from corpus_stats.schema import FOLDS
 from corpus_stats.stages import fields
 from corpus_stats.stages.builder import AuditBuilder
+from corpus_stats.stats.groups import least_linked
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import ShardFiles, read, with_labels, write
@@ -31,12 +32,8 @@ def _named_groups(pairs: File, firsts: pl.Series, role: str | None, field: str |
 
 def _components(n: int, links: Sequence[pl.DataFrame]) -> np.ndarray:
     """A number for each example, which it shares with those that a chain of keys leads to."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     edges = pl.concat(own.select("example", to=pl.min("example").over("key")) for own in links)
-    graph = coo_array((np.ones(len(edges), bool), (edges["example"], edges["to"])), shape=(n, n))
-    return np.asarray(connected_components(graph, directed=False)[1], np.int64)
+    return least_linked(n, edges["example"].to_numpy(), edges["to"].to_numpy())
 
 
 def _linked(ids: pl.Series, links: Links) -> pl.Series:

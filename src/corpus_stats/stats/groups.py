@@ -85,3 +85,17 @@ def design_effect(n: Any, squares: Any, correlation: Any) -> Any:
     It takes NumPy arrays or Polars expressions.
     """
     return 1 + (squares / n - 1) * correlation
+
+
+def least_linked(n: int, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """For each of n points, the least that a chain of these links leads to.
+
+    This ends sooner than SciPy's `connected_components` loads.
+    """
+    least = np.arange(n)
+    while (apart := least[one] != least[other]).any():
+        one, other = least[one[apart]], least[other[apart]]
+        np.minimum.at(least, np.maximum(one, other), np.minimum(one, other))
+        while (least != (further := least[least])).any():
+            least = further
+    return least

@@ -30,6 +30,8 @@ from corpus_stats.workspace.files import (
 P = ParamSpec("P")
 Facts = dict[str, Any]
 _RECORD = "stage.json"
+#: In bytes. A job that reads less spends most of its time in Python.
+_SMALL_INPUT = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -101,11 +103,11 @@ class Job:
 
     @cached_property
     def _keyed(self) -> tuple[str, list[File]]:
-        """Its key, and the files from outside the cache that went into it."""
+        """Its key, and the files that went into it."""
         inputs = []
 
         def visit(value: object) -> object:
-            if isinstance(value, File) and value.stamp:
+            if isinstance(value, File):
                 inputs.append(value)
             return _plain(value)
 
@@ -116,13 +118,19 @@ class Job:
         """The stage's name and the job's key, which together name its folder in the cache."""
         return f"{self.stage.name}-{self._keyed[0]}"
 
+    @property
+    def is_small(self) -> bool:
+        with suppress(OSError):
+            return sum(file.path.stat().st_size for file in self._keyed[1]) < _SMALL_INPUT
+        return False
+
     def run(self, workspace: Path) -> Output:
         """The kept output if it is whole, else a new one."""
-        folder, inputs = workspace / "cache" / self.name, self._keyed[1]
+        folder, inputs = workspace / "cache" / self.name, [f for f in self._keyed[1] if f.stamp]
         for file in inputs:
             notes.remember(workspace, file.path, "read", file.sha256)
-        if kept := _kept(folder):
-            return kept
+        if found := kept(workspace, self.name):
+            return found
         draft = folder.with_name(f"tmp-{uuid.uuid4().hex}")
         try:
             draft.mkdir(parents=True)
@@ -148,7 +156,9 @@ def _output(folder: Path, record: dict[str, Any], reused: bool) -> Output:
     return Output(files, record["facts"], reused)
 
 
-def _kept(folder: Path) -> Output | None:
+def kept(workspace: Path, job: str) -> Output | None:
+    """The output of the job of that name, if the cache has it whole."""
+    folder = workspace / "cache" / job
     try:
         record = json.loads((folder / _RECORD).read_bytes())
         if content_key(record["files"], record["facts"]) != record["check"]:
@@ -179,7 +189,9 @@ def _publish(draft: Path, folder: Path, facts: Facts) -> Output:
     except OSError:
         if not folder.exists():
             raise
-        if theirs := _kept(folder):  # Another run finished the same job first.
+        if theirs := kept(
+            folder.parents[1], folder.name
+        ):  # Another run finished the same job first.
             return theirs
         log.warning("The cached files in %s were damaged, and have been rebuilt.", folder.name)
         # File by file, record last: a reader may hold the names of the undamaged ones.

@@ -1,17 +1,22 @@
 """A key for code that changes too often to number by hand: wording, templates and SQL."""
 
 import functools
+import hashlib
+import os
 from pathlib import Path
 
-from corpus_stats.workspace.cache import content_key
-from corpus_stats.workspace.files import sha256, sql_folder
+from corpus_stats.workspace.files import sql_folder
 
 _KINDS = (".py", ".html", ".css", ".js", ".sql")
 
 
 @functools.cache
-def hash_of_code(*packages: str) -> str:
-    """A hash of these folders of the package, and of all the SQL."""
-    folders = (*(Path(__file__).parents[1] / name for name in packages), sql_folder())
-    files = (path for folder in folders for path in sorted(folder.rglob("*")))
-    return content_key([sha256(path) for path in files if path.suffix in _KINDS])
+def hash_of_code(package: str = "") -> str:
+    """A hash of one folder of the package, or else of all of it, and of all the SQL."""
+    digest = hashlib.sha256()
+    for top in (Path(__file__).parents[1] / package, sql_folder()):
+        for folder, _, names in sorted(os.walk(top)):
+            for name in sorted(name for name in names if name.endswith(_KINDS)):
+                with open(f"{folder}/{name}", "rb", buffering=0) as code:  # noqa: PTH123
+                    digest.update(code.read())
+    return digest.hexdigest()

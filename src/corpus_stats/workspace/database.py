@@ -88,6 +88,13 @@ def _with_sources(views: Iterable[str]) -> list[str]:
     return ordered
 
 
+@functools.lru_cache(1024)
+def tables_behind(views: tuple[str, ...]) -> list[str]:
+    """The stored tables that these relations read, themselves or through others."""
+    sources = _with_sources(views)
+    return [name.removeprefix("stored.") for name in sources if name.startswith("stored.")]
+
+
 def _create(name: str, rows: str | None, columns: str = "*") -> str:
     """The statement for a view, or for a stored table whose files the SELECT `rows` reads."""
     if name in definitions():
@@ -233,11 +240,14 @@ def setup_script(workspace: Path) -> str:
     return "\n".join(parts)
 
 
+def used_by(sql: str, parameters: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in parameters.items() if re.search(rf"\${name}\b", sql)}
+
+
 def query(connection: Connection, sql: str, **parameters: object) -> "pl.DataFrame":
     """A query's result. Parameters that the query does not name are ignored."""
-    used = {name: value for name, value in parameters.items() if re.search(rf"\${name}\b", sql)}
     try:
-        frame: pl.DataFrame = connection.sql(sql, params=used).pl()
+        frame: pl.DataFrame = connection.sql(sql, params=used_by(sql, parameters)).pl()
     except duckdb.Error as error:
         error.add_note(f"The query was:\n{sql}")
         raise

@@ -31,8 +31,11 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 def sha256(path: Path) -> str:
-    with _reading(path), path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+    digest = hashlib.sha256()
+    with _reading(path), path.open("rb", buffering=0) as stream:
+        while block := stream.read(2**18):  # `file_digest` first clears a buffer of this size.
+            digest.update(block)
+    return digest.hexdigest()
 
 
 def stamp(path: Path) -> tuple[int, int]:

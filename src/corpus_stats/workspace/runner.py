@@ -3,7 +3,7 @@
 import functools
 import math
 import os
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -13,9 +13,12 @@ import polars as pl
 
 from corpus_stats.messages import progress
 from corpus_stats.workspace.cache import Job, Output
+from corpus_stats.workspace.helper import Helper
 
 #: What a thread may need for one shard's work.
 _BYTES_A_THREAD = 700 * 2**20
+#: With fewer, a helper would take longer to start than it saves.
+_SPLITS_A_HELPER = 8
 #: Where Linux states a container's limit on memory, in the two versions of its control groups.
 _MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -30,6 +33,9 @@ class Runner:
         #: The name of every job so far, computed or not.
         self.jobs: list[str] = []
         self._begun: dict[str, Future[Output]] = {}
+        self._helpers: list[Helper] = []
+        self._idle: deque[Helper] = deque()
+        self._most_helpers = 0
 
     def run(self, title: str, jobs: Iterable[Job]) -> list[Output]:
         """The outputs of independent jobs, in their order."""
@@ -60,13 +66,27 @@ class Runner:
             spare.shutdown(cancel_futures=True)
             self._begun.clear()
 
+    @contextmanager
+    def helped(self, splits: int) -> Iterator[None]:
+        """In this block, processes may share in the small jobs of so many splits."""
+        self._most_helpers = min(threads() - 1, splits // _SPLITS_A_HELPER)
+        try:
+            yield
+        finally:
+            for helper in self._helpers:
+                helper.close()
+            self._helpers, self._idle, self._most_helpers = [], deque(), 0
+
     def fetch(self, source: str) -> None:
         """Download a named corpus ahead of reading it. A flow does so, in order to retry."""
 
     def execute(self, jobs: Sequence[Job], done: Callable[[], None]) -> list[Output]:
+        small = self._for_helpers(jobs)
+
         def work(job: Job) -> Output:
             begun = self._begun.pop(job.name, None)
-            output = begun.result() if begun and not begun.cancel() else job.run(self.workspace)
+            output = begun.result() if begun and not begun.cancel() else None
+            output = output or (job.name in small and self._helped(job)) or job.run(self.workspace)
             done()
             return output
 
@@ -77,6 +97,28 @@ class Runner:
             return list(pool.map(work, jobs))
         finally:
             pool.shutdown(cancel_futures=True)
+
+    def _for_helpers(self, jobs: Sequence[Job]) -> set[str]:
+        """The small jobs that are still to do. The first time that they are many, start helpers."""
+        cache = self.workspace / "cache"
+        jobs = jobs if self._most_helpers else ()
+        small = [job for job in jobs if job.is_small and not (cache / job.name).exists()]
+        if len(small) < _SPLITS_A_HELPER:
+            return set()
+        with suppress(OSError):
+            while len(self._helpers) < self._most_helpers:
+                self._helpers.append(Helper(small[0], self._idle.append))
+        return {job.name for job in small}
+
+    def _helped(self, job: Job) -> Output | None:
+        try:
+            helper = self._idle.pop()
+        except IndexError:
+            return None
+        try:
+            return helper.run(job, self.workspace)
+        finally:
+            self._idle.append(helper)
 
 
 def threads() -> int:

@@ -2,8 +2,9 @@
 
 import re
 import textwrap
+from collections import deque
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,25 +12,10 @@ from typing import Any
 import polars as pl
 
 from corpus_stats.schema import KindName
-from corpus_stats.workspace import database
-from corpus_stats.workspace.cache import content_key
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
-from corpus_stats.workspace.once import once
+from corpus_stats.workspace.reader import Reader, Remembered
 
 _HERE = "corpus = $corpus AND split = $split"
-#: Small, and read by many queries.
-_COMPUTED_ONCE = (
-    "internal.conditionals",
-    "internal.cue_rates",
-    "internal.comparable_rates",
-    "cues",
-    "cue_claims",
-    "label_shares",
-    "model_scores",
-    "model_reliance",
-    "model_shortcuts",
-)
-_MEMORY = "700MB"
 
 
 @dataclass(frozen=True)
@@ -38,7 +24,7 @@ class Views:
 
     workspace: Path
     manifests: Mapping[str, Manifest]
-    connection: database.Connection
+    reader: Reader
     corpus: str
     split: str
 
@@ -62,7 +48,6 @@ class Views:
     def language(self) -> str:
         return self.languages()[self.split]
 
-    @once
     def languages(self) -> dict[str, str]:
         """Each split's language."""
         return dict(self.frame("SELECT split, language FROM splits WHERE corpus = $corpus").rows())
@@ -74,10 +59,7 @@ class Views:
         return replace(self, corpus=corpus, split=main_split(self.manifests[corpus]))
 
     def frame(self, sql: str, **parameters: object) -> pl.DataFrame:
-        sql = sql.replace("$here", _HERE)
-        views = database.relations_in(sql)
-        database.add_views(self.connection, self.workspace, self.manifests, views, _COMPUTED_ONCE)
-        return database.query(self.connection, sql, **self._values(parameters))
+        return self.reader.frame(sql.replace("$here", _HERE), self._values(parameters))
 
     def rows(self, sql: str, **parameters: object) -> list[dict[str, Any]]:
         return self.frame(sql, **parameters).to_dicts()
@@ -96,7 +78,6 @@ class Views:
     def model_name(self, model: str) -> str:
         return self._partial().get(model, model)
 
-    @once
     def _partial(self) -> dict[str, str]:
         if not self.manifest.models:
             return {}
@@ -124,27 +105,30 @@ def main_split(manifest: Manifest) -> str:
     return manifest.training_split or largest.name
 
 
-#: A connection that one stage left for the next, under the key of the files that it reads.
-_handed_on: dict[str, database.Connection] = {}
+#: The reader that one stage left for the next.
+_handed_on: deque[Reader] = deque(maxlen=1)
 
 
 @contextmanager
 def opened(
-    workspace: Path, manifests: Mapping[str, Manifest], hand_on: bool = False
+    workspace: Path,
+    manifests: Mapping[str, Manifest],
+    remembered: Remembered | None = None,
+    hand_on: bool = False,
 ) -> Iterator[Views]:
     """The views of the main split of the first corpus.
 
-    With `hand_on`, whoever opens the same results next finds the views that were computed here.
+    With `hand_on`, whoever opens these results next finds the views that were computed here.
     """
     name, manifest = next(iter(manifests.items()))
-    read = {n: [e for e in m.files if e.table != "findings"] for n, m in manifests.items()}
-    key = content_key(str(workspace), read)
-    connection = _handed_on.pop(key, None)
-    connection = connection or database.connect_to(workspace, manifests, [], memory_limit=_MEMORY)
+    reader = Reader(workspace, manifests)
+    with suppress(IndexError):
+        if (left := _handed_on.pop()).turn_to(workspace, manifests):
+            reader = left
+    reader.recall(remembered or Remembered())
     with ExitStack() as stack:
-        stack.enter_context(connection)
-        yield Views(workspace, manifests, connection, name, main_split(manifest))
+        stack.callback(reader.close)
+        yield Views(workspace, manifests, reader, name, main_split(manifest))
         if hand_on:
-            _handed_on.clear()
-            _handed_on[key] = connection
+            _handed_on.append(reader)
             stack.pop_all()

@@ -3,7 +3,6 @@
 import polars as pl
 
 from corpus_stats.cues.catalogue import PAPER
-from corpus_stats.workspace.once import once
 from corpus_stats.workspace.views import Views
 
 PAPER_CUES = [cue.name for cue in PAPER]
@@ -12,7 +11,6 @@ PAPER_CUES = [cue.name for cue in PAPER]
 STRENGTH = "verdict IN ('valid', 'reversed') DESC, bits DESC NULLS LAST, cue"
 
 
-@once
 def claims(views: Views) -> pl.DataFrame:
     """Every cue's claim over the whole split, strongest first."""
     return views.frame(

@@ -5,7 +5,6 @@ from dataclasses import replace
 from corpus_stats import kinds
 from corpus_stats.report.finding import Count, Finding, listing
 from corpus_stats.report.wording import Row, capital, count, in_split, joined
-from corpus_stats.workspace.once import once
 from corpus_stats.workspace.views import Views
 
 #: What an example has, for each kind but the duplicates. Those that only options can have are last.
@@ -67,7 +66,6 @@ _OVERLAPS = """
 Counts = dict[str, Row]
 
 
-@once
 def counted(views: Views) -> dict[str, Counts]:
     """By split, for those that have any defect."""
     found: dict[str, Counts] = {}

@@ -11,7 +11,6 @@ from corpus_stats.cues.options import POSITION, WORD
 from corpus_stats.kinds.choice import Choice
 from corpus_stats.report.finding import Count, Effect, Finding, listing
 from corpus_stats.report.wording import Row, capital, count, in_split
-from corpus_stats.workspace.once import once
 from corpus_stats.workspace.views import Views
 
 _STRONGEST, _MOST_OF_THE_USERS = 6, 3
@@ -55,7 +54,6 @@ def the_option(cue: str, origin: str) -> str:
     return f"the one option with {Choice().phrase(cue, origin)}"
 
 
-@once
 def ranked(views: Views) -> pl.DataFrame:
     """The rows of option_cues that are cues and not just words, strongest first."""
     return views.frame(f"FROM option_cues WHERE $here AND origin <> 'word' ORDER BY {STRENGTH}")

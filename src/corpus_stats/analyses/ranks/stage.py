@@ -63,7 +63,7 @@ def rank_models(
     right = {name: credits(files, len(group)) for name, files in answers.items()}
     subsets, manifest = {"all": np.arange(len(group))}, result.manifest
     closed = kinds.Trait.CLOSED in kinds.of(manifest).traits
-    with opened(out.parents[1], {manifest.name: manifest}) as views:
+    with opened(out.parents[1], {manifest.name: manifest}, hand_on=True) as views:
         for name, sql in _SUBSETS.items():
             if manifest.entries("model_votes", split) if name == "no_suspect" else closed:
                 subsets[name] = np.sort(views.on(split).frame(sql)["example"].to_numpy())

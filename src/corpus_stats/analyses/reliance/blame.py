@@ -37,7 +37,7 @@ def _count(truths: np.ndarray) -> int:
 @stage(version=1)
 def state_claims(out: Path, result: Result, code: str) -> Facts:
     """Each cue's claim as the `cues` view settles it: cue, label and direction."""
-    with opened(out.parents[1], {result.manifest.name: result.manifest}) as views:
+    with opened(out.parents[1], {result.manifest.name: result.manifest}, hand_on=True) as views:
         sql = "SELECT DISTINCT cue, target_label, direction FROM cues ORDER BY cue"
         return {"claims": views.frame(sql).drop_nulls().rows()}
 
@@ -101,9 +101,7 @@ def add(audit: AuditBuilder) -> None:
     needed = [
         e for e in tables.entries if e.table in ("cues", "counts", "labels", "subsets", "splits")
     ]
-    bare = audit.manifest().model_copy(
-        update={"name": "claims", "inputs": [], "files": needed, "models": []}
-    )
+    bare = audit.manifest().model_copy(update={"inputs": [], "files": needed, "models": []})
     (stated,) = audit.run("Stating the claims", [state_claims(Result(bare), hash_of_code())])
     splits = labelled_splits(audit, {model.split: None for model in models})
     jobs = {

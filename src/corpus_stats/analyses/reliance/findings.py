@@ -10,7 +10,6 @@ from corpus_stats.analyses.models.selection import users_models
 from corpus_stats.report.finding import Effect, Finding, listing
 from corpus_stats.report.wording import Row, count, joined, points, right
 from corpus_stats.schema import FEW_PAIRS
-from corpus_stats.workspace.once import once
 from corpus_stats.workspace.views import Views
 
 _MOST_NAMED = 3
@@ -190,7 +189,6 @@ def _in_seeds(views: Views, family: Finding, first: str) -> Finding:
     )
 
 
-@once
 def error_patterns(views: Views, model: str) -> Sequence[Row]:
     """The significant errors of a model with each cue that it follows, the paper's cues first."""
     return views.rows(

@@ -46,7 +46,7 @@ _CONDITIONALS = """
         CASE WHEN m.n_cue >= few_pairs() THEN m.p_label_given_cue END AS "P(predicted | cue) %",
         CASE WHEN g.n_label >= few_pairs() THEN g.p_cue_given_label END AS "P(cue | gold) %",
         CASE WHEN m.n_label >= few_pairs() THEN m.p_cue_given_label END AS "P(cue | predicted) %"
-    FROM internal.conditionals AS m
+    FROM internal.model_conditionals AS m
     JOIN cue_stats AS g USING (corpus, split, subset, cue, label)
     WHERE $here AND subset = 'all' AND cue IN $cues AND m.model IN $models AND m.n_cue IS NOT NULL
     ORDER BY cue, label, m.model"""

@@ -68,8 +68,8 @@ def odds_ratios(views: Views, split: Split, versions: Sequence[Version]) -> pl.D
     if not cells:
         return pl.DataFrame()
     names = ["version", "cue", "label", "n", "n_cue", "n_label", "n_both"]
-    views.connection.register("cells", pl.DataFrame(cells, names, orient="row").to_arrow())
-    return views.frame(_ODDS).pivot("version", index=["cue", "label"], values="odds")
+    odds = views.frame(_ODDS, cells=pl.DataFrame(cells, names, orient="row"))
+    return odds.pivot("version", index=["cue", "label"], values="odds")
 
 
 def new_cues(views: Views, split: Split, versions: Sequence[Version]) -> pl.DataFrame:

@@ -3,7 +3,6 @@
 from corpus_stats.report.finding import Effect, Finding, listing
 from corpus_stats.report.wording import Row, of_split
 from corpus_stats.schema import ALPHA
-from corpus_stats.workspace.once import once
 from corpus_stats.workspace.views import Views
 
 _GUESSER = """
@@ -21,7 +20,6 @@ def _beats_chance(row: Row) -> bool:
     return bool(row["p_value"] <= ALPHA and row["accuracy"] > row["chance"])
 
 
-@once
 def findings(views: Views) -> list[Finding]:
     """On a test split or, if it does well only elsewhere, there."""
     if not (rows := views.rows(_GUESSER)):

@@ -127,8 +127,7 @@ def _sample(
     valued = [_with_value(views, keys) for keys in filters if "field" in keys]
     wanted = pl.concat([named, *valued, _by_cell(views, splits, filters)])
     held = _within(views, splits, wanted, room)
-    views.connection.register("wanted", whole.vstack(held).to_arrow())
-    partners = views.frame(_PARTNERS, splits=splits).join(
+    partners = views.frame(_PARTNERS, splits=splits, wanted=whole.vstack(held)).join(
         held, on=list(_KEYS), how="anti", maintain_order="left"
     )
     return held.vstack(_within(views, splits, partners, room / 2)) if len(partners) else held
@@ -143,9 +142,8 @@ def _with_value(views: Views, keys: Mapping[str, str]) -> pl.DataFrame:
 def _within(views: Views, splits: list[str], wanted: pl.DataFrame, room: float) -> pl.DataFrame:
     """The first of these examples that fit."""
     wanted = wanted.unique(maintain_order=True).head(int(MOST_EXAMPLES * room))
-    views.connection.register("wanted", wanted.to_arrow())
     sql = _LENGTHS.format("SEMI JOIN wanted USING (split, example)")
-    lengths, tokens = views.frame(sql, splits=splits), pl.col("tokens").fill_null(0)
+    lengths, tokens = views.frame(sql, splits=splits, wanted=wanted), pl.col("tokens").fill_null(0)
     return (
         wanted.join(lengths, on=list(_KEYS), how="left", maintain_order="left")
         .filter(

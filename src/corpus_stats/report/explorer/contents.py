@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 import polars as pl
 
@@ -120,25 +121,23 @@ def section(views: Views, others: Sequence[Section]) -> Section:
 def _frames(views: Views, held: pl.DataFrame, linked: Linked) -> dict[str, pl.DataFrame]:
     """`examples`, and the frames whose rows belong to one of them."""
     kind, splits = kinds.of(views), views.manifest.splits
-    views.connection.register("held", held.to_arrow())
-    pairs = views.frame(_PAIRS).with_row_index("at")
-    views.connection.register(
-        "held_pairs", pairs["at", "row", "split", "pair", "option"].to_arrow()
-    )
-    hits = views.frame(_HITS.format("" if kind.one_pair else _SINGLED_OUT))
+    pairs = views.frame(_PAIRS, held=held).with_row_index("at")
+    held_pairs = pairs["at", "row", "split", "pair", "option"]
+    ask = partial(views.frame, held=held, held_pairs=held_pairs)
+    hits = ask(_HITS.format("" if kind.one_pair else _SINGLED_OUT))
     pairs, hits = _with_spans(views, pairs, hits)
     examples = pairs.filter(option=0)
-    frames = {"hits": hits.drop("at"), "flaws": views.frame(_FLAWS)}
+    frames = {"hits": hits.drop("at"), "flaws": ask(_FLAWS)}
     if Trait.TWO_TEXTS in kind.traits:
-        examples = examples.join(views.frame(_OVERLAP), on="row", how="left", maintain_order="left")
+        examples = examples.join(ask(_OVERLAP), on="row", how="left", maintain_order="left")
     if not kind.one_pair:
         frames["options"] = pairs.select("row", text="hypothesis")
         examples = examples.with_columns(hypothesis=pl.lit(""))
     if models := sorted({model for split in splits for model in models_of(views, split.name)}):
         sql = _LABELS if Trait.CLASSES in kind.traits else _ANSWERS
-        frames["answers"] = views.frame(sql, models=models)
+        frames["answers"] = ask(sql, models=models)
     if any(set(split.column_order) - set(split.columns.values()) for split in splits):
-        frames["fields"] = views.frame(_FIELDS)
+        frames["fields"] = ask(_FIELDS)
     if linked.ngrams:
         own = examples.filter(split=views.split).select("row", "pair")
         frames["ngrams"] = ngrams.holders(views, own, linked.ngrams)
