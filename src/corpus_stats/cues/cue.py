@@ -61,7 +61,9 @@ class Cue:
     def hits(self, shard: Shard) -> pl.DataFrame:
         """pair, cue and evidence: one row for each pair on which it fires."""
         found = self.find(shard, **self.options)
-        if found["pair"].n_unique() < len(found):
+        if not found["pair"].is_sorted():
+            found = found.sort("pair", maintain_order=True)
+        if not np.diff(found["pair"].to_numpy()).all():
             found = found.group_by("pair").agg(
                 pl.col("evidence").unique(maintain_order=True).str.join(", ")
             )

@@ -144,6 +144,10 @@ def _compared(shard: Shard) -> pl.DataFrame:
     )
 
 
+def _texts(shard: Shard) -> pl.DataFrame:
+    return scan(shard.files["pairs"]).select("pair", *SIDES).collect()
+
+
 def marked(shard: Shard, name: str) -> pl.DataFrame:
     """The pairs that have one mark, with no evidence."""
     if name in _AMONG_OPTIONS:
@@ -151,15 +155,15 @@ def marked(shard: Shard, name: str) -> pl.DataFrame:
         value = pl.col(column) * sign
         found = shard.shared(_compared).filter(value == value.max().over("item"))
         return found.filter(pl.col("item").is_unique()).select("pair", evidence=pl.lit(""))
-    texts = scan(shard.files["pairs"]).select("pair", text=_side(name))
+    texts = shard.shared(_texts).select("pair", text=_side(name))
     test = _of_one_text()[name.removeprefix(OF_PREMISE)][1]
-    return texts.filter(test).select("pair", evidence=pl.lit("")).collect()
+    return texts.filter(test).select("pair", evidence=pl.lit(""))
 
 
 def every_mark(shard: Shard, wanted: list[str]) -> pl.DataFrame:
     """pair and cue, as `marked` gives them one at a time."""
     cue, found = pl.Enum(wanted), []
-    pairs = scan(shard.files["pairs"]).select("pair", *SIDES).collect()
+    pairs = shard.shared(_texts)
     for side, prefix in (("hypothesis", ""), ("premise", OF_PREMISE)):
         if f"{prefix}leading_space" in wanted:
             distinct, rows = encoded(pairs[side])

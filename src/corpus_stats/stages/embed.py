@@ -8,7 +8,7 @@ import polars as pl
 
 from corpus_stats.schema import SIDES
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.stats.arrays import mapped
+from corpus_stats.stats.arrays import load, save
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, write
@@ -38,7 +38,7 @@ class Vectors:
 
     def matrix(self, source: str, rows: np.ndarray) -> np.ndarray:
         """A pair is its two vectors, their distance and their product, as in InferSent."""
-        vectors, places = mapped(self.vectors.path), read(self.places).collect()[rows]
+        vectors, places = load(self.vectors.path)["vectors"], read(self.places).collect()[rows]
         if source != "pair" or not self.two_texts:
             side = "hypothesis" if source == "pair" else source
             return np.asarray(vectors[places[side].to_numpy()], np.float32)
@@ -54,12 +54,12 @@ def list_texts(out: Path, pairs: File) -> None:
     write(pl.DataFrame({side: texts.search_sorted(rows[side]) for side in SIDES}), out, "places")
 
 
-@stage(version=1)
+@stage(version=2)
 def embed_texts(out: Path, texts: File, encoder: Encoder) -> Facts:
     from corpus_stats.models.sentences import embedded
 
     vectors, cut = embedded(encoder.name, read(texts).collect()["text"].to_list())
-    np.save(out / "vectors.npy", vectors.astype(np.float16))
+    save(out / "vectors.bin", {"vectors": vectors.astype(np.float16)})
     said = "Some texts are beyond the encoder's limit, and only their starts are embedded."
     return {"notes": [said] if cut else []}
 

@@ -3,25 +3,25 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.ngrams import hypothesis_ngrams, stable_hashes
-from corpus_stats.cues.shard import Shard, among
+from corpus_stats.cues.shard import Shard
 from corpus_stats.schema import FOLDS, SIDES
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.embed import EMBEDDED, Vectors
 from corpus_stats.stages.examples import folds_and_labels
 from corpus_stats.stages.labelled import fired_matrix
 from corpus_stats.stages.marks import marks
-from corpus_stats.stats.arrays import mapped
+from corpus_stats.stats.arrays import load, save
 from corpus_stats.stats.linear import HASHED_FEATURES
 from corpus_stats.workspace.cache import Facts, Job, Output, stage
 from corpus_stats.workspace.files import File
-from corpus_stats.workspace.tables import ShardFiles, paths, read, write
+from corpus_stats.workspace.tables import ShardFiles, paths, read
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -44,29 +44,35 @@ def _first(keys: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
     return row[kept], keys[kept] & HASHED_FEATURES - 1
 
 
-def _save(out: Path, name: str, n: int, parts: Iterable[tuple[np.ndarray, np.ndarray]]) -> int:
-    """Rows and columns as the two arrays of a sparse matrix of ones. Gives how many there are."""
+def _sparse(
+    name: str, n: int, parts: Iterable[tuple[np.ndarray, np.ndarray]]
+) -> dict[str, np.ndarray]:
+    """Rows and columns as the two arrays of a sparse matrix of ones."""
     keys = np.concatenate([row.astype(np.int64) << _BITS | column for row, column in parts])
     keys.sort()
     starts = np.searchsorted(keys, np.arange(n + 1) << _BITS).astype(np.int32)
-    np.save(out / f"{name}_starts.npy", starts)
-    np.save(out / f"{name}.npy", keys.astype(np.int32) & HASHED_FEATURES - 1)
-    return len(keys)
+    return {name: keys.astype(np.int32) & HASHED_FEATURES - 1, f"{name}_starts": starts}
 
 
-def _load(shard: Output, name: str, rows: np.ndarray) -> "csr_array":
+def _rows_of(arrays: dict[str, np.ndarray], name: str, rows: np.ndarray) -> "csr_array":
     from scipy.sparse import csr_array
 
-    columns, starts = (mapped(shard[file].path) for file in (name, f"{name}_starts"))
-    n = len(starts) - 1
-    matrix = csr_array((np.ones(len(columns), np.int8), columns, starts), (n, HASHED_FEATURES))
-    return matrix if len(rows) == n else matrix[rows]
+    columns, starts = arrays[name], arrays[f"{name}_starts"]
+    ones = np.ones(len(columns), np.int8)
+    return csr_array((ones, columns, starts), (len(starts) - 1, HASHED_FEATURES))[rows]
 
 
 def _hashed(numbers: np.ndarray, kind: int) -> np.ndarray:
     """Multiply and shift, which is as good a hash as features need."""
     product = (numbers + (kind << 2 * _BITS)).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     return np.asarray(product >> 64 - _BITS).view(np.int64)
+
+
+def _apart(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The keys that only one, and only the other, has. Both are distinct and in order."""
+    at = np.searchsorted(one, other)
+    shared = np.append(one, -1)[at] == other
+    return np.delete(one, at[shared]), other[~shared]
 
 
 def _word_features(
@@ -82,7 +88,7 @@ def _word_features(
         row = tokens["pair"].to_numpy().astype(np.int64) - shard.features["pair"][0]
         keys = np.sort(row << _BITS | (words % HASHED_FEATURES)[tokens["id"].to_numpy()])
         sides.append(keys[np.diff(keys, prepend=-1) > 0])
-    lost, new = (one[~among(one, other)] for one, other in (sides, sides[::-1]))
+    lost, new = _apart(*sides)
     (row, word), (new_row, new_word) = map(_first, (lost, new), _MOST_PAIRED)
     counts = np.bincount(new_row, minlength=n)
     times = counts[row]
@@ -100,6 +106,18 @@ def _word_features(
     )
     premise = _first(sides[0], _MOST_WORDS)
     return {"hypothesis": [hypothesis], "premise": [premise], "pair": [hypothesis, *contrast]}
+
+
+class Rows(NamedTuple):
+    pair: np.ndarray
+    example: np.ndarray
+    group_id: np.ndarray
+    fold: np.ndarray
+    #: A position among the corpus's labels, or -1.
+    label: np.ndarray
+
+    def only(self, kept: np.ndarray) -> "Rows":
+        return Rows(*(column[kept] for column in self))
 
 
 @dataclass(frozen=True)
@@ -131,7 +149,7 @@ class Blind:
         return found
 
 
-@stage(version=6)
+@stage(version=7)
 def prepare_baselines(
     out: Path,
     files: ShardFiles,
@@ -153,15 +171,23 @@ def prepare_baselines(
     bins = (
         rate.floor().clip(0, _OVERLAP_BINS - 1).fill_null(_OVERLAP_BINS).cast(pl.Int64).to_numpy()
     )
-    table = table.with_columns(pl.Series(f"cue {name}", column) for name, column in columns.items())
-    write(table.with_columns(overlap=bins), out, "table")
     sources = _word_features(shard, bins, fired[: len(named)])
     if blind:
         sources["blind"] = [*sources["hypothesis"], *blind.features(table, columns)]
-    sizes = {name: _save(out, name, len(table), parts) for name, parts in sources.items()}
+    arrays = {f"row_{name}": table[name].to_numpy() for name in Rows._fields}
+    arrays |= {"overlap": bins, "fired": np.reshape([*columns.values()], (-1, len(table))) > 0}
+    while sources:
+        name, parts = sources.popitem()
+        arrays |= _sparse(name, len(table), parts)
+    save(out / "features.bin", arrays)
     cells = table.filter(pl.col("label") >= 0).group_by("fold", "label").len()
     span = table["pair"][0], table["pair"][-1] + 1
-    return {"cells": sorted(cells.rows()), "size": sizes["hypothesis"], "pairs": span}
+    return {
+        "cells": sorted(cells.rows()),
+        "size": len(arrays["hypothesis"]),
+        "pairs": span,
+        "cues": [*columns],
+    }
 
 
 @dataclass(frozen=True)
@@ -187,52 +213,51 @@ class Features:
         enough = sum(n for _, _, n in cells) >= FEWEST_TRAINING_PAIRS
         return enough and all(len(labels) > 1 for labels in outside)
 
-    def table(self, keep: pl.Expr) -> pl.DataFrame:
-        """pair, example, group_id, fold and label (a position, or -1) of the rows to `keep`."""
-        rows = read(shard["table"] for shard in self.shards).filter(keep)
-        return rows.select("pair", "example", "group_id", "fold", "label").collect()
+    def rows(self, labelled: bool = True, every: int = 1) -> Rows:
+        """About one in `every`, by a hash of its position: corpora often cycle through labels."""
+        found = []
+        for shard in self.shards:
+            arrays = load(shard["features"].path)
+            rows = Rows(*(arrays[f"row_{name}"] for name in Rows._fields))
+            drawn = (rows.pair.astype(np.uint32) * np.uint32(2_654_435_761) >> 16) % every == 0
+            found.append(
+                rows.only(np.flatnonzero(drawn & (rows.label >= 0) if labelled else drawn))
+            )
+        return Rows(*map(np.concatenate, zip(*found, strict=True)))
 
-    def matrix(self, what: Input, pairs: np.ndarray) -> "np.ndarray | csr_array":
-        """Hypothesis, premise, pair or overlap, or a list of cues, for these ascending pairs."""
+    def matrix(
+        self, what: Input, pairs: np.ndarray, summed: bool = True
+    ) -> "np.ndarray | csr_array":
+        """Hypothesis, premise, pair or overlap, or a list of cues, for these ascending pairs.
+
+        Unless it is `summed`, a row may have one column twice, which does no harm to a product.
+        """
         from scipy.sparse import vstack
 
-        if what == "overlap":
-            bins = self._columns(["overlap"], pairs)["overlap"].to_numpy()
-            return np.asarray(bins == np.arange(_OVERLAP_BINS)[:, None]).T
-        if not isinstance(what, str):
-            found = self._columns([f"cue {name}" for name in what], pairs)
-            return found.with_columns(pl.col("pair") < 0).to_numpy()[:, 1:]
-        if what.startswith(EMBEDDED):
-            shards = zip(self.vectors, self._places(pairs), strict=True)
+        places = list(self._places(pairs))
+        if isinstance(what, str) and what.startswith(EMBEDDED):
+            shards = zip(self.vectors, places, strict=True)
             source = what.removeprefix(EMBEDDED)
             return np.vstack([own.matrix(source, rows) for own, (_, rows) in shards])
-        blocks = [_load(shard, what, rows) for shard, rows in self._places(pairs)]
-        matrix = vstack(blocks, format="csr")
+        saved = ((load(shard["features"].path), rows) for shard, rows in places)
+        if not isinstance(what, str):
+            cues = [self.shards[0].facts["cues"].index(name) for name in what]
+            return np.hstack([own["fired"][cues].take(rows, axis=1) for own, rows in saved]).T
+        if what == "overlap":
+            bins = np.concatenate([own[what][rows] for own, rows in saved])
+            return np.asarray(bins == np.arange(_OVERLAP_BINS)[:, None]).T
+        blocks = [_rows_of(own, what, rows) for own, rows in saved]
+        matrix = vstack(blocks, format="csr") if blocks[1:] else blocks[0]
         matrix.data = matrix.data.astype(np.float32)  # Its own `astype` makes several copies.
-        matrix.sum_duplicates()
+        if summed:
+            matrix.sum_duplicates()
         return matrix
-
-    def _columns(self, names: list[str], pairs: np.ndarray) -> pl.DataFrame:
-        return pl.concat(
-            read(shard["table"]).select("pair", *names).collect()[rows]
-            for shard, rows in self._places(pairs)
-        )
 
     def _places(self, pairs: np.ndarray) -> Iterator[tuple[Output, np.ndarray]]:
         """Each shard, with its rows that hold these pairs."""
         for shard in self.shards:
             first, end = shard.facts["pairs"]
             yield shard, pairs[slice(*pairs.searchsorted([first, end]))] - first
-
-
-def sampled(every: int) -> pl.Expr:
-    """About one pair in `every`, by a hash of its position: corpora often cycle through labels."""
-    return (
-        pl.col("pair") >= 0
-        if every == 1
-        else (pl.col("pair").cast(pl.UInt32) * pl.lit(2_654_435_761, pl.UInt32) // 2**16) % every
-        == 0
-    )
 
 
 def cue_names(audit: AuditBuilder, *origins: str) -> list[str]:

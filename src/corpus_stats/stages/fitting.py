@@ -16,7 +16,7 @@ import polars as pl
 from corpus_stats.schema import FOLDS
 from corpus_stats.stages import embed
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.stages.features import Features, Input, sampled
+from corpus_stats.stages.features import Features, Input, Rows
 from corpus_stats.stats import linear
 from corpus_stats.stats.information import in_blocks
 from corpus_stats.workspace.cache import stage
@@ -60,45 +60,43 @@ class Fitted:
     #: The training split's groups, whose rows go to their fold's model even in another split.
     seen: list[File] = field(default_factory=list)
 
-    def _model_of(self, rows: pl.DataFrame) -> np.ndarray:
+    def model_of(self, rows: Rows) -> np.ndarray:
+        """Which of its models scores each row. That is the same for all that were fitted alike."""
         if len(self.models) <= FOLDS:
-            return rows["fold"].to_numpy() if self.models[1:] else np.zeros(len(rows))
-        seen = read(self.seen).select("group_id").join(rows.lazy(), on="group_id", how="semi")
-        shared = rows["group_id"].is_in(seen.collect()["group_id"].implode())
-        return np.where(shared, rows["fold"], FOLDS)
+            return rows.fold if self.models[1:] else np.zeros(len(rows.fold))
+        own = pl.col("group_id").is_in(pl.Series(rows.group_id).implode())
+        seen = read(self.seen).select("group_id").filter(own).collect()["group_id"].to_numpy()
+        return np.where(np.isin(rows.group_id, seen), rows.fold, FOLDS)
 
     def blocks(
-        self, features: Features, keep: pl.Expr
-    ) -> Iterator[tuple[pl.DataFrame, linear.Linear, "np.ndarray | csr_array"]]:
-        """The rows that `keep` picks, a block at a time, with their model and what it reads."""
-        rows, matrix, loaded = features.table(keep), np.empty(0), None
-        model_of = self._model_of(rows)
+        self, features: Features, rows: Rows, model_of: np.ndarray
+    ) -> Iterator[tuple[np.ndarray, linear.Linear, "np.ndarray | csr_array"]]:
+        """Places among the rows, a block at a time, with their model and what it reads."""
         for number, (what, file) in enumerate(zip(self.inputs, self.models, strict=True)):
-            if not len(own := np.flatnonzero(model_of == number)):
-                continue
-            if what != loaded:
-                matrix, loaded = features.matrix(what, rows["pair"].to_numpy()), what
-            model = linear.Linear.load(file.path)
-            for block in in_blocks(own, len(model.shares)):
-                yield rows[block], model, matrix[block]
+            if len(own := np.flatnonzero(model_of == number)):
+                model = linear.Linear.load(file.path)
+                for block in in_blocks(own, len(model.shares)):
+                    yield block, model, features.matrix(what, rows.pair[block], summed=False)
 
 
-@stage(version=5)
+@stage(version=6)
 def fit_baselines(
     out: Path, features: Features, what: Input, n_labels: int, without_fold: int, budget: Budget
 ) -> None:
     """Fit on the labelled pairs outside one fold (-1 for none)."""
     n, size = sum(n for _, _, n in features.cells), sum(s.facts["size"] for s in features.shards)
-    every = math.ceil(max(n / budget.pairs, size / _MOST_NGRAMS * (what in _OF_NGRAMS)))
-    keep = (pl.col("label") >= 0) & (pl.col("fold") != without_fold)
-    # A very rare label may vanish from a sample, and a model needs two.
-    if (rows := features.table(keep & sampled(every)))["label"].n_unique() < 2:
-        rows = features.table(keep)
-    labels, matrix = rows["label"].to_numpy(), features.matrix(what, rows["pair"].to_numpy())
+    thinned = math.ceil(max(n / budget.pairs, size / _MOST_NGRAMS * (what in _OF_NGRAMS)))
+    for every in (thinned, 1):
+        rows = features.rows(every=every)
+        pairs, labels = (own[rows.fold != without_fold] for own in (rows.pair, rows.label))
+        # A very rare label may vanish from a sample, and a model needs two.
+        if (labels != labels[:1]).any():
+            break
+    matrix = features.matrix(what, pairs)
     model = linear.fit(
         matrix, labels, n_labels, least=budget.least, steps=budget.steps, bayes=budget.bayes
     )
-    model.save(out / "weights.npz")
+    model.save(out / "weights.bin")
 
 
 def fitted(

@@ -11,7 +11,8 @@ import polars as pl
 from corpus_stats.schema import UNPARSED, in_label_order
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.examples import grouped_labels
-from corpus_stats.stats.arrays import named
+from corpus_stats.stats.arrays import load, save
+from corpus_stats.text.ragged import encoded
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, read_hits
@@ -47,21 +48,22 @@ class LabelledSplit:
     arrays: File
 
     def load(self) -> Rows:
-        arrays = named(self.arrays.path)
+        arrays = load(self.arrays.path)
         fired = np.unpackbits(arrays.pop("fired"), axis=1, count=len(arrays["pair"])).view(bool)
         return Rows(cues=arrays.pop("cues").tolist(), fired=fired, **arrays)
 
     def answers(self, predictions: list[File], rows: Rows) -> tuple[np.ndarray, list[str]]:
         """A model's answer to each row, or -1; and their names, the corpus's labels first."""
-        shards = [read(file).select("pair", "predicted").drop_nulls() for file in predictions]
-        found = (shard.select(pl.col("predicted").unique()).collect() for shard in shards)
-        more = {name for frame in found for name in frame["predicted"]} - {*self.labels, UNPARSED}
+        shards = []
+        for file in predictions:
+            given = read(file).select("pair", "predicted").collect().drop_nulls()
+            shards.append((given["pair"].to_numpy(), *encoded(given["predicted"])))
+        more = {name for _, used, _ in shards for name in used} - {*self.labels, UNPARSED}
         names = [*self.labels, *in_label_order(more), UNPARSED]
-        said = np.full(rows.pair.max(initial=0) + 1, -1, np.int32)
-        for shard in shards:
-            given = shard.filter(pl.col("pair") < len(said)).cast({"predicted": pl.Enum(names)})
-            pair, answer = given.select(pl.all().to_physical()).collect()
-            said[pair.to_numpy()] = answer.to_numpy()
+        last = max(pair.max(initial=0) for pair in (rows.pair, *(own[0] for own in shards)))
+        said = np.full(last + 1, -1, np.int32)
+        for pair, used, answer in shards:
+            said[pair] = used.cast(pl.Enum(names)).to_physical().to_numpy()[answer]
         return said[rows.pair], names
 
     def in_subsets(self) -> Iterator[tuple[str, "slice | np.ndarray"]]:
@@ -81,7 +83,7 @@ def fired_matrix(hits: list[File], cues: Sequence[str], first: int, size: int) -
     return fired
 
 
-@stage(version=1)
+@stage(version=2)
 def gather_rows(
     out: Path, labels: list[str], ranking: File, cues: File, groups: list[File], hits: list[File]
 ) -> None:
@@ -91,7 +93,7 @@ def gather_rows(
     fired = fired_matrix(hits, names, 0, read(groups).select(pl.len()).collect().item())
     packed = np.packbits(fired.take(rows["pair"].to_numpy(), axis=1), axis=1)
     columns: dict[str, Any] = {column.name: column.to_numpy() for column in rows}
-    np.savez(out / "rows.npz", cues=np.array(names, str), fired=packed, **columns)
+    save(out / "rows.bin", {"cues": np.array(names, str), "fired": packed, **columns})
 
 
 def labelled_splits(audit: AuditBuilder, splits: Iterable[str]) -> dict[str, LabelledSplit]:

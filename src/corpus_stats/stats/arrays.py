@@ -1,19 +1,36 @@
-"""NumPy's files."""
+"""Named arrays in one file: a line of JSON, and then their bytes.
 
-import threading
+Unlike an .npz file, it is mapped and not read, so a job pays only for the parts that it uses.
+"""
+
+import json
+import mmap
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-#: A file's header is parsed with `ast`, which two threads of Python 3.11 cannot use at once.
-_parsing = threading.Lock()
+_ALIGNMENT = 64
 
 
-def mapped(path: Path) -> np.ndarray:
-    with _parsing:
-        return np.asarray(np.load(path, "r"))
+def save(path: Path, arrays: Mapping[str, Any]) -> None:
+    whole = {name: np.asarray(array, order="C") for name, array in arrays.items()}
+    layout = json.dumps({name: (own.dtype.str, own.shape) for name, own in whole.items()})
+    with path.open("wb") as stream:
+        for part in (f"{layout}\n".encode(), *(own.data for own in whole.values())):
+            stream.write(part)
+            stream.write(bytes(-stream.tell() % _ALIGNMENT))
 
 
-def named(path: Path) -> dict[str, np.ndarray]:
-    with _parsing, np.load(path) as saved:
-        return dict(saved)
+def load(path: Path) -> dict[str, np.ndarray]:
+    """They are read-only."""
+    with path.open("rb") as stream:
+        layout, at = json.loads(stream.readline()), stream.tell()
+        data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+    found = {}
+    for name, (dtype, shape) in layout.items():
+        at += -at % _ALIGNMENT
+        found[name] = np.ndarray(shape, dtype, data, at)
+        at += found[name].nbytes
+    return found

@@ -62,13 +62,13 @@ class Linear:
         if not isinstance(self.weights, np.ndarray):
             parts |= {"weights": self.weights.data, "indices": self.weights.indices}
             parts["indptr"] = self.weights.indptr
-        np.savez(path, **parts)
+        arrays.save(path, parts)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         from scipy.sparse import csr_array
 
-        saved: dict[str, Any] = arrays.named(path)
+        saved: dict[str, Any] = arrays.load(path)
         if "indptr" in saved:
             parts = saved["weights"], saved.pop("indices"), saved.pop("indptr")
             saved["weights"] = csr_array(parts, (len(saved["columns"]), len(saved["shares"])))

@@ -21,10 +21,8 @@ from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.manifest import ModelInfo
 from corpus_stats.workspace.tables import write
 
-_EVERY_PAIR = pl.col("pair") >= 0
 
-
-def _answers(pairs: pl.Series, p: np.ndarray, labels: list[str]) -> pl.DataFrame:
+def _answers(pairs: np.ndarray, p: np.ndarray, labels: list[str]) -> pl.DataFrame:
     """With many labels, only the likeliest one's probability is kept."""
     frame = pl.DataFrame({"pair": pairs, "predicted": pl.Series(labels).gather(p.argmax(axis=1))})
     frame = frame.with_columns(predicted_score=None)
@@ -39,14 +37,13 @@ def predict_baselines(
     out: Path, shard: Features, models: dict[str, Fitted], labels: list[str], majority: str
 ) -> None:
     """One shard's predictions."""
-    constant = shard.table(_EVERY_PAIR).select(
-        "pair", predicted=pl.lit(majority), predicted_score=None
-    )
+    rows = shard.rows(labelled=False)
+    constant = pl.select(pair=rows.pair, predicted=pl.lit(majority), predicted_score=None)
     write(stored_form(constant), out, "majority")
     for name, own in models.items():
         parts = (
-            _answers(rows["pair"], np.exp(model.log_probabilities(matrix)), labels)
-            for rows, model, matrix in own.blocks(shard, _EVERY_PAIR)
+            _answers(rows.pair[at], np.exp(model.log_probabilities(matrix)), labels)
+            for at, model, matrix in own.blocks(shard, rows, own.model_of(rows))
         )
         write(pl.concat(parts).sort("pair"), out, name)
 

@@ -12,7 +12,7 @@ from corpus_stats.schema import FOLDS, MANY_LABELS
 from corpus_stats.stages import embed, features
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.examples import grouped_labels
-from corpus_stats.stages.features import Features, Input, sampled
+from corpus_stats.stages.features import Features, Input, Rows
 from corpus_stats.stages.fitting import COUNTED, Fitted, fitted
 from corpus_stats.stats import groups, information
 from corpus_stats.workspace.cache import Facts, stage
@@ -22,30 +22,30 @@ from corpus_stats.workspace.tables import read, write
 SOURCES = ("hypothesis", "premise", "overlap", "cues", "pair")
 #: One temperature needs no more held-out pairs than this.
 _ENOUGH_TO_CALIBRATE = 30_000
-_LABELLED = pl.col("label") >= 0
 #: The pool of every source's models, which ranks the labels to review.
 _REVIEW = "review"
 
 
 def _held_out(
-    models: Fitted, features: Features, keep: pl.Expr, pairs: np.ndarray, n_labels: int
-) -> information.LogProbabilities:
-    """What a model makes of `pairs`, which are those that `keep` picks."""
-    prior, log_ratio = np.zeros((2, len(pairs), n_labels))
-    for rows, model, matrix in models.blocks(features, keep):
-        found = information.log_probabilities_of(model, matrix)
-        at = np.searchsorted(pairs, rows["pair"].to_numpy())
-        prior[at], log_ratio[at] = found.prior, found.log_ratio
-    return information.LogProbabilities(prior, log_ratio)
+    models: Sequence[Fitted], features: Features, rows: Rows, n_labels: int
+) -> list[information.LogProbabilities]:
+    """What each model makes of these rows."""
+    found, model_of = [], models[0].model_of(rows)
+    for own in models:
+        prior, log_ratio = np.zeros((2, len(model_of), n_labels))
+        for at, model, matrix in own.blocks(features, rows, model_of):
+            scored = information.log_probabilities_of(model, matrix)
+            prior[at], log_ratio[at] = scored.prior, scored.log_ratio
+        found.append(information.LogProbabilities(prior, log_ratio))
+    return found
 
 
 @stage(version=4)
 def calibrate(out: Path, training: Features, models: list[Fitted], n_labels: int) -> Facts:
     most = min(_ENOUGH_TO_CALIBRATE, information.MOST_SCORES // n_labels)
-    keep = _LABELLED & sampled(math.ceil(sum(n for _, _, n in training.cells) / most))
-    pairs, labels = (own.to_numpy() for own in training.table(keep)["pair", "label"])
-    members = [_held_out(own, training, keep, pairs, n_labels) for own in models]
-    return {"weights": information.best_weights(members, labels)}
+    rows = training.rows(every=math.ceil(sum(n for _, _, n in training.cells) / most))
+    members = _held_out(models, training, rows, n_labels)
+    return {"weights": information.best_weights(members, rows.label)}
 
 
 @stage(version=3)
@@ -61,23 +61,21 @@ def inform_pairs(
 
     It counts from `shares`, the split's own of each label, and so cannot exceed their entropy.
     """
-    table, prior = shard.table(_LABELLED), np.log(np.clip(shares, 1e-12, 1))
-    pairs, label = table["pair"].to_numpy(), table["label"].to_numpy()
+    rows, prior = shard.rows(), np.log(np.clip(shares, 1e-12, 1))
+    pairs, label = rows.pair, rows.label
     bits = {source: np.zeros(len(pairs)) for source in (*SOURCES, _REVIEW)}
     likeliest = np.zeros(len(pairs), int)
     for at in information.in_blocks(np.arange(len(pairs)), len(labels)):
-        keep = _LABELLED & pl.col("pair").is_between(pairs[at[0]], pairs[at[-1]])
-        found = {
-            n: _held_out(own, shard, keep, pairs[at], len(labels)) for n, own in models.items()
-        }
+        scored = _held_out([*models.values()], shard, rows.only(at), len(labels))
+        found = dict(zip(models, scored, strict=True))
         for name, weights in pools.items():
             pool = information.pooled([found[member] for member in weights], [*weights.values()])
             pool = replace(pool, prior=np.broadcast_to(prior, pool.prior.shape))
             bits[name][at] = pool.bits(label[at], float(any(weights.values())))
             if name == _REVIEW:
                 likeliest[at] = pool.calibrated(1).argmax(axis=1)
-    frame = table.select(
-        "pair",
+    frame = pl.select(
+        pair=pairs,
         **{f"from_{source}": bits[source] for source in SOURCES},
         suggested=pl.Series(labels).gather(likeliest),
         p_label=np.exp(prior)[label] * 2 ** bits[_REVIEW],

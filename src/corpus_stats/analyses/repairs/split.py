@@ -71,7 +71,7 @@ def labelled_splits(audit: AuditBuilder) -> dict[str, Split]:
     )
     for name, features in prepared(audit).items():
         gold = read(audit.tables.files("examples", name)).drop_nulls("gold").select("example")
-        table = features.table(pl.col("label") >= 0)
+        table = pl.DataFrame(features.rows()._asdict())
         table = table.join(gold.collect(), on="example", how="semi", maintain_order="left")
         group = (table["group_id"].rank("dense") - 1).cast(pl.Int64).to_numpy()
         labels, examples = (table[column].to_numpy() for column in ("label", "example"))
