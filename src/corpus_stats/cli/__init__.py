@@ -1,7 +1,5 @@
 """Arguments, printing and exit codes. A command loads its part of the API only when it runs."""
 
-import atexit
-import gc
 import logging
 import os
 import sys
@@ -12,7 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from corpus_stats.cli import corpora, models, paper, results, shared_task, workspace
-from corpus_stats.cli.processor import avoid_slow_sorting
+from corpus_stats.cli.processor import tune
 from corpus_stats.cli.usage import Command
 from corpus_stats.errors import CorpusStatsError, front_end
 from corpus_stats.messages import log
@@ -89,12 +87,7 @@ class _ToStderr(logging.Handler):
 def main(arguments: list[str] | None = None) -> None:
     """Exit with 0 on success, 1 when a gate is crossed, 2 on a user's mistake and 3 on our own."""
     if arguments is None:
-        # Imports make many objects and no garbage. Looking for some slows a short command.
-        gc.set_threshold(400_000)
-        # A thread that is back from Polars or DuckDB would wait 5 ms for the interpreter.
-        sys.setswitchinterval(0.0002)
-        atexit.register(gc.freeze)
-        avoid_slow_sorting()
+        tune()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,12 +1,41 @@
-"""A setting that NumPy needs on one family of processors, before it is imported."""
+"""Settings of the whole process, which suit a command and which a library must leave alone."""
 
+import atexit
+import ctypes
+import gc
 import os
 import re
+import sys
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
 _ZEN_4 = re.compile(r"AuthenticAMD\s+cpu family\s+: 25\s.*\bavx512f\b", re.DOTALL)
+#: The options of the GNU C library's `mallopt`.
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
+
+
+def tune() -> None:
+    """Call it before NumPy, Arrow or Polars is imported."""
+    # Imports make many objects and no garbage. Looking for some slows a short command.
+    gc.set_threshold(400_000)
+    atexit.register(gc.freeze)
+    # A thread that is back from Polars or DuckDB would otherwise wait 5 ms for the interpreter.
+    sys.setswitchinterval(0.0002)
+    avoid_slow_sorting()
+    _reuse_memory()
+
+
+def _reuse_memory() -> None:
+    """Let one job have the memory that another has freed, which is quicker and takes less."""
+    with suppress(AttributeError, OSError, ValueError):
+        told = any(name.startswith(("MALLOC_", "GLIBC_TUNABLES")) for name in os.environ)
+        if os.confstr("CS_GNU_LIBC_VERSION") and not told:
+            mallopt = ctypes.CDLL(None).mallopt
+            mallopt(_ARENA_MAX, max(len(os.sched_getaffinity(0)) // 2, 1))
+            mallopt(_MMAP_THRESHOLD, 32 * 2**20)
+            mallopt(_TRIM_THRESHOLD, 256 * 2**20)
+            os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 
 def avoid_slow_sorting(cpuinfo: Path = Path("/proc/cpuinfo")) -> None:

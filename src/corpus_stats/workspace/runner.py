@@ -6,8 +6,9 @@ import os
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import cast
 
 import polars as pl
 
@@ -94,7 +95,8 @@ class Runner:
             return [work(job) for job in jobs]
         pool = ThreadPoolExecutor(threads())
         try:
-            return list(pool.map(work, jobs))
+            with _without_blas_threads(jobs):
+                return list(pool.map(work, jobs))
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -119,6 +121,15 @@ class Runner:
             return helper.run(job, self.workspace)
         finally:
             self._idle.append(helper)
+
+
+def _without_blas_threads(jobs: Sequence[Job]) -> AbstractContextManager[object]:
+    """The jobs fill every core, and BLAS's own threads would spin beside them."""
+    if jobs[0].is_small:
+        return nullcontext()
+    from threadpoolctl import threadpool_limits
+
+    return cast("AbstractContextManager[object]", threadpool_limits(1, "blas"))
 
 
 def threads() -> int:
