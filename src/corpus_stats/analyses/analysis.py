@@ -1,6 +1,6 @@
 """What an analysis is made of. Each folder's `__init__` puts one together."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
@@ -41,10 +41,10 @@ class Analysis:
     def applies_to(self, kind: Kind) -> bool:
         return self.needs is None or self.needs in kind.traits
 
-    def drawn(self, part: Part, views: Views) -> Iterator[Any]:
-        """What that function of its `section.py` gives, if it has one.
+    def drawer(self, part: Part) -> Callable[[Views], Sequence[Any]]:
+        """That function of its `section.py`, if it has one.
 
         The module is imported only now, since charts need Altair, which is slow to load.
         """
-        if find_spec(module := f"{self.package}.section"):
-            yield from getattr(import_module(module), part, lambda views: ())(views)
+        name = f"{self.package}.section"
+        return getattr(find_spec(name) and import_module(name), part, lambda views: ())

@@ -87,7 +87,7 @@ def analyses_of(kind: Kind) -> list[Analysis]:
 
 def of_analyses(part: Part, views: Views) -> list[Any]:
     """That part of the page, or of a paper, from each analysis that applies."""
-    return [drawn for one in analyses_of(kinds.of(views)) for drawn in one.drawn(part, views)]
+    return [drawn for one in analyses_of(kinds.of(views)) for drawn in one.drawer(part)(views)]
 
 
 def _of_each(steps: Callable[[Analysis], Sequence[Step]]) -> Step:

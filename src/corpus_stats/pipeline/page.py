@@ -1,5 +1,6 @@
 """A corpus's page: its findings, and below them the sections of its analyses."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from corpus_stats.report import wording
 from corpus_stats.report.blocks import Block, Findings, Grid, Page, Section, Text
 from corpus_stats.report.explorer import contents
 from corpus_stats.report.finding import by_question
+from corpus_stats.report.style import unchecked
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
 from corpus_stats.workspace.views import Views, opened
 
@@ -53,14 +55,18 @@ def corpus_page(views: Views, previous: Manifest | None = None, explorer: bool =
     return Page(title, _subtitle(manifest), [first, *rest], "corpus", [manifest.name])
 
 
+@unchecked
 def _in_chapters(views: Views) -> list[Section]:
     """Sections of one title become one. Our baselines tell of the corpus, and not of models."""
     chapters = {folder: title for title, folders in _CHAPTERS.items() for folder in folders}
     ours = all(model.origin == "baseline" for model in views.manifest.models)
     by_title: dict[str, Section] = {}
-    for analysis in analyses_of(kinds.of(views)):
+    analyses = analyses_of(kinds.of(views))
+    with ThreadPoolExecutor(2) as pool:  # One draws while the other waits for DuckDB.
+        drawn = pool.map(lambda draw: draw(views), [one.drawer("sections") for one in analyses])
+    for analysis, sections in zip(analyses, drawn, strict=True):
         chapter = chapters.get(analysis.package.rpartition(".")[2], _SHORTCUTS)
-        for section in analysis.drawn("sections", views):
+        for section in sections:
             baselines = ours and section.title == title_of(views, str(section.split))
             blank = replace(section, blocks=[], chapter=_SHORTCUTS if baselines else chapter)
             earlier = by_title.get(section.title, blank)

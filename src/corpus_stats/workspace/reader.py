@@ -5,6 +5,7 @@ for a later result too, for as long as those tables stay as they are.
 """
 
 import io
+import threading
 import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
@@ -75,6 +76,7 @@ class Reader:
         self._read: set[str] = set()
         self._answers: dict[str, pl.DataFrame] = {}
         self._earlier: zipfile.ZipFile | None = None
+        self._asking = threading.Lock()
 
     @cached_property
     def _connection(self) -> database.Connection:
@@ -92,6 +94,10 @@ class Reader:
 
     def frame(self, sql: str, parameters: Mapping[str, object]) -> pl.DataFrame:
         """A parameter that is a frame is a table of that name, for this query alone."""
+        with self._asking:
+            return self._frame(sql, parameters)
+
+    def _frame(self, sql: str, parameters: Mapping[str, object]) -> pl.DataFrame:
         views = database.relations_in(sql)
         self._read.update(tables := database.tables_behind(views))
         frames = {

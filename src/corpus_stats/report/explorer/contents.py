@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import polars as pl
@@ -125,23 +126,27 @@ def _frames(views: Views, held: pl.DataFrame, linked: Linked) -> dict[str, pl.Da
     held_pairs = pairs["at", "row", "split", "pair", "option"]
     ask = partial(views.frame, held=held, held_pairs=held_pairs)
     hits = ask(_HITS.format("" if kind.one_pair else _SINGLED_OUT))
-    pairs, hits = _with_spans(views, pairs, hits)
+    with ThreadPoolExecutor(1) as spare:  # Finding the evidence is Python's work, and not DuckDB's.
+        marking = spare.submit(_with_spans, views, pairs, hits)
+        frames = {"flaws": ask(_FLAWS)}
+        if models := sorted({model for split in splits for model in models_of(views, split.name)}):
+            sql = _LABELS if Trait.CLASSES in kind.traits else _ANSWERS
+            frames["answers"] = ask(sql, models=models)
+        if any(set(split.column_order) - set(split.columns.values()) for split in splits):
+            frames["fields"] = ask(_FIELDS)
+        if linked.ngrams:
+            own = pairs.filter(option=0, split=views.split).select("row", "pair")
+            frames["ngrams"] = ngrams.holders(views, own, linked.ngrams)
+        overlap = ask(_OVERLAP) if Trait.TWO_TEXTS in kind.traits else None
+    pairs, hits = marking.result()
     examples = pairs.filter(option=0)
-    frames = {"hits": hits.drop("at"), "flaws": ask(_FLAWS)}
-    if Trait.TWO_TEXTS in kind.traits:
-        examples = examples.join(ask(_OVERLAP), on="row", how="left", maintain_order="left")
+    if overlap is not None:
+        examples = examples.join(overlap, on="row", how="left", maintain_order="left")
     if not kind.one_pair:
         frames["options"] = pairs.select("row", text="hypothesis")
         examples = examples.with_columns(hypothesis=pl.lit(""))
-    if models := sorted({model for split in splits for model in models_of(views, split.name)}):
-        sql = _LABELS if Trait.CLASSES in kind.traits else _ANSWERS
-        frames["answers"] = ask(sql, models=models)
-    if any(set(split.column_order) - set(split.columns.values()) for split in splits):
-        frames["fields"] = ask(_FIELDS)
-    if linked.ngrams:
-        own = examples.filter(split=views.split).select("row", "pair")
-        frames["ngrams"] = ngrams.holders(views, own, linked.ngrams)
-    return {"examples": examples.drop("at", "row", "option", "sampled"), **frames}
+    examples = examples.drop("at", "row", "option", "sampled")
+    return {"examples": examples, "hits": hits.drop("at"), **frames}
 
 
 def _with_spans(
