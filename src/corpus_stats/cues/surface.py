@@ -162,23 +162,18 @@ def marked(shard: Shard, name: str) -> pl.DataFrame:
 
 def every_mark(shard: Shard, wanted: list[str]) -> pl.DataFrame:
     """pair and cue, as `marked` gives them one at a time."""
-    cue, found = pl.Enum(wanted), []
-    pairs = shard.shared(_texts)
+    pairs, found = shard.shared(_texts), {}
     for side, prefix in (("hypothesis", ""), ("premise", OF_PREMISE)):
         if f"{prefix}leading_space" in wanted:
             distinct, rows = encoded(pairs[side])
-            held = _held(distinct.to_frame("text"))
-            for name, own in held.items():
-                at = np.flatnonzero(own[rows]) + pairs["pair"][0]
-                found.append(
-                    pl.DataFrame({"pair": at}).with_columns(cue=pl.lit(prefix + name, cue))
-                )
-    found += (
-        marked(shard, name).select("pair", cue=pl.lit(name, cue))
-        for name in _AMONG_OPTIONS.keys() & wanted
-    )
-    blank = pl.DataFrame(schema={"pair": pl.Int64, "cue": cue})
-    return pl.concat([blank, *found]).cast({"pair": pl.UInt32}).sort("cue", maintain_order=True)
+            for name, own in _held(distinct.to_frame("text")).items():
+                found[prefix + name] = np.flatnonzero(own[rows]) + pairs["pair"][0]
+    for name in _AMONG_OPTIONS.keys() & wanted:
+        found[name] = marked(shard, name)["pair"].to_numpy()
+    hits = [found.get(name, np.zeros(0, int)) for name in wanted]
+    place = np.repeat(np.arange(len(wanted)), [len(own) for own in hits])
+    cue = pl.Series(wanted, dtype=pl.Enum(wanted)).gather(place)
+    return pl.DataFrame({"pair": np.concatenate(hits).astype(np.uint32), "cue": cue})
 
 
 def _held(texts: pl.DataFrame) -> dict[str, np.ndarray]:

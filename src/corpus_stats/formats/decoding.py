@@ -37,8 +37,10 @@ def blocks(source: Source, context: Context, size: int | None = None) -> Blocks:
 
 def opening(source: Source, context: Context) -> str:
     """The start of the text, good enough to tell its format."""
-    chunks = _as_utf8(source.chunks(HEAD_BYTES), Context(context.name, context.dialect))
-    return next(chunks, b"").decode().lstrip("\ufeff")
+    if source not in context.openings:
+        chunks = _as_utf8(source.chunks(HEAD_BYTES), Context(context.name, context.dialect))
+        context.openings[source] = next(chunks, b"").decode().lstrip("\ufeff")
+    return context.openings[source]
 
 
 def _whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:

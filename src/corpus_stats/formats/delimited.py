@@ -34,7 +34,7 @@ def read(source: Source, context: Context) -> Batches:
     sample = sample[stated.end() :] if stated else sample
     separator = _given(context) or (stated[1] if stated else _separator(sample, context))
     style = _style(sample, separator, peek(), context)
-    if not (rows := _sample_rows(sample, style)):
+    if not (rows := list(_sample_rows(sample, style))):
         return
     names = {mark: name for name, mark in SEPARATORS.items()}
     context.how["separator"] = names.get(separator, separator)
@@ -71,16 +71,18 @@ def _rows(
             yield line, cells
 
 
-def _sample_rows(sample: str, style: Style) -> list[Row]:
+def _sample_rows(sample: str, style: Style) -> Iterator[Row]:
     rows = ((line, cells) for line, cells in _rows(1, sample.encode(), iter(()), style) if cells)
-    return list(islice(rows, header.SAMPLE_ROWS))
+    return islice(rows, header.SAMPLE_ROWS)
 
 
 def _separator(sample: str, context: Context) -> str:
     def fit(style: Style) -> tuple[bool, bool, float]:
-        rows = _sample_rows(sample, style)
-        if style.separator == " " and not all(header.is_number(c) for _, r in rows for c in r):
-            return False, False, 0.0
+        rows = []
+        for row in _sample_rows(sample, style):
+            if style.separator == " " and not all(map(header.is_number, row[1])):
+                return False, False, 0.0
+            rows.append(row)
         widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
         usual = max(widths.values(), default=0)
         # Rows of unequal length still count in part: some layouts are ragged.
@@ -96,12 +98,13 @@ def _separator(sample: str, context: Context) -> str:
     def best_fit(separator: str) -> tuple[bool, bool, float]:
         return max(fit(Style(separator, True)), fit(Style(separator, False)))
 
-    return max(SEPARATORS.values(), key=best_fit)
+    # The marks that the sample lacks all fit alike, so the first stands for them.
+    lacking = [mark for mark in SEPARATORS.values() if mark not in sample and mark != " "]
+    return max((mark for mark in SEPARATORS.values() if mark not in lacking[1:]), key=best_fit)
 
 
 def _style(sample: str, separator: str, blocks: decoding.Blocks, context: Context) -> Style:
-    rows = _sample_rows(sample, Style(separator, True))
-    raw_rows = _sample_rows(sample, Style(separator, False))
+    rows, raw_rows = (list(_sample_rows(sample, Style(separator, on))) for on in (True, False))
     if context.dialect.quoting or not raw_rows:
         quoted = context.dialect.quoting != "none"
     else:

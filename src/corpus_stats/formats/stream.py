@@ -52,6 +52,8 @@ class Context(ReadInfo):
     skipped: list[tuple[int, str]] = field(default_factory=list)
     #: Each form that items' answers could have, and how it divides them if there are several.
     answer_forms: dict[str, str] = field(default_factory=dict)
+    #: The start of each source's text, which every format in turn asks for.
+    openings: dict[object, str] = field(default_factory=dict)
 
     def error(self, line: int, message: str, *flags: str) -> CorpusStatsError:
         return CorpusStatsError(f"{self.name}, {self.unit} {line}: {message}", flags=flags)

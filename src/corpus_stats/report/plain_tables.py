@@ -11,7 +11,10 @@ from corpus_stats.report import latex
 
 _NUMBER = re.compile(r"[+-]?[0-9][0-9,]*\.?[0-9]*(e[+-]?[0-9]+)?%?")
 _DECIMAL = re.compile(r"[+-]?[0-9,]+\.([0-9]+)")
+_POWER, _MINUS = re.compile(r"([+-]?[0-9.]+)e([+-][0-9]+)"), re.compile(r"^-(?=[0-9])")
 _P_VALUE = re.compile(r"(adjusted )?p([ _-]value)?(,? adjusted|_adjusted)?( \(.*\))?", re.I)
+#: An underscore inside a word is not emphasis, and column names are full of them.
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
 #: A p below this is shown as "< 0.001".
 _TINY_P = 0.001
 #: In characters: a longer cell wraps, in a LaTeX table that is fitted to a page.
@@ -48,9 +51,7 @@ def starts_formula(cell: str) -> bool:
 
 
 def markdown_text(text: str) -> str:
-    # An underscore inside a word is not emphasis, and column names are full of them.
-    special = r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])"
-    return re.sub(special, r"\\\g<0>", " ".join(text.splitlines()))
+    return _MARKDOWN.sub(lambda found: "\\" + found[0], " ".join(text.splitlines()))
 
 
 def _csv_parts(table: PlainTable) -> list[str]:
@@ -99,10 +100,10 @@ def _latex_numbers(heading: str, cells: list[str]) -> list[str]:
     most = max(decimals, default=0)
 
     def shown(cell: str, own: int) -> str:
-        if power := re.fullmatch(r"([+-]?[0-9.]+)e([+-][0-9]+)", cell):
+        if power := _POWER.fullmatch(cell):
             return rf"${power[1]} \times 10^{{{int(power[2])}}}$"
         padded = cell + "0" * (most - own) if own else cell
-        return latex.escaped(re.sub(r"^-(?=[0-9])", "−", padded))
+        return latex.escaped(_MINUS.sub("−", padded))
 
     return list(map(shown, cells, decimals))
 

@@ -13,6 +13,7 @@ import polars as pl
 
 from corpus_stats.schema import KindName
 from corpus_stats.workspace.manifest import Manifest, SplitInfo
+from corpus_stats.workspace.once import once
 from corpus_stats.workspace.reader import Reader, Remembered
 
 _HERE = "corpus = $corpus AND split = $split"
@@ -48,6 +49,7 @@ class Views:
     def language(self) -> str:
         return self.languages()[self.split]
 
+    @once
     def languages(self) -> dict[str, str]:
         """Each split's language."""
         return dict(self.frame("SELECT split, language FROM splits WHERE corpus = $corpus").rows())
@@ -78,6 +80,7 @@ class Views:
     def model_name(self, model: str) -> str:
         return self._partial().get(model, model)
 
+    @once
     def _partial(self) -> dict[str, str]:
         if not self.manifest.models:
             return {}

@@ -80,18 +80,16 @@ def _alike(candidates: pl.DataFrame, pairs: list[list[File]]) -> pl.DataFrame:
             .collect()
             for (split,), rows in wanted.group_by("split")
         )
-        kept = [np.zeros(0, bool)]
+        plain = texts["text"].map_elements(utils.default_process, pl.String)
+        texts, kept = texts.with_columns(plain), [np.zeros(0, bool)]
         for block in candidates.iter_slices(2_000):
-            both = (
+            both = [
                 block.join(texts, left_on=end, right_on=ends[0], maintain_order="left")["text"]
                 for end in ends
-            )
-            twos = zip(*(map(utils.default_process, cells) for cells in both), strict=True)
-            cut = (
-                [text.split() for text in two] if max(map(len, two)) > _LONG else two
-                for two in twos
-            )
-            one, other = zip(*cut, strict=True)
+            ]
+            one, other = (cells.to_list() for cells in both)
+            for i in np.flatnonzero(np.maximum(*(cells.str.len_chars() for cells in both)) > _LONG):
+                one[i], other[i] = one[i].split(), other[i].split()
             kept.append(process.cpdist(one, other, scorer=fuzz.ratio) >= SIMILARITY)
         candidates = candidates.filter(np.concatenate(kept))
     return candidates

@@ -56,13 +56,14 @@ def pair_models(
     right, scores = {}, {}
     for name, files in models.items():
         right[name] = credits(files["answers"], len(group))
-        given = read(files["predictions"]).select("pair", "predicted_score").drop_nulls().collect()
-        scores[name] = gold.join(given, on="pair", maintain_order="left")
+        if len(gold):
+            given = read(files["predictions"]).select("pair", "predicted_score").drop_nulls()
+            scores[name] = gold.join(given.collect(), on="pair", maintain_order="left")
     found = []
     for first, second in itertools.combinations(sorted(models), 2):
         tests = (
             accuracies(right[first], right[second], group),
-            _correlations(scores[first], scores[second]),
+            _correlations(scores[first], scores[second]) if scores else None,
         )
         found += [(first, second, *test) for test in tests if test]
     table = pl.DataFrame(found, schema=_SCHEMA, orient="row")

@@ -19,6 +19,8 @@ def is_chat(value: Any) -> bool:
 
 def text_of(value: Any) -> str:
     """A text, a number, a message or a list of them, as one text."""
+    if type(value) is str:
+        return value
     if isinstance(value, list):
         return "\n\n".join(map(text_of, value))
     if isinstance(value, dict):

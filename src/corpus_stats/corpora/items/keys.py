@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 
 from corpus_stats.corpora.items import answers
 from corpus_stats.corpora.items.shapes import Item
@@ -99,8 +100,11 @@ class Evidence:
             if not read and _TIE.fullmatch(item.answer):
                 continue
             self.n, self.example = self.n + 1, self.example or item.answer
-            self.fits.update(read.keys())
-            self.differ |= {frozenset((f, g)) for f in read for g in read if read[f] != read[g]}
+            for form in read:
+                self.fits[form] += 1
+            for f, g in combinations(read, 2):
+                if read[f] != read[g]:
+                    self.differ.add(frozenset((f, g)))
         return self
 
     def forms(self) -> list[str]:
