@@ -171,6 +171,9 @@ def _wrapped(value: dict[str, Any], context: Context) -> list[Any] | None:
     return None
 
 
+_encoded = json.JSONEncoder(ensure_ascii=False).encode
+
+
 def _text(value: Any, depth: int) -> str:
     if depth > limits.JSON_DEPTH:
         raise ValueError(_TOO_DEEP)
@@ -179,7 +182,7 @@ def _text(value: Any, depth: int) -> str:
     if isinstance(value, dict):
         members = [f"{_text(key, 0)}:{_text(item, depth + 1)}" for key, item in value.items()]
         return "{" + ",".join(members) + "}"
-    return value if isinstance(value, _Literal) else json.dumps(value, ensure_ascii=False)
+    return value if isinstance(value, _Literal) else _encoded(value)
 
 
 def as_cell(value: Any) -> str:

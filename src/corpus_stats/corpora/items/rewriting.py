@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from string import ascii_lowercase
 
 from corpus_stats.corpora import roles
@@ -150,7 +151,8 @@ class Rewriter:
 
     def _answer(self, name: str, form: str, row: Row, item: Item, right: Sequence[int]) -> Cell:
         """Spelt like the record's own answer or, if it has none, like another's."""
-        for like in (own[name] for own in (row, *(r for r, _ in self.sample)) if name in own):
+        rows = chain([row], (other for other, _ in self.sample))
+        for like in (own[name] for own in rows if name in own):
             answered = keys.is_answered(replace(item, answer=like.text.strip()))
             usable = like.text and (answered or form.endswith("is-first"))
             if usable and (text := respelt(form, like.text, item, right)) is not None:

@@ -50,7 +50,7 @@ def extended(text: str, members: dict[str, Any]) -> str:
 def patched(text: str, value: Any, like: str | None = None) -> str:
     """`text` is one value. Only the innermost parts that differ from `value` are written anew."""
     old, like = parse(text), like or text
-    if _compact(old) == _compact(value):
+    if (old == value and type(old) is type(value) is str) or _compact(old) == _compact(value):
         return text
     if isinstance(old, list) and isinstance(value, list) and len(old) == len(value):
         parts, more = value, ""

@@ -37,7 +37,7 @@ _GOLD = (
 _ALIKE = 60
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Asked:
     """One row of the file, with the item that it answers."""
 

@@ -28,16 +28,12 @@ def copies_in(
     table: Table, outputs: Sequence[str], samples: Sequence[Sample], splits: Collection[ItemIndex]
 ) -> Copies:
     frame = table.frame.drop(outputs)
-    known = pl.concat(index.examples.select("hypothesis") for index in splits).collect()[
-        "hypothesis"
-    ]
 
     def recognised(copies: Copies) -> int:
-        return (
-            0
-            if copies.texts is None
-            else int(copies.texts["hypothesis"].is_in(known.implode()).sum())
-        )
+        if copies.texts is None:
+            return 0
+        known = pl.concat(index.as_texts for index in splits)
+        return int(copies.texts["hypothesis"].is_in(known.implode()).sum())
 
     # A task may add its own version of the options beside the corpus's.
     best = Copies([], None)

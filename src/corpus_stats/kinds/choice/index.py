@@ -58,6 +58,10 @@ class ItemIndex:
         return self._items["record"].to_list() if "record" in self._items.columns else []
 
     @cached_property
+    def as_texts(self) -> pl.Series:
+        return self._items.select(_AS_ONE).to_series()
+
+    @cached_property
     def examples(self) -> pl.LazyFrame:
         gold = pl.col("right").list.len() > 0
         return self._items.lazy().with_columns(gold=gold, hypothesis=_AS_ONE)

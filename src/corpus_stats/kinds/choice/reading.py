@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from corpus_stats.corpora.items.answers import IN_WORDS
@@ -278,17 +279,18 @@ def _require_answers(
 def _frame(
     kept: pl.DataFrame, asked: list[Asked], picked: _Picked, index: ItemIndex
 ) -> pl.DataFrame:
-    cells = [(n, option) for n in kept["n"] for option in range(len(asked[n].options))]
-    scores = picked.scores
-    frame = pl.DataFrame(
-        {
-            "pair": [index.first_pairs[asked[n].item] + option for n, option in cells],
-            "predicted_score": [scores[n][o] if scores and scores[n] else None for n, o in cells],
-        },
-        {"pair": pl.Int64, "predicted_score": pl.Float64},
-    )
+    own = kept["n"].to_list()
+    sizes = np.array([len(asked[n].options) for n in own], int)
+    rows, starts = np.repeat(np.arange(len(own)), sizes), np.cumsum(sizes) - sizes
+    firsts = np.array([index.first_pairs[asked[n].item] for n in own], int)
+    frame = pl.DataFrame({"pair": (firsts - starts)[rows] + np.arange(len(rows))})
+    scores = None
+    if given := picked.scores:
+        flat = [score for n in own for score in given[n] or [None] * len(asked[n].options)]  # type: ignore[list-item]
+        scores = pl.Series(flat, dtype=pl.Float64)
+    frame = frame.with_columns(predicted_score=pl.lit(scores, pl.Float64))
     for name, picks in zip(("predicted", SWAPPED), picked.orders, strict=False):
-        said = [(INCORRECT, CORRECT)[o in picks[n]] if picks[n] else UNPARSED for n, o in cells]
-        frame = frame.with_columns(pl.Series(name, said, pl.String))
-    rows = [row for row, n in enumerate(kept["n"]) for _ in asked[n].options]
+        said = np.array([bool(picks[n]) for n in own], np.int8)[rows]
+        said[[at + p for at, n in zip(starts.tolist(), own, strict=True) for p in picks[n]]] = 2
+        frame = frame.with_columns(pl.Series(name, [UNPARSED, INCORRECT, CORRECT]).gather(said))
     return frame.with_columns(own.gather(rows) for own in kept if own.name in (REPORTED, TRUNCATED))
