@@ -13,7 +13,7 @@ from corpus_stats.workspace.cache import stage
 
 
 @stage(version=1)
-def blank_report(out: Path, now: object, earlier: object, code: str) -> None:
+def blank_report(out: Path, *given: object) -> None:
     head = '<meta name="generator" content="corpus-stats"><title>Shortcuts in c</title>'
     (out / "report.html").write_text(f'{head}<meta name="description" content="">')
 

@@ -121,9 +121,10 @@ def grouped_labels(groups: list[File], ranking: File, labels: list[str]) -> pl.D
     """pair, label (its position), group (from 0, with no gaps) and fold, for labelled pairs."""
     position = pl.col("label").cast(pl.Enum(labels)).to_physical().cast(pl.Int32)
     rows = read(ranking).select("pair", position).collect()
-    found = read(groups).select("group_id", "fold").collect()[rows["pair"]]
+    found = read(groups).select("group_id", pl.col("fold").cast(pl.Int8)).collect()
+    found = found if len(found) == len(rows) else found[rows["pair"]]
     group = (found["group_id"].rank("dense") - 1).cast(pl.Int32)
-    return rows.with_columns(group=group, fold=found["fold"].cast(pl.Int8))
+    return rows.with_columns(group=group, fold=found["fold"])
 
 
 def folds_and_labels(files: ShardFiles, label_map: File, labels: list[str]) -> pl.DataFrame:

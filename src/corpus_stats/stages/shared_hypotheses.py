@@ -7,7 +7,7 @@ import polars as pl
 from corpus_stats.kinds import Trait
 from corpus_stats.schema import FEW_PAIRS, SIDES
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.stats.groups import label_correlations
+from corpus_stats.stats.groups import is_repeated, label_correlations
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import with_labels
@@ -20,12 +20,12 @@ def weigh_hypotheses(out: Path, pairs: list[File], label_map: File) -> Facts:
     rows = pl.concat(
         with_labels(file, label_map).select(hashed).drop_nulls().collect() for file in pairs
     )
-    if rows["hypothesis"].is_duplicated().sum() * 2 > len(rows):
-        rows = rows.unique(SIDES, keep="first")
-    if (
-        rows["hypothesis"].is_duplicated().sum() * 2 <= len(rows)
-        or rows["hypothesis"].n_unique() < FEW_PAIRS
-    ):
+
+    def mostly_shared(rows: pl.DataFrame) -> bool:
+        return is_repeated(rows["hypothesis"]).sum() * 2 > len(rows)
+
+    shared = mostly_shared(rows) and mostly_shared(rows := rows.unique(SIDES, keep="first"))
+    if not shared or rows["hypothesis"].n_unique() < FEW_PAIRS:
         return {"keep_labels": False}
     labels, groups = (rows[name].rank("dense").to_numpy() - 1 for name in ("label", "hypothesis"))
     return {"keep_labels": bool(label_correlations(labels, groups, labels.max() + 1).min() > 0.5)}

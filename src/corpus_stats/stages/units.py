@@ -6,6 +6,7 @@ import polars as pl
 
 from corpus_stats.kinds.choice.items import options_of
 from corpus_stats.stages.builder import AuditBuilder
+from corpus_stats.stats.groups import is_repeated
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read
 
@@ -32,7 +33,7 @@ class Units:
                 label=pl.col("gold").cast(pl.Categorical),
                 judged=pl.col("gold").is_not_null(),
                 cluster=group,
-                shares_cluster=group.is_duplicated(),
+                shares_cluster=is_repeated(examples["group_id"]),
             )
         else:
             units = options_of(examples).select(

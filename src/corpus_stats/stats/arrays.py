@@ -18,9 +18,10 @@ def save(path: Path, arrays: Mapping[str, Any]) -> None:
     whole = {name: np.asarray(array, order="C") for name, array in arrays.items()}
     layout = json.dumps({name: (own.dtype.str, own.shape) for name, own in whole.items()})
     with path.open("wb") as stream:
-        for part in (f"{layout}\n".encode(), *(own.data for own in whole.values())):
-            stream.write(part)
+        stream.write(f"{layout}\n".encode())
+        for own in whole.values():
             stream.write(bytes(-stream.tell() % _ALIGNMENT))
+            stream.write(own.data)
 
 
 def load(path: Path) -> dict[str, np.ndarray]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 #: The chance of finding an effect of the size that is called detectable.
 POWER = 0.8
@@ -99,3 +100,13 @@ def least_linked(n: int, one: np.ndarray, other: np.ndarray) -> np.ndarray:
         while (least != (further := least[least])).any():
             least = further
     return least
+
+
+def repeats(numbers: pl.Series) -> pl.Series:
+    """Each copy but the first. Sorting takes a fraction of the memory of a hash table."""
+    ordered = np.sort(numbers.to_numpy())
+    return pl.Series(ordered[1:][ordered[1:] == ordered[:-1]])
+
+
+def is_repeated(numbers: pl.Series) -> pl.Series:
+    return numbers.is_in(repeats(numbers).unique().implode())

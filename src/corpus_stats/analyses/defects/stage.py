@@ -8,6 +8,7 @@ import polars as pl
 from corpus_stats.analyses.defects.fingerprints import fingerprints
 from corpus_stats.kinds import Trait
 from corpus_stats.stages.builder import AuditBuilder
+from corpus_stats.stats.groups import is_repeated
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, write
@@ -76,7 +77,7 @@ def find_defects(
     out: Path, inspected: list[File], examples: list[File], parts: list[File], is_open: bool
 ) -> None:
     rows = read(inspected).collect()
-    copies = rows.filter(pl.col("texts").is_duplicated())
+    copies = rows.filter(is_repeated(rows["texts"]))
     flags = rows.with_columns(no_key=pl.col("key").is_null()) if is_open else rows
     flags = flags.drop("texts", "key", "label")
     if "keys" in read(examples).collect_schema():

@@ -74,9 +74,8 @@ def inform_pairs(
             bits[name][at] = pool.bits(label[at], float(any(weights.values())))
             if name == _REVIEW:
                 likeliest[at] = pool.calibrated(1).argmax(axis=1)
-    frame = pl.select(
-        pair=pairs,
-        **{f"from_{source}": bits[source] for source in SOURCES},
+    frame = pl.DataFrame({"pair": pairs} | {f"from_{source}": bits[source] for source in SOURCES})
+    frame = frame.with_columns(
         suggested=pl.Series(labels).gather(likeliest),
         p_label=np.exp(prior)[label] * 2 ** bits[_REVIEW],
     )

@@ -88,7 +88,8 @@ def _alike(candidates: pl.DataFrame, pairs: list[list[File]]) -> pl.DataFrame:
                 for end in ends
             ]
             one, other = (cells.to_list() for cells in both)
-            for i in np.flatnonzero(np.maximum(*(cells.str.len_chars() for cells in both)) > _LONG):
+            long, other_long = (cells.str.len_chars() > _LONG for cells in both)
+            for i in (long | other_long).arg_true():
                 one[i], other[i] = one[i].split(), other[i].split()
             kept.append(process.cpdist(one, other, scorer=fuzz.ratio) >= SIMILARITY)
         candidates = candidates.filter(np.concatenate(kept))

@@ -2,20 +2,14 @@
 
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from corpus_stats.analyses.defects.stage import inspected
 from corpus_stats.stages.builder import AuditBuilder
+from corpus_stats.stats.groups import repeats
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import read, write
-
-
-def _repeats(hashes: pl.Series) -> pl.Series:
-    """Each copy but the first. Sorting takes a fraction of the memory of a hash table."""
-    ordered = np.sort(hashes.to_numpy())
-    return pl.Series(ordered[1:][ordered[1:] == ordered[:-1]])
 
 
 @stage(version=7)
@@ -27,10 +21,10 @@ def keep_ledger(out: Path, splits: list[list[File]], skipped: list[int]) -> None
     once_a_split = pl.concat(
         [frame["texts"].unique() if frames[1:] else frame["texts"].clear() for frame in frames]
     )
-    shared = once_a_split.filter(once_a_split.is_duplicated()).implode()
+    shared = repeats(once_a_split).implode()
     for i, frame in enumerate(frames):
-        repeats = _repeats(frame["texts"])
-        has_copies = frame["texts"].is_in(repeats.implode())
+        copies = repeats(frame["texts"])
+        has_copies = frame["texts"].is_in(copies.implode())
         repeated = frame.filter(has_copies)
         disagree = pl.col("key").drop_nulls().n_unique().over("texts") > 1
         row = {
@@ -40,7 +34,7 @@ def keep_ledger(out: Path, splits: list[list[File]], skipped: list[int]) -> None
             "labelled": frame["label"].count(),
             "unlabelled": frame["label"].null_count(),
             "empty": int(frame["empty"].sum()),
-            "duplicated": len(repeats),
+            "duplicated": len(copies),
             "conflicting": len(repeated.filter(disagree)),
             "shared": frame["texts"].is_in(shared).sum(),
         }

@@ -286,7 +286,7 @@ def _frame(
     frame = pl.DataFrame({"pair": (firsts - starts)[rows] + np.arange(len(rows))})
     scores = None
     if given := picked.scores:
-        flat = [score for n in own for score in given[n] or [None] * len(asked[n].options)]  # type: ignore[list-item]
+        flat = [score for n in own for score in given[n] or [None] * len(asked[n].options)]
         scores = pl.Series(flat, dtype=pl.Float64)
     frame = frame.with_columns(predicted_score=pl.lit(scores, pl.Float64))
     for name, picks in zip(("predicted", SWAPPED), picked.orders, strict=False):
