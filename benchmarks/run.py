@@ -91,7 +91,7 @@ def cleanlab(python, corpus, scratch):
 
 
 def inspect_dataset(command, folder, scratch):
-    """Both look for repeated and garbled questions, and for skew in the answers, by subject."""
+    """Both look for repeated and garbled items. Then each does all that it can without a model."""
     (data := scratch / "mmlu").mkdir()
     items = [
         json.dumps(
@@ -106,9 +106,16 @@ def inspect_dataset(command, folder, scratch):
     fields = ["--question-field", "question", "--answer-field", "answer", "--group-by", "subject"]
     scan = [command, "scan", "mmlu", *fields, "--output-dir", "found"]
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(scratch / "hub")}
-    theirs = timed(*scan, cwd=scratch, env=offline)
-    ours = audit(scratch / "test.jsonl", scratch / "items", "--quick")
-    faster("`run --quick` on MMLU", ours, "inspect-dataset", theirs)
+    corpus, workspace = scratch / "test.jsonl", scratch / "items"
+    shared = ["--scanners", "duplicate_questions,encoding_issues,mojibake"]
+    defects = [sys.executable, JOBS / "defects_only.py", corpus, workspace]
+    for job, ours, flags in (
+        ("Defects of MMLU", partial(timed, *defects, fresh=workspace), shared),
+        ("`run --quick` on MMLU", partial(audit, corpus, workspace, "--quick"), []),
+    ):
+        theirs = partial(timed, *scan, *flags, cwd=scratch, env=offline)
+        own, other = in_turns({"ours": ours, "theirs": theirs}, 3).values()
+        faster(job, own, "inspect-dataset", other)
 
 
 def growth(large, scratch, runs):

@@ -3,7 +3,7 @@
 import functools
 import math
 import os
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
@@ -14,18 +14,16 @@ import polars as pl
 
 from corpus_stats.messages import progress
 from corpus_stats.workspace.cache import Job, Output
-from corpus_stats.workspace.helper import Helper
+from corpus_stats.workspace.helpers import WORTH_A_HELPER, Helpers
 
 #: What a thread may need for one shard's work.
 _BYTES_A_THREAD = 700 * 2**20
-#: With fewer, a helper would take longer to start than it saves.
-_SPLITS_A_HELPER = 8
 #: Where Linux states a container's limit on memory, in the two versions of its control groups.
 _MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 class Runner:
-    """Runs jobs on threads of this process. Prefect's runner overrides `execute`."""
+    """Runs jobs on this machine. Prefect's runner overrides `execute`."""
 
     def __init__(self, workspace: Path) -> None:
         self.workspace = workspace
@@ -34,9 +32,7 @@ class Runner:
         #: The name of every job so far, computed or not.
         self.jobs: list[str] = []
         self._begun: dict[str, Future[Output]] = {}
-        self._helpers: list[Helper] = []
-        self._idle: deque[Helper] = deque()
-        self._most_helpers = 0
+        self._helpers = Helpers(workspace)
 
     def run(self, title: str, jobs: Iterable[Job]) -> list[Output]:
         """The outputs of independent jobs, in their order."""
@@ -59,8 +55,8 @@ class Runner:
         """Begin on jobs that the block will run later, while its first steps leave a core idle."""
         spare = ThreadPoolExecutor(1)
         try:
-            # From the last, since `execute` will start from the first.
-            for job in [*jobs][::-1] if threads() > 1 else ():
+            # From the last, since `execute` will start from the first. Helpers leave no core idle.
+            for job in [*jobs][::-1] if threads() > 1 and not self._helpers.most else ():
                 self._begun[job.name] = spare.submit(job.run, self.workspace)
             yield
         finally:
@@ -70,24 +66,25 @@ class Runner:
     @contextmanager
     def helped(self, splits: int) -> Iterator[None]:
         """In this block, processes may share in the small jobs of so many splits."""
-        self._most_helpers = min(threads() - 1, splits // _SPLITS_A_HELPER)
+        self._helpers = Helpers(self.workspace, min(threads() - 1, splits // WORTH_A_HELPER))
         try:
             yield
         finally:
-            for helper in self._helpers:
-                helper.close()
-            self._helpers, self._idle, self._most_helpers = [], deque(), 0
+            self._helpers.close()
+            self._helpers = Helpers(self.workspace)
 
     def fetch(self, source: str) -> None:
         """Download a named corpus ahead of reading it. A flow does so, in order to retry."""
 
     def execute(self, jobs: Sequence[Job], done: Callable[[], None]) -> list[Output]:
-        small = self._for_helpers(jobs)
+        small = self._helpers.offer(jobs)
 
         def work(job: Job) -> Output:
             begun = self._begun.pop(job.name, None)
-            output = begun.result() if begun and not begun.cancel() else None
-            output = output or (job.name in small and self._helped(job)) or job.run(self.workspace)
+            if begun and not begun.cancel():
+                output = begun.result()
+            else:
+                output = (job.name in small and self._helpers.run(job)) or job.run(self.workspace)
             done()
             return output
 
@@ -99,28 +96,6 @@ class Runner:
                 return list(pool.map(work, jobs))
         finally:
             pool.shutdown(cancel_futures=True)
-
-    def _for_helpers(self, jobs: Sequence[Job]) -> set[str]:
-        """The small jobs that are still to do. The first time that they are many, start helpers."""
-        cache = self.workspace / "cache"
-        jobs = jobs if self._most_helpers else ()
-        small = [job for job in jobs if job.is_small and not (cache / job.name).exists()]
-        if len(small) < _SPLITS_A_HELPER:
-            return set()
-        with suppress(OSError):
-            while len(self._helpers) < self._most_helpers:
-                self._helpers.append(Helper(small[0], self._idle.append))
-        return {job.name for job in small}
-
-    def _helped(self, job: Job) -> Output | None:
-        try:
-            helper = self._idle.pop()
-        except IndexError:
-            return None
-        try:
-            return helper.run(job, self.workspace)
-        finally:
-            self._idle.append(helper)
 
 
 def _without_blas_threads(jobs: Sequence[Job]) -> AbstractContextManager[object]:

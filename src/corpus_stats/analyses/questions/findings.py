@@ -29,15 +29,7 @@ _NO_HABITS = "SELECT '' AS model, '' AS way, '' AS cue WHERE false"
 
 
 def findings(views: Views) -> list[Finding]:
-    found = shortcuts(views)
-    if not found and views.info.labelled:
-        sentence = (
-            f"No one answer is clearly right for more than {_TOO_COMMON:.0%} of the questions, and "
-            "a question does not hold its own answer clearly more often than another's"
-            + (", in any part." if views.manifest.has("parts") else ".")
-        )
-        found.append(Finding("no shortcut found", "the answers", sentence, kind="questions"))
-    return found + _models(views)
+    return shortcuts(views) + _models(views)
 
 
 @once
@@ -58,6 +50,13 @@ def shortcuts(views: Views) -> list[Finding]:
                 if not any(finding.subject == other.subject for other in pooled)
             ]
             found += [replace(finding, split=split) for finding in pooled + by_part[:_MOST_PARTS]]
+    if not found and views.info.labelled:
+        sentence = (
+            f"No one answer is clearly right for more than {_TOO_COMMON:.0%} of the questions, and "
+            "a question does not hold its own answer clearly more often than another's"
+            + (", in any part." if views.manifest.has("parts") else ".")
+        )
+        found.append(Finding("no shortcut found", "the answers", sentence, kind="questions"))
     return found
 
 
