@@ -1,4 +1,5 @@
 import random
+import re
 
 PREMISE = "A woman in a long green coat is waiting for the bus on a rainy morning."
 HYPOTHESIS = "Somebody in a coat waits patiently for public transport in the rain."
@@ -54,3 +55,18 @@ def test_sicks_leaks_and_its_hypotheses_bits(measured, data):
     assert alone.badge == "gives labels away"
     # One model of all the training pairs finds 0.07. Ours have not seen a test pair's premise.
     assert 0.055 < float(alone.sentence.split("recovers ")[1].split()[0]) < 0.075
+
+
+def test_the_scorecard_counts_the_splits_whose_slight_leaks_it_does_not_name(
+    cli, corpus_file, random_rows
+):
+    keys, train = ("premise", "hypothesis", "label"), random_rows(300)
+    rows = [dict(zip(keys, row, strict=True), split="train") for row in train]
+    for n in range(6):
+        own = [(f"{p} s{n}", f"{h} t{n}", y) for p, h, y in random_rows(150, seed=n + 1)]
+        rows += [dict(zip(keys, row, strict=True), split=f"s{n}") for row in (*own, train[n])]
+    done = cli("run", corpus_file(rows))
+    (leaks,) = (line for line in done.out.splitlines() if line.startswith("- Leaks"))
+    more = re.search(r"in (\d) more splits", leaks)
+    assert len({*re.findall(r"\bs\d\b", leaks)}) + int(more[1]) == 6
+    assert done.err.count("does not look like English") == 1

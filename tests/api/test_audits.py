@@ -66,3 +66,24 @@ print(corpus_stats.connect().sql("SELECT count(*) FROM pairs").fetchall())
 """
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert result.stdout.strip() == "[(0,)]", result.stderr
+
+
+def test_an_audit_follows_the_models_that_are_changed_from_elsewhere(demo_rows):
+    gold = [label for _, _, label in demo_rows]
+    first = corpus_stats.audit(quick=True).join(["neutral"] * 216, "x")
+    score = "SELECT n_correct FROM model_scores WHERE model = 'x'"
+    assert first.sql(score).item() == gold.count("neutral")
+    corpus_stats.open("demo").join(gold[:200] + ["neutral"] * 16, "x")
+    right = 200 + gold[200:].count("neutral")
+    assert first.sql(score).item() == right
+    assert any(f"{right / 216:.1%}" in finding for finding in first.findings)
+    corpus_stats.remove("demo", model="x")
+    assert first.sql(score).is_empty()
+
+
+def test_an_audit_never_acts_on_another_corpus_of_its_name(corpus_file, random_rows):
+    first, second = (corpus_stats.audit(corpus_file(random_rows(n)), quick=True) for n in (30, 40))
+    assert [own.sql("SELECT count(*) FROM pairs").item() for own in (first, second)] == [30, 40]
+    for job in (lambda: first.join(["neutral"] * 40, "x"), first.figures, first.export):
+        with pytest.raises(corpus_stats.CorpusStatsError, match="since been run with other rows"):
+            job()

@@ -26,6 +26,12 @@ def test_patched_json_reads_as_the_new_value(old, new, indent):
     assert json.dumps(json.loads(patched)) == json.dumps(new)
 
 
+@given(st.permutations([r'"caf\u00e9"', r'"km\/h"', '"é"', r'"\ud83d\ude00"', '"plain"']))
+def test_texts_that_only_move_keep_their_escapes(moved):
+    old, new = (f'{{"options": [{", ".join(texts)}]}}' for texts in (sorted(moved), moved))
+    assert json_spans.patched(old, parse(new)) == new
+
+
 @given(
     st.lists(st.tuples(TEXT, TEXT, st.booleans(), st.none() | TEXT), min_size=1, max_size=5),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),

@@ -15,6 +15,7 @@ from corpus_stats.errors import CorpusStatsError, option
 from corpus_stats.models.function import Function
 from corpus_stats.pipeline import findings as decide
 from corpus_stats.pipeline import glance
+from corpus_stats.pipeline.audit import current
 from corpus_stats.pipeline.figures import write_figures
 from corpus_stats.pipeline.join import join_files, join_model
 from corpus_stats.pipeline.opening import workspace_at
@@ -29,12 +30,14 @@ from corpus_stats.settings.model import ModelSettings
 from corpus_stats.settings.options import ExportOptions, JoinOptions, ProbeOptions
 from corpus_stats.settings.probe import Editing, ProbeSettings
 from corpus_stats.workspace import database, store
+from corpus_stats.workspace.manifest import Manifest
 
 if TYPE_CHECKING:
     import altair as alt
 
     from corpus_stats.pipeline.export import Exported
 
+_OF_THE_CORPUS = ("pairs", "label_map", "cues", "cue_hits")
 _EFFECTS = """
     SELECT split, edit, direction || ' ' || target_label AS points, n, round(effect, 3) AS effect,
         round(effect_low, 3) AS low, round(effect_high, 3) AS high,
@@ -58,7 +61,7 @@ class Audit:
     @property
     def findings(self) -> list[str]:
         """Every finding in full, with those of the report's first screen first."""
-        return [finding.text for finding in self._outcome.findings]
+        return [finding.text for finding in self._latest().findings]
 
     def sql(self, query: str, **parameters: object) -> pl.DataFrame:
         """Query the views over this corpus alone. `$name` in the query takes a parameter."""
@@ -75,7 +78,7 @@ class Audit:
 
         A file's model is named after it by default. With several files, `model` is a prefix.
         """
-        runner, reports = runner_for(self._workspace), self._reports
+        runner, reports = runner_for(self._still_stored()), self._reports
         files = [Path(predictions)] if isinstance(predictions, str | Path) else predictions
         if isinstance(files, list | tuple) and files and all(isinstance(f, Path) for f in files):
             return self._now(join_files(self.name, files, model, options, runner, reports))
@@ -88,7 +91,7 @@ class Audit:
     def predict(self, function: Function, model: str, **options: Unpack[JoinOptions]) -> Self:
         """Ask a function about a split, and join its answers as `model`."""
         settings = checked(ModelSettings, {**options, "name": model})
-        runner = runner_for(self._workspace)
+        runner = runner_for(self._still_stored())
         return self._now(predict_and_join(self.name, function, settings, runner, self._reports))
 
     def probe(
@@ -104,7 +107,7 @@ class Audit:
         `model` names a function or `predictions`. On its own, it is a model as `predict` takes
         it. `output` on its own gets the edited examples, for a model that runs elsewhere.
         """
-        runner, predictions = runner_for(self._workspace), options.get("predictions")
+        runner, predictions = runner_for(self._still_stored()), options.get("predictions")
         given = {key for key, value in options.items() if value}
         if output and not (function or model or given - Editing.model_fields.keys()):
             count = write_edited(self.name, checked(Editing, options), Path(output), runner)
@@ -134,7 +137,7 @@ class Audit:
         It prints what the command does, and a repair's proof goes beside the report.
         """
         done = export(
-            self.name, output, workspace=self._workspace, reports=self._reports, **options
+            self.name, output, workspace=self._still_stored(), reports=self._reports, **options
         )
         print(*done.summary, *([f"Report: {done.proof}"] if done.proof else []), sep="\n")
         return done.frame
@@ -142,16 +145,33 @@ class Audit:
     def figures(self, output: Location = None) -> list[Path]:
         """Write the report's tables and charts for a paper, by default into figures/NAME."""
         folder = Path(output or Path("figures", self.name)).expanduser()
-        return [folder / name for name in write_figures(self._workspace, self.name, folder)]
+        return [folder / name for name in write_figures(self._still_stored(), self.name, folder)]
 
     def chart(self, name: str) -> "alt.TopLevelMixin":
         """A chart of the report, fit for print, by its title or by its name in `figures`."""
         from corpus_stats.pipeline.paper_files import chart
 
-        return chart(self._workspace, self._outcome.manifest, name)
+        return chart(self._workspace, self._latest().manifest, name)
+
+    def _latest(self) -> Outcome:
+        """With the models that it has now. Of a corpus that has been replaced, its last result."""
+        own, stored = self._outcome.manifest, current(self._workspace, self.name)
+        if stored and stored.created != own.created and _measures(stored) == _measures(own):
+            self._outcome = _outcome_of(self._workspace, stored)
+        return self._outcome
+
+    def _still_stored(self) -> Path:
+        """The workspace, for a job that would otherwise act on another corpus of this name."""
+        stored = current(self._workspace, self.name)
+        if stored and _measures(stored) != _measures(self._latest().manifest):
+            raise CorpusStatsError(
+                f"{self.name!r} has since been run with other rows or options. Call "
+                f"corpus_stats.open({self.name!r}) for that result, or give each run its own name."
+            )
+        return self._workspace
 
     def _connection(self, query: str) -> database.Connection:
-        corpus = {self.name: self._outcome.manifest}
+        corpus = {self.name: self._latest().manifest}
         return database.connect_to(self._workspace, corpus, database.views_in(query))
 
     def _now(self, outcome: Outcome) -> Self:
@@ -198,11 +218,20 @@ class Audit:
         )
 
 
+def _measures(manifest: Manifest) -> list[object]:
+    """What tells one run of a corpus from another, whatever models each has."""
+    files = [(e.split, e.sha256) for e in manifest.files if e.table in _OF_THE_CORPUS]
+    return [manifest.settings, sorted(files)]
+
+
+def _outcome_of(workspace: Path, manifest: Manifest) -> Outcome:
+    return Outcome(manifest, None, decide.stored(workspace, manifest), [], unchanged=False)
+
+
 def open(name: str, *, workspace: Location = None, reports: Location = None) -> Audit:
     """Reopen an audit that the workspace holds. Nothing is computed, and nothing changes."""
     manifest = store.read(folder := workspace_at(workspace), name)
-    outcome = Outcome(manifest, None, decide.stored(folder, manifest), [], unchanged=False)
-    return Audit(outcome, folder, reports_folder(reports))
+    return Audit(_outcome_of(folder, manifest), folder, reports_folder(reports))
 
 
 def export(

@@ -8,6 +8,7 @@ import polars as pl
 
 from corpus_stats.cues.catalogue import FOR_LONG_PREMISES
 from corpus_stats.cues.overlap import overlap_rate
+from corpus_stats.errors import listing
 from corpus_stats.schema import SIDES
 from corpus_stats.stages.builder import AuditBuilder, Language
 from corpus_stats.text import scripts, tokens
@@ -90,6 +91,7 @@ def _language(split: SplitInfo, given: str | None) -> Language:
 def add(audit: AuditBuilder) -> None:
     given, sides = audit.settings.language, 2 if audit.kind.sides.premise else 1
     jobs = {split.name: _jobs(audit, split.name, _language(split, given)) for split in audit.splits}
+    foreign: list[str] = []
     for split, outputs in zip(
         audit.splits, audit.run_all("Tokenising", jobs).values(), strict=True
     ):
@@ -110,8 +112,14 @@ def add(audit: AuditBuilder) -> None:
                 "--language a language that has a segmenter, such as ja or th."
             )
         _say_what_is_missed(audit, split, outputs)
+        foreign += [name] * _is_foreign(language, outputs)
         if audit.kind.paper_cues and _share(outputs, "long_premises", split) >= _LONG_SHARE:
             _meet_long_premises(audit)
+    if foreign:
+        audit.warn(
+            f"The text of {listing(foreign)} does not look like English, so the cues that need "
+            "English, such as negation, miss most of what they should find. Pass --language."
+        )
 
 
 def first_jobs(audit: AuditBuilder) -> list[Job]:
@@ -135,15 +143,15 @@ def _share(outputs: list[Output], fact: str, split: SplitInfo) -> float:
     return sum(int(output.facts[fact]) for output in outputs) / max(split.rows, 1)
 
 
+def _is_foreign(language: Language, outputs: list[Output]) -> bool:
+    return language.code == "en" and any(output.facts["foreign"] for output in outputs)
+
+
 def _say_what_is_missed(audit: AuditBuilder, split: SplitInfo, outputs: list[Output]) -> None:
     name, language = split.name, audit.languages[split.name]
-    if language.code == "en" and any(output.facts["foreign"] for output in outputs):
-        audit.warn(
-            f"The text of {name!r} does not look like English, so the cues that need "
-            "English, such as negation, miss most of what they should find. Pass --language."
-        )
-    elif (
+    if (
         audit.kind.paper_cues
+        and not _is_foreign(language, outputs)
         and language.code == "en"
         and _share(outputs, "inner_stops", split) >= _SOME
     ):

@@ -39,8 +39,9 @@ def scores(row: Row, noun: str) -> str:
     it = "It" if row["accuracy"] > row["majority"] or _badge(row) != _STRONG else "Even so, it"
     return (
         f"gets {row['accuracy']:.1%} of held-out {of_split(row['split'])}{noun}s right, against "
-        f"{row['majority']:.1%} for the commonest label. {it} recovers {bits(row['bits'])} of the "
-        f"{row['label_entropy']:.2f} bits of information in the label."
+        f"{row['majority']:.1%} for the commonest "
+        f"{'' if row['is_training'] else 'training '}label. {it} recovers {bits(row['bits'])} of "
+        f"the {row['label_entropy']:.2f} bits of information in the label."
     )
 
 

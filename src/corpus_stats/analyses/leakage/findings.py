@@ -72,8 +72,9 @@ def findings(views: Views) -> list[Finding]:
     slight = [finding for finding in smaller if not finding.strong]
     if more := len(slight[_MOST_SLIGHT:]):
         last = slight[_MOST_SLIGHT - 1]
-        said = f"{last.sentence} There are slight leaks in {count(more, 'more split')}."
-        slight[_MOST_SLIGHT - 1 :] = [replace(last, sentence=said)]
+        others = f"in {count(more, 'more split')}"
+        said = f"{last.sentence} There are slight leaks {others}."
+        slight[_MOST_SLIGHT - 1 :] = [replace(last, sentence=said, faults=(*last.faults, others))]
     return (strong + slight or found[:1]) + _of_labels(kind, conflicts)
 
 

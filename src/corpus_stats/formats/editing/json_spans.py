@@ -28,10 +28,17 @@ def written(value: Any, like: str) -> str:
     marks = (found.end() for found in _TOKEN.finditer(like) if found[0] in ",:")
     space = " " * (like[next(marks, len(like)) :][:1].isspace())
     escapes = like.isascii() and "\\u" in like
+    # A text that has only moved keeps its escapes.
+    spelt = (
+        {json.loads(own): own for own in _TOKEN.findall(like) if "\\" in own}
+        if "\\" in like
+        else {}
+    )
 
     def styled(token: re.Match[str]) -> str:
-        own = token[0]
-        return own + space if own in ",:" else json.dumps(json.loads(own), ensure_ascii=escapes)
+        if (own := token[0]) in ",:":
+            return own + space
+        return spelt.get(text := json.loads(own)) or json.dumps(text, ensure_ascii=escapes)
 
     return _TOKEN.sub(styled, _compact(value))
 
