@@ -1,9 +1,8 @@
 """What the linear models see of each pair. The baselines, the bits and the repairs all share it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -11,29 +10,22 @@ import polars as pl
 from corpus_stats.cues.cue import Cue
 from corpus_stats.cues.ngrams import hypothesis_ngrams, stable_hashes
 from corpus_stats.cues.shard import Shard
-from corpus_stats.schema import FOLDS, SIDES
+from corpus_stats.schema import SIDES
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.stages.embed import EMBEDDED, Vectors
 from corpus_stats.stages.examples import folds_and_labels
 from corpus_stats.stages.labelled import fired_matrix
 from corpus_stats.stages.marks import marks
-from corpus_stats.stats.arrays import load, save
+from corpus_stats.stages.matrices import OVERLAP_BINS, Features, Rows
+from corpus_stats.stats.arrays import save
 from corpus_stats.stats.linear import HASHED_FEATURES
-from corpus_stats.workspace.cache import Facts, Job, Output, stage
+from corpus_stats.workspace.cache import Facts, Job, stage
 from corpus_stats.workspace.files import File
 from corpus_stats.workspace.tables import ShardFiles, paths, read
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-FEWEST_TRAINING_PAIRS = 30
 _BITS = HASHED_FEATURES.bit_length() - 1
-_OVERLAP_BINS = 20
 #: At most this many of the words that only the premise has are paired with as many of the
 #: hypothesis's, and a premise is known by at most _MOST_WORDS. So long texts cost no more.
 _MOST_PAIRED, _MOST_WORDS = (10, 6), 100
-#: A source of words is named by a string, and a set of cues by their names.
-Input = str | list[str]
 
 
 def _first(keys: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
@@ -52,14 +44,6 @@ def _sparse(
     keys.sort()
     starts = np.searchsorted(keys, np.arange(n + 1) << _BITS).astype(np.int32)
     return {name: keys.astype(np.int32) & HASHED_FEATURES - 1, f"{name}_starts": starts}
-
-
-def _rows_of(arrays: dict[str, np.ndarray], name: str, rows: np.ndarray) -> "csr_array":
-    from scipy.sparse import csr_array
-
-    columns, starts = arrays[name], arrays[f"{name}_starts"]
-    ones = np.ones(len(columns), np.int8)
-    return csr_array((ones, columns, starts), (len(starts) - 1, HASHED_FEATURES))[rows]
 
 
 def _hashed(numbers: np.ndarray, kind: int) -> np.ndarray:
@@ -106,18 +90,6 @@ def _word_features(
     )
     premise = _first(sides[0], _MOST_WORDS)
     return {"hypothesis": [hypothesis], "premise": [premise], "pair": [hypothesis, *contrast]}
-
-
-class Rows(NamedTuple):
-    pair: np.ndarray
-    example: np.ndarray
-    group_id: np.ndarray
-    fold: np.ndarray
-    #: A position among the corpus's labels, or -1.
-    label: np.ndarray
-
-    def only(self, kept: np.ndarray) -> "Rows":
-        return Rows(*(column[kept] for column in self))
 
 
 @dataclass(frozen=True)
@@ -167,10 +139,8 @@ def prepare_baselines(
     columns = dict(zip([*named, *discovered], fired, strict=True))
     for cue in fold_cues:
         columns[cue.name] = np.isin(table["pair"], cue.hits(shard)["pair"])
-    rate = shard.features["overlap"] * _OVERLAP_BINS
-    bins = (
-        rate.floor().clip(0, _OVERLAP_BINS - 1).fill_null(_OVERLAP_BINS).cast(pl.Int64).to_numpy()
-    )
+    rate = shard.features["overlap"] * OVERLAP_BINS
+    bins = rate.floor().clip(0, OVERLAP_BINS - 1).fill_null(OVERLAP_BINS).cast(pl.Int64).to_numpy()
     sources = _word_features(shard, bins, fired[: len(named)])
     if blind:
         sources["blind"] = [*sources["hypothesis"], *blind.features(table, columns)]
@@ -188,76 +158,6 @@ def prepare_baselines(
         "pairs": span,
         "cues": [*columns],
     }
-
-
-@dataclass(frozen=True)
-class Features:
-    """A split's prepared shards, or some of them."""
-
-    shards: list[Output]
-    #: Each shard's embeddings, where the run has an encoder.
-    vectors: Sequence[Vectors] = ()
-
-    def apart(self) -> list["Features"]:
-        return [Features([own], self.vectors[n : n + 1]) for n, own in enumerate(self.shards)]
-
-    @property
-    def cells(self) -> list[tuple[int, int, int]]:
-        """fold, label and how many labelled pairs have them. Rows of equal keys add up."""
-        return [cell for shard in self.shards for cell in shard.facts["cells"]]
-
-    @property
-    def can_be_fitted(self) -> bool:
-        cells = self.cells
-        outside = ({label for fold, label, _ in cells if fold != held} for held in range(FOLDS))
-        enough = sum(n for _, _, n in cells) >= FEWEST_TRAINING_PAIRS
-        return enough and all(len(labels) > 1 for labels in outside)
-
-    def rows(self, labelled: bool = True, every: int = 1) -> Rows:
-        """About one in `every`, by a hash of its position: corpora often cycle through labels."""
-        found = []
-        for shard in self.shards:
-            arrays = load(shard["features"].path)
-            rows = Rows(*(arrays[f"row_{name}"] for name in Rows._fields))
-            drawn = (rows.pair.astype(np.uint32) * np.uint32(2_654_435_761) >> 16) % every == 0
-            found.append(
-                rows.only(np.flatnonzero(drawn & (rows.label >= 0) if labelled else drawn))
-            )
-        return Rows(*map(np.concatenate, zip(*found, strict=True)))
-
-    def matrix(
-        self, what: Input, pairs: np.ndarray, summed: bool = True
-    ) -> "np.ndarray | csr_array":
-        """Hypothesis, premise, pair or overlap, or a list of cues, for these ascending pairs.
-
-        Unless it is `summed`, a row may have one column twice, which does no harm to a product.
-        """
-        from scipy.sparse import vstack
-
-        places = list(self._places(pairs))
-        if isinstance(what, str) and what.startswith(EMBEDDED):
-            shards = zip(self.vectors, places, strict=True)
-            source = what.removeprefix(EMBEDDED)
-            return np.vstack([own.matrix(source, rows) for own, (_, rows) in shards])
-        saved = ((load(shard["features"].path), rows) for shard, rows in places)
-        if not isinstance(what, str):
-            cues = [self.shards[0].facts["cues"].index(name) for name in what]
-            return np.hstack([own["fired"][cues].take(rows, axis=1) for own, rows in saved]).T
-        if what == "overlap":
-            bins = np.concatenate([own[what][rows] for own, rows in saved])
-            return np.asarray(bins == np.arange(_OVERLAP_BINS)[:, None]).T
-        blocks = [_rows_of(own, what, rows) for own, rows in saved]
-        matrix = vstack(blocks, format="csr") if blocks[1:] else blocks[0]
-        matrix.data = matrix.data.astype(np.float32)  # Its own `astype` makes several copies.
-        if summed:
-            matrix.sum_duplicates()
-        return matrix
-
-    def _places(self, pairs: np.ndarray) -> Iterator[tuple[Output, np.ndarray]]:
-        """Each shard, with its rows that hold these pairs."""
-        for shard in self.shards:
-            first, end = shard.facts["pairs"]
-            yield shard, pairs[slice(*pairs.searchsorted([first, end]))] - first
 
 
 def cue_names(audit: AuditBuilder, *origins: str) -> list[str]:

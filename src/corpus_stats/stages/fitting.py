@@ -16,7 +16,7 @@ import polars as pl
 from corpus_stats.schema import FOLDS
 from corpus_stats.stages import embed
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.stages.features import Features, Input, Rows
+from corpus_stats.stages.matrices import Features, Input, Rows
 from corpus_stats.stats import linear
 from corpus_stats.stats.information import in_blocks
 from corpus_stats.workspace.cache import stage

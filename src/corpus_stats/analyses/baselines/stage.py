@@ -15,8 +15,8 @@ from corpus_stats.schema import FOLDS, MANY_LABELS, PROBABILITY_PREFIX
 from corpus_stats.stages import features
 from corpus_stats.stages.answers import stored_form
 from corpus_stats.stages.builder import AuditBuilder
-from corpus_stats.stages.features import Features, Input
 from corpus_stats.stages.fitting import Fitted, fitted
+from corpus_stats.stages.matrices import FEWEST_TRAINING_PAIRS, Features, Input
 from corpus_stats.workspace.cache import stage
 from corpus_stats.workspace.manifest import ModelInfo
 from corpus_stats.workspace.tables import write
@@ -54,7 +54,7 @@ def add(audit: AuditBuilder) -> None:
     prepared = features.prepared(audit)
     if not prepared[training].can_be_fitted:
         audit.note(
-            f"No baselines were fitted: they need {features.FEWEST_TRAINING_PAIRS} labelled "
+            f"No baselines were fitted: they need {FEWEST_TRAINING_PAIRS} labelled "
             f"{audit.kind.row}s, with two labels among several groups."
         )
         return

@@ -12,8 +12,8 @@ from corpus_stats.schema import FOLDS, MANY_LABELS
 from corpus_stats.stages import embed, features
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.examples import grouped_labels
-from corpus_stats.stages.features import Features, Input, Rows
 from corpus_stats.stages.fitting import COUNTED, Fitted, fitted
+from corpus_stats.stages.matrices import Features, Input, Rows
 from corpus_stats.stats import groups, information
 from corpus_stats.workspace.cache import Facts, stage
 from corpus_stats.workspace.files import File

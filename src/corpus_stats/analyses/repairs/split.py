@@ -9,12 +9,12 @@ import polars as pl
 from corpus_stats.analyses.information.stage import inputs_of
 from corpus_stats.stages.builder import AuditBuilder
 from corpus_stats.stages.features import (
-    Features,
     cue_names,
     named_cues,
     prepare_baselines,
     prepared,
 )
+from corpus_stats.stages.matrices import Features
 from corpus_stats.stages.tokenise import tokenise
 from corpus_stats.stats.held_out import Labelled, Matrix
 from corpus_stats.workspace.cache import stage
