@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import duckdb
@@ -15,7 +16,7 @@ from corpus_stats.workspace import store
 
 pytestmark = pytest.mark.slow
 
-FIRST, SECOND = Path(__file__).parent / "0.1.0", Path(__file__).parent / "0.2.0"
+FIRST, SECOND, THIRD = (Path(__file__).parent / name for name in ("0.1.0", "0.2.0", "0.3.0"))
 WORKSPACE = Path(".corpus-stats")
 
 
@@ -65,7 +66,18 @@ def test_the_second_keeps_its_pairs_items_judge_and_probe(every_view, query):
     assert query("SELECT n FROM probe_effects WHERE edit = 'position_2' AND uses") == [{"n": 12}]
 
 
-@pytest.mark.parametrize("release", [FIRST, SECOND], ids=["0.1.0", "0.2.0"])
+def test_the_third_keeps_every_kind_and_its_study_gives_the_same_scores(cli, every_view, query):
+    counts, found = stored(THIRD), every_view(corpus_stats.connect())
+    assert {view: Counter(row[0] for row in found[view]) for view in counts} == counts
+    scores = "SELECT model, n_correct FROM model_scores WHERE model IN ('adder', 'guesser', 'lazy')"
+    before = query(scores)
+    assert {"model": "adder", "n_correct": 18} in before  # Every fourth of its 24 sums is wrong.
+    cli("run", THIRD / "study/study.toml")
+    assert query(scores) == before
+    assert query("SELECT DISTINCT model FROM probe_effects") == [{"model": "model"}]
+
+
+@pytest.mark.parametrize("release", [FIRST, SECOND, THIRD], ids=lambda folder: folder.name)
 def test_a_workspace_takes_a_join_and_an_export(cli, query, release):
     stored(release)
     Path("said.txt").write_text("neutral\n" * 31)
@@ -139,7 +151,7 @@ def test_a_damaged_corpus_keeps_no_other_from_opening_and_can_be_run_again(cli, 
 
 
 @pytest.mark.parametrize(
-    ("release", "flags"), [(FIRST, ["--vectors", FIRST / "vectors.txt"]), (SECOND, [])]
+    ("release", "flags"), [(FIRST, ["--vectors", FIRST / "vectors.txt"]), (SECOND, []), (THIRD, [])]
 )
 def test_a_saved_model_gives_the_same_answers(cli, release, flags):
     if flags:
