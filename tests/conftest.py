@@ -139,7 +139,7 @@ def measured(tmp_path):
     from corpus_stats.pipeline.findings import findings_of
     from corpus_stats.settings.base import checked
     from corpus_stats.settings.corpus import CorpusSettings
-    from corpus_stats.workspace import database
+    from corpus_stats.workspace import catalogue, database
     from corpus_stats.workspace.runner import Runner
     from corpus_stats.workspace.views import opened
 
@@ -152,7 +152,7 @@ def measured(tmp_path):
         connection = functools.cache(lambda: database.connect_to(*result, []))
 
         def rows(sql):
-            database.add_views(connection(), *result, database.views_in(sql))
+            database.add_views(connection(), *result, catalogue.views_in(sql))
             return connection().sql(sql).fetchall()
 
         def findings():
@@ -185,12 +185,12 @@ def start():
 @pytest.fixture(scope="session")
 def every_view():
     """All the rows of all the views of a workspace, in an order that can be compared."""
-    from corpus_stats.workspace import database
+    from corpus_stats.workspace import catalogue
 
     def dump(connection):
         return {
             view: sorted(connection.sql(f"FROM {view}").fetchall(), key=repr)
-            for view in database.view_names()
+            for view in catalogue.view_names()
         }
 
     return dump

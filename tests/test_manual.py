@@ -2,10 +2,10 @@
 
 import re
 
-from corpus_stats.workspace import database
+from corpus_stats.workspace import catalogue
 
 
 def test_every_view_is_documented(root):
     docs = " ".join(page.read_text("utf-8") for page in (root / "docs").glob("*.md"))
-    names = database.view_names()
+    names = catalogue.view_names()
     assert [name for name in names if not re.search(rf"{name}(?![\w-])", docs)] == []

@@ -7,5 +7,4 @@ CREATE SCHEMA stored;
 CREATE SCHEMA internal;
 
 -- DuckDB 2.0 can underestimate the most rows that a join with an empty table gives, and then drops a LIMIT.
--- It also takes `split` for a key, and so may join two large tables on that alone. Joins are done as written.
-SET disabled_optimizers = 'statistics_propagation,join_order';
+SET disabled_optimizers = 'statistics_propagation';

@@ -1,8 +1,12 @@
 """Many models at once: their ranks, their votes against a key, and the grading."""
 
+import json
 import random
+import re
+from html import unescape
 from pathlib import Path
 
+import duckdb
 import numpy as np
 import polars as pl
 import pytest
@@ -152,3 +156,24 @@ def test_the_votes_of_14_models_find_mmlu_reduxs_flaws(data):
     assert roc_auc_score(rows["error_type"] == "wrong_groundtruth", rows["score"]) >= 0.92
     assert "Of the 91 pairs of models, 49 clearly differ" in "\n".join(audit.findings)
     assert "all get 1,571 right and 111 wrong" in "\n".join(audit.findings)
+
+
+def test_a_leader_that_answered_only_some_items_says_so(answered):
+    audit, table, right = answered
+    audit.join(table.select("id", prediction="best")[: N // 2], "half", allow_partial=True)
+    audit.join(table.select("id", prediction=[*SKILLS][-1]), "whole")
+    assert f"half ({right['best'][: N // 2].mean():.1%}, with 50.0% answered)" in "".join(
+        corpus_stats.open("c").summary
+    )
+
+
+def test_the_sql_beside_the_suspect_keys_runs_everywhere(answered, cli):
+    audit, *_ = answered
+    audit.join("answers.csv", wide=True)
+    page = unescape(audit.report.read_text("utf-8"))
+    (sql,) = re.findall(r"SELECT[^<]*?internal\.item_texts[^<]*", page)
+    shell = duckdb.connect().execute(cli("sql", "--setup-script").out)
+    rows = audit.sql(sql).rows()
+    assert {row[0] for row in rows} >= {f"q{n}" for n in WRONG_KEYS}
+    assert rows == corpus_stats.connect().sql(sql).fetchall() == shell.sql(sql).fetchall()
+    assert len(json.loads(cli("sql", sql, "--format", "json").out)) == len(rows)

@@ -87,3 +87,8 @@ def test_an_audit_never_acts_on_another_corpus_of_its_name(corpus_file, random_r
     for job in (lambda: first.join(["neutral"] * 40, "x"), first.figures, first.export):
         with pytest.raises(corpus_stats.CorpusStatsError, match="since been run with other rows"):
             job()
+    assert first._repr_html_() is None
+    assert "a later run has replaced it" in repr(first)
+    corpus_stats.remove(old=True)
+    with pytest.raises(corpus_stats.CorpusStatsError, match="this earlier result has been removed"):
+        first.sql("FROM pairs")

@@ -11,7 +11,7 @@ import polars as pl
 import pytest
 
 from corpus_stats.cli import main
-from corpus_stats.workspace import database, store
+from corpus_stats.workspace import catalogue, database, store
 
 pytestmark = pytest.mark.slow
 
@@ -42,7 +42,7 @@ def sizes():
     """The number of pairs, by three views that different stages fill."""
     sql = """SELECT (SELECT count(*) FROM pairs), (SELECT max(rank) FROM overlap_ranking),
         (SELECT max(n) FROM label_shares)"""
-    with database.connect(WORKSPACE.absolute(), views=database.views_in(sql)) as connection:
+    with database.connect(WORKSPACE.absolute(), views=catalogue.views_in(sql)) as connection:
         return connection.sql(sql).fetchall()[0]
 
 

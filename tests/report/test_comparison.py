@@ -1,6 +1,10 @@
+import random
+from html import unescape
 from pathlib import Path
 
 import pytest
+
+import corpus_stats
 
 
 def test_a_shortcut_in_only_one_version_is_named(cli, measured, corpus_file, random_rows):
@@ -67,3 +71,21 @@ def test_dropping_a_label_at_random_changes_its_share_and_no_cue(cli, measured, 
     assert "negation [stronger]: With a negation, 25.0% of 2,000 pairs are neutral" in (
         cli("compare", "whole", "shifted").out
     )
+
+
+def test_an_options_cue_is_gone_only_where_it_is_rarer(corpus_file):
+    def run(name, size, marked):
+        rng, items = random.Random(size), []
+        for n in range(size):
+            options, key = [f"thing {rng.random():.6f}" for _ in range(4)], rng.randrange(4)
+            options[key] = options[key].replace("thing", "zorks") if n < marked else options[key]
+            items.append({"question": f"Which is {n}?", "choices": options, "answer": "ABCD"[key]})
+        corpus_stats.audit(corpus_file(items), name=name)
+
+    def said(other):
+        corpus_stats.compare("large", other)
+        return unescape(Path(f"reports/large-vs-{other}.html").read_text("utf-8"))
+
+    run("large", 1000, 60), run("rare", 1000, 2), run("small", 10, 8)
+    assert "It is clearly rarer in rare than in large." in said("rare")
+    assert "rarer in small" not in said("small")

@@ -8,10 +8,14 @@ from pathlib import Path
 import pytest
 
 import corpus_stats
-from corpus_stats.workspace import database
+from corpus_stats.workspace import catalogue, database
 
 pytestmark = pytest.mark.slow
 SIZES = {"train": 1500, "dev": 600, "test": 600}
+LINKED_LAST = """
+    FROM pairs AS a, pairs AS b, examples AS link
+    WHERE a.corpus = link.corpus AND a.split = link.split AND a.pair = link.pair
+        AND b.corpus = link.corpus AND b.split = link.split AND b.pair = link.example"""
 
 
 def most_rows(plan):
@@ -57,8 +61,9 @@ def test_every_view_and_page_works_in_step_with_the_rows(kind, corpus_file, monk
     for every in (3, 4):
         said = [own if n % every else gold[0] for n, own in enumerate(gold)]
         audit.join(said, f"m{every}", split="test")
-    for view in database.view_names():
+    for view in catalogue.view_names():
         audit.sql(f"FROM {view}")
+    audit.sql(LINKED_LAST)
     assert max(largest.values()) > len(rows)
     assert {sql: n for sql, n in largest.items() if n > 100 * len(rows)} == {}
 

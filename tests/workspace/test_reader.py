@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import corpus_stats
-from corpus_stats.workspace import database, store, views
+from corpus_stats.workspace import catalogue, database, store, views
 from corpus_stats.workspace.reader import Remembered
 
 WORKSPACE = Path(".corpus-stats")
@@ -111,7 +111,7 @@ def test_a_frame_is_a_table_for_one_query_alone(measured):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("view", database.definitions())
+@pytest.mark.parametrize("view", catalogue.definitions())
 def test_each_view_names_all_that_it_reads(view):
     """An answer is kept for as long as those stay the same."""
     with database.connect_to(WORKSPACE, {}, [view]) as connection:

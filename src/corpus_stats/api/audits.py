@@ -29,7 +29,7 @@ from corpus_stats.settings.folders import Location, reports_folder
 from corpus_stats.settings.model import ModelSettings
 from corpus_stats.settings.options import ExportOptions, JoinOptions, ProbeOptions
 from corpus_stats.settings.probe import Editing, ProbeSettings
-from corpus_stats.workspace import database, store
+from corpus_stats.workspace import catalogue, database, store
 from corpus_stats.workspace.manifest import Manifest
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Audit:
         self.report: Path = reports / f"{self.name}.html"
         #: The thresholds of `gate` that were crossed, in words.
         self.crossed: list[str] = list(outcome.crossed)
-        #: The lines that the command prints about the latest job.
+        #: The lines that the command prints about this object's latest job.
         self.summary: list[str] = self._at_a_glance([])
 
     @property
@@ -151,7 +151,7 @@ class Audit:
         """A chart of the report, fit for print, by its title or by its name in `figures`."""
         from corpus_stats.pipeline.paper_files import chart
 
-        return chart(self._workspace, self._latest().manifest, name)
+        return chart(self._workspace, self._readable(), name)
 
     def _latest(self) -> Outcome:
         """With the models that it has now. Of a corpus that has been replaced, its last result."""
@@ -162,17 +162,32 @@ class Audit:
 
     def _still_stored(self) -> Path:
         """The workspace, for a job that would otherwise act on another corpus of this name."""
-        stored = current(self._workspace, self.name)
-        if stored and _measures(stored) != _measures(self._latest().manifest):
-            raise CorpusStatsError(
-                f"{self.name!r} has since been run with other rows or options. Call "
-                f"corpus_stats.open({self.name!r}) for that result, or give each run its own name."
-            )
+        if self._replaced():
+            raise self._run_since("")
         return self._workspace
 
+    def _replaced(self) -> bool:
+        stored = current(self._workspace, self.name)
+        return stored is not None and _measures(stored) != _measures(self._latest().manifest)
+
+    def _readable(self) -> Manifest:
+        manifest = self._latest().manifest
+        if (
+            not all((self._workspace / e.path).exists() for e in manifest.files)
+            and self._replaced()
+        ):
+            raise self._run_since(", and this earlier result has been removed")
+        return manifest
+
+    def _run_since(self, more: str) -> CorpusStatsError:
+        return CorpusStatsError(
+            f"{self.name!r} has since been run with other rows or options{more}. Call "
+            f"corpus_stats.open({self.name!r}) for the new result, or give each run its own name."
+        )
+
     def _connection(self, query: str) -> database.Connection:
-        corpus = {self.name: self._latest().manifest}
-        return database.connect_to(self._workspace, corpus, database.views_in(query))
+        corpus = {self.name: self._readable()}
+        return database.connect_to(self._workspace, corpus, catalogue.views_in(query))
 
     def _now(self, outcome: Outcome) -> Self:
         if in_a_flow():
@@ -206,10 +221,11 @@ class Audit:
         return lines
 
     def __repr__(self) -> str:
-        return "\n".join([f"Audit of {self.name}: {self.report}", *self.findings])
+        where = "a later run has replaced it" if self._replaced() else self.report
+        return "\n".join([f"Audit of {self.name}: {where}", *self.findings])
 
     def _repr_html_(self) -> str | None:
-        if not self.report.is_file():  # It was drawn into another folder, so the text is shown.
+        if not self.report.is_file() or self._replaced():  # The findings are shown instead.
             return None
         page = html.escape(self.report.read_text(encoding="utf-8"))
         allowed = 'sandbox="allow-scripts allow-downloads" allow="clipboard-write"'

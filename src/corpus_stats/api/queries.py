@@ -15,7 +15,7 @@ from corpus_stats.pipeline.outputs import guarded
 from corpus_stats.report import plain_tables
 from corpus_stats.settings.folders import Location
 from corpus_stats.settings.study import typed_text
-from corpus_stats.workspace import database, store
+from corpus_stats.workspace import catalogue, database, store
 from corpus_stats.workspace.database import Connection
 from corpus_stats.workspace.files import replacing, sql_folder, write_text
 
@@ -38,7 +38,7 @@ def answer(
     folder, files = _folder(workspace), [query] if isinstance(query, Path) else []
     text = _read(query) if isinstance(query, Path) else query
     with guarded(output, folder, files):
-        connection = database.connect(folder, views=database.views_in(text))
+        connection = database.connect(folder, views=catalogue.views_in(text))
         return result_text(connection, text, form, output, most_rows)
 
 

@@ -2,10 +2,13 @@
 
 import functools
 import glob
+import itertools
+import json
 import re
 import tempfile
 import uuid
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,7 +18,7 @@ import duckdb
 
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.workspace import store
-from corpus_stats.workspace.files import sql_folder
+from corpus_stats.workspace.catalogue import SQL, definitions, relations_in, with_sources
 from corpus_stats.workspace.manifest import Entry, Manifest
 
 if TYPE_CHECKING:
@@ -23,43 +26,18 @@ if TYPE_CHECKING:
 
 Connection = duckdb.DuckDBPyConnection
 
-SQL = sql_folder()
-_NOT_VIEWS = ("queries", "setup")
-_RELATION = re.compile(r"\b(?:FROM|JOIN)\s+((?:\w+\.)?\w+)", re.IGNORECASE)
-_ABOUT_VIEWS = re.compile(r"\b(show|information_schema|duckdb_\w+|pragma\w*|query\w*|sqlite_\w+)\b")
 _READING = "hive_partitioning = false, union_by_name = true"
 _SETUP = ("macros", "groups", "schemas")
 #: The columns that a stored table has from the manifest, and not from its files.
 _OWNERS = ("corpus", "split", "model")
+_FILES = """
+    CREATE TABLE stored.files AS
+    SELECT f[1] AS "table", f[2]::UBIGINT AS file_index,
+        f[3] AS corpus, f[4] AS split, f[5] AS model
+    FROM unnest(from_json($1, '[["VARCHAR"]]')) AS files(f)"""
 _SMALL_BYTES = 500_000
 #: What each connection has, and whether as a table.
 _present: WeakKeyDictionary[Connection, dict[str, bool]] = WeakKeyDictionary()
-
-
-@functools.cache
-def definitions() -> dict[str, str]:
-    """The SELECT of each view, by name."""
-    own = (path for path in SQL.glob("*/*.sql") if path.parent.name not in _NOT_VIEWS)
-    files = {path.stem: path for path in own}
-    files |= {f"internal.{path.stem}": path for path in SQL.glob("*/internal/*.sql")}
-    return {name: files[name].read_text(encoding="utf-8") for name in sorted(files)}
-
-
-def view_names() -> list[str]:
-    return [name for name in definitions() if "." not in name]
-
-
-@functools.lru_cache(1024)
-def relations_in(sql: str) -> tuple[str, ...]:
-    """What one of our own queries reads: it names each source after a FROM or a JOIN."""
-    return tuple(_RELATION.findall(re.sub("--.*", "", sql)))
-
-
-def views_in(sql: str) -> list[str]:
-    """The views that a query might read. Setting up only those makes a short query quick."""
-    if _ABOUT_VIEWS.search(sql.lower()):
-        return view_names()
-    return sorted(set(re.findall(r"\w+", sql.lower())).intersection(view_names()))
 
 
 def _setup(name: str) -> str:
@@ -70,29 +48,6 @@ def _setup(name: str) -> str:
 def _blanks() -> dict[str, str]:
     """The statement that gives each stored table its columns."""
     return {path.stem: path.read_text(encoding="utf-8") for path in SQL.glob("*/tables/*.sql")}
-
-
-def _with_sources(views: Iterable[str]) -> list[str]:
-    """These views and all that they read, stored tables included, each after its own sources."""
-    ordered: list[str] = []
-    selects = definitions()
-
-    def visit(name: str) -> None:
-        if name not in ordered and (name in selects or name.startswith("stored.")):
-            for source in relations_in(selects.get(name, "")):
-                visit(source)
-            ordered.append(name)
-
-    for view in views:
-        visit(view)
-    return ordered
-
-
-@functools.lru_cache(1024)
-def tables_behind(views: tuple[str, ...]) -> list[str]:
-    """The stored tables that these relations read, themselves or through others."""
-    sources = _with_sources(views)
-    return [name.removeprefix("stored.") for name in sources if name.startswith("stored.")]
 
 
 def _create(name: str, rows: str | None, columns: str = "*") -> str:
@@ -140,16 +95,32 @@ def connect(
 
 
 def connect_to(
-    workspace: Path,
-    manifests: Mapping[str, Manifest],
-    views: Iterable[str] | None = None,
-    **settings: Any,
+    workspace: Path, manifests: Mapping[str, Manifest], views: Iterable[str] | None = None
 ) -> Connection:
     """The views over these manifests, each under the corpus name that is its key."""
-    connection = empty_database(**settings)
-    connection.execute("SET parquet_metadata_cache = true;" + "".join(map(_setup, _SETUP)))
-    add_views(connection, workspace, manifests, view_names() if views is None else views)
+    connection = _with_macros()
+    numbers: dict[str, Iterator[int]] = defaultdict(itertools.count)
+    files = [
+        (entry.table, next(numbers[entry.table]), corpus, entry.split, entry.model)
+        for corpus, manifest in manifests.items()
+        for entry in manifest.files
+    ]
+    connection.execute(_FILES, [json.dumps(files)])
+    add_views(connection, workspace, manifests, definitions() if views is None else views)
     return connection
+
+
+def for_our_queries(memory_limit: str) -> Connection:
+    """A connection for `add_views` with `computed_once`. It joins tables in the order written."""
+    connection = _with_macros(memory_limit=memory_limit)
+    return connection.execute(
+        "SET disabled_optimizers = current_setting('disabled_optimizers') || ',join_order'"
+    )
+
+
+def _with_macros(**settings: Any) -> Connection:
+    setup = "SET parquet_metadata_cache = true;" + "".join(map(_setup, _SETUP))
+    return empty_database(**settings).execute(setup)
 
 
 def add_views(
@@ -161,17 +132,17 @@ def add_views(
 ) -> None:
     """Add any of these views that are missing.
 
-    With `computed_once`, for a connection that will be asked much, those that it names become
+    With `computed_once`, on a connection `for_our_queries`, those that it names become
     tables. So does all that comes from small files, where planning a query costs the most.
     """
     present = _present.setdefault(connection, {})
-    for name in _with_sources(view for view in views if view not in present):
+    for name in with_sources(view for view in views if view not in present):
         if name in present:
             continue
         if name.startswith("stored."):
-            entries = _entries(workspace, manifests, name.removeprefix("stored."))
+            entries = _entries(workspace, manifests, table := name.removeprefix("stored."))
             small = sum(entry.stamp[0] for _, entry in entries) < _SMALL_BYTES
-            rows = _rows(workspace, entries) if entries else None
+            rows = _rows(workspace, table, entries, computed_once is not None) if entries else None
         else:
             sources = relations_in(definitions()[name])
             small, rows = all(present.get(source, True) for source in sources), None
@@ -191,11 +162,25 @@ def _entries(
     return found
 
 
-def _rows(workspace: Path, found: list[tuple[str, Entry]]) -> str:
-    """The SELECT of one table's files. Paths and names are values, which DuckDB itself quotes.
+def _rows(workspace: Path, table: str, found: list[tuple[str, Entry]], ours: bool) -> str:
+    paths = f"[{', '.join(_constant(_pattern(workspace / entry.path)) for _, entry in found)}]"
+    return _listed(found, paths) if ours else _joined(table, paths)
 
-    A join to a table of the files would make DuckDB take any corpus for a few rows.
+
+def _joined(table: str, paths: str) -> str:
+    """The SELECT of one table's files, where DuckDB chooses the order of joins.
+
+    It learns from `stored.files` that there are few splits, and so never takes `split` for a key.
     """
+    return (
+        "SELECT f.corpus, f.split, f.model, p.* EXCLUDE (file_index) FROM "
+        f"(SELECT file_index, * FROM read_parquet({paths}, {_READING})) AS p\n"
+        f"JOIN stored.files AS f ON f.file_index = p.file_index AND f.\"table\" = '{table}'"
+    )
+
+
+def _listed(found: list[tuple[str, Entry]], paths: str) -> str:
+    """The same rows, for our own queries. It is quicker, and shows DuckDB the table's size."""
 
     def by_file(values: Sequence[str | None]) -> str:
         if len(set(values)) == 1:
@@ -204,11 +189,11 @@ def _rows(workspace: Path, found: list[tuple[str, Entry]]) -> str:
 
     values = zip(*((corpus, entry.split, entry.model) for corpus, entry in found), strict=True)
     owners = ", ".join(f"{by_file(v)} AS {name}" for name, v in zip(_OWNERS, values, strict=True))
-    paths = ", ".join(_constant(_pattern(workspace / entry.path)) for _, entry in found)
-    return f"SELECT {owners}, * FROM read_parquet([{paths}], {_READING})"
+    return f"SELECT {owners}, * FROM read_parquet({paths}, {_READING})"
 
 
 def _constant(value: object) -> str:
+    """A path or a name is a value, which DuckDB itself quotes."""
     return str(duckdb.ConstantExpression(value))
 
 
@@ -225,18 +210,13 @@ def setup_script(workspace: Path) -> str:
         f"SET VARIABLE workspace = coalesce(getvariable('workspace'), {folder});\n",
         *map(_setup, (*_SETUP, "shell")),
     ]
-    names = _with_sources(view_names())
+    names = with_sources(definitions())
     with connect_to(workspace, {}, [n for n in names if n.startswith("stored.")]) as blank:
         for name in names:
             table = name.removeprefix("stored.")
             own = [] if table == name else blank.table(f"blank.{table}").columns
-            rows = (
-                "SELECT f.corpus, f.split, f.model, p.* EXCLUDE (file_index) FROM "
-                f"(SELECT file_index, * FROM read_parquet(paths_of('{table}'), {_READING})) AS p\n"
-                f"JOIN stored.files AS f ON f.file_index = p.file_index AND f.\"table\" = '{table}'"
-            )
             columns = ", ".join(f'"{column}"' for column in (*_OWNERS, *own))
-            parts.append(_create(name, rows, columns))
+            parts.append(_create(name, _joined(table, f"paths_of('{table}')"), columns))
     return "\n".join(parts)
 
 

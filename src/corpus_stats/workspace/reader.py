@@ -16,7 +16,7 @@ from typing import Self
 
 import polars as pl
 
-from corpus_stats.workspace import database
+from corpus_stats.workspace import catalogue, database
 from corpus_stats.workspace.cache import content_key, kept
 from corpus_stats.workspace.code import hash_of_code
 from corpus_stats.workspace.files import File
@@ -80,7 +80,7 @@ class Reader:
 
     @cached_property
     def _connection(self) -> database.Connection:
-        return database.connect_to(self.workspace, self.manifests, [], memory_limit=_MEMORY)
+        return database.for_our_queries(_MEMORY)
 
     def turn_to(self, workspace: Path, manifests: Mapping[str, Manifest]) -> bool:
         """Read these results from now on, if they have the tables that were read so far."""
@@ -98,8 +98,8 @@ class Reader:
             return self._frame(sql, parameters)
 
     def _frame(self, sql: str, parameters: Mapping[str, object]) -> pl.DataFrame:
-        views = database.relations_in(sql)
-        self._read.update(tables := database.tables_behind(views))
+        views = catalogue.relations_in(sql)
+        self._read.update(tables := catalogue.tables_behind(views))
         frames = {
             name: own for name in views if isinstance(own := parameters.get(name), pl.DataFrame)
         }
@@ -120,7 +120,7 @@ class Reader:
         parameters: Mapping[str, object],
         frames: Mapping[str, pl.DataFrame],
     ) -> pl.DataFrame:
-        connection, views = self._connection, database.relations_in(sql)
+        connection, views = self._connection, catalogue.relations_in(sql)
         database.add_views(connection, self.workspace, self.manifests, views, _COMPUTED_ONCE)
         for name, frame in frames.items():
             connection.register(name, frame.to_arrow())

@@ -75,21 +75,24 @@ class Views:
     def named(self, frame: pl.DataFrame) -> pl.DataFrame:
         """The frame with each partial model's coverage written beside its name."""
         columns = [name for name in frame.columns if name.lower() in ("model", "other")]
-        return frame.with_columns(pl.col(columns).replace(self._partial())) if columns else frame
+        if not columns:
+            return frame
+        shown = {model: self.model_name(model) for model in self.partial()}
+        return frame.with_columns(pl.col(columns).replace(shown))
 
     def model_name(self, model: str) -> str:
-        return self._partial().get(model, model)
+        return f"{model} ({self.partial()[model]})" if model in self.partial() else model
 
     @once
-    def _partial(self) -> dict[str, str]:
+    def partial(self) -> dict[str, str]:
+        """How much of the split each model answered, for those that left some out."""
         if not self.manifest.models:
             return {}
         partial = self.frame(
             "SELECT model, coverage FROM model_scores WHERE $here AND coverage < 1"
         )
         return {
-            model: f"{model} ({min(coverage, 0.999):.1%} answered)"
-            for model, coverage in partial.iter_rows()
+            model: f"{min(coverage, 0.999):.1%} answered" for model, coverage in partial.iter_rows()
         }
 
     def _values(self, parameters: Mapping[str, object]) -> dict[str, object]:

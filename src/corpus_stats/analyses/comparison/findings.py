@@ -84,7 +84,7 @@ _OPTIONS = """
         AND (a.cue = b.cue OR coalesce(a.origin, b.origin) <> 'surface') AND CASE
         WHEN a.enough AND b.enough
             THEN abs(a.excess - b.excess) > $z * sqrt(a.variance + b.variance)
-        ELSE abs(coalesce(a.coverage, 0) - coalesce(b.coverage, 0))
+        ELSE if(a.enough, 1, -1) * (coalesce(a.coverage, 0) - coalesce(b.coverage, 0))
             > $z * sqrt(greatest(a.coverage, b.coverage) * (1 / $n + 1 / $other_n))
     END
     ORDER BY round(greatest(
@@ -181,6 +181,9 @@ def _options(views: Views, base: Views, z: float) -> list[Finding]:
             f"{option[0].upper()}{option[1:]} is right in {said(row['a'], views.corpus)}, against "
             f"{said(row['b'], base.corpus)}."
         )
+        if now is None or then is None:
+            rare, other = (views, base) if now is None else (base, views)
+            sentence += f" It is clearly rarer in {rare.corpus} than in {other.corpus}."
         found.append(Finding(badge, row["cue"], sentence, strong=True))
     return found
 

@@ -51,7 +51,8 @@ def _ranks(views: Views, where: str) -> list[Finding]:
         leads[subset].add((first, second))
 
     def scored(row: Row) -> str:
-        return f"{row['model']} ({row['accuracy']:.1%})"
+        partial = views.partial().get(row["model"])
+        return f"{row['model']} ({row['accuracy']:.1%}{f', with {partial}' if partial else ''})"
 
     first, *others = rows
     tied = [scored(row) for row in others if (first["model"], row["model"]) not in leads["all"]]

@@ -33,6 +33,8 @@ _OF_AN_OPTION = re.compile(
 )
 _COMPARES = re.compile("margin|advantage|(score|rating|reward)diff")
 _NAMES_ONE = re.compile(r"(?i:answer|option|choice)(?: is|:)? \(?[A-J]\b")
+#: Such as a judge's results, whose verdicts lie too deep to be looked at.
+_HOLDS_RECORDS = re.compile(r"""[\[\s]*\{\s*["']""")
 Row = dict[str, Cell]
 
 
@@ -87,8 +89,13 @@ class Rewriter:
                 self.forms[name] = form
                 return
         lettered = sum(bool(keys.named("letter", item)) for item, _ in keyed) * 2 > len(keyed)
-        compares = _COMPARES.search(columns.fold(name))
-        if keyed and (lettered or compares or any(_NAMES_ONE.search(text) for text, _ in filled)):
+        numbered = len({item.answer for item, _ in keyed}) > 1 and any(
+            sum(bool(keys.named(form, item)) for item, _ in keyed) >= 0.8 * len(keyed)
+            for form in ("from-0", "from-1")
+        )
+        named_so = _COMPARES.search(columns.fold(name))
+        within = any(_NAMES_ONE.search(text) or _HOLDS_RECORDS.match(text) for text, _ in filled)
+        if keyed and (lettered or numbered or named_so or within):
             self.unsure.append(name)
 
     def _find_families(self, others: Sequence[str]) -> None:
