@@ -1,29 +1,5 @@
 -- How groups enter the statistics of a cue and a label. Each macro takes the names of relations.
 
--- The rows of stored.group_cells, for outcomes that have none stored. `outcomes` has corpus, split,
--- model, subset, pair, group_id and label.
-CREATE MACRO count_group_cells(outcomes, hits) AS TABLE
-WITH fired AS (
-    SELECT *, NULL AS cue FROM query_table(outcomes)
-    UNION ALL
-    SELECT o.*, h.cue FROM query_table(outcomes) AS o JOIN query_table(hits) AS h USING (corpus, split, pair)
-),
-counted AS (
-    SELECT [corpus, split, model, subset] AS place, group_id, cue, label, count(*) AS k
-    FROM fired
-    GROUP BY GROUPING SETS ((place, group_id, cue, label), (place, group_id, cue))
-)
-SELECT
-    place[1] AS corpus, place[2] AS split, place[3] AS model, place[4] AS subset, c.cue, l.label,
-    everyone.k AS n, c.k AS n_cue, l.k AS n_label, coalesce(b.k, 0) AS n_both, count(*) AS groups
-FROM (FROM counted WHERE cue IS NULL AND label IS NULL) AS everyone
-JOIN (FROM counted WHERE label IS NULL) AS c USING (place, group_id)
-JOIN (FROM counted WHERE cue IS NULL) AS l USING (place, group_id)
-LEFT JOIN (SELECT place AS there, group_id AS same, cue, label, k FROM counted) AS b
-    ON b.there = place AND b.same = group_id
-    AND b.cue IS NOT DISTINCT FROM c.cue AND b.label IS NOT DISTINCT FROM l.label
-GROUP BY ALL;
-
 -- One row per model, subset, cue and label, with both conditionals. `counted` has those four and n,
 -- and `label_sets` each model's labels. An unavailable cue keeps its rows, with NULL counts.
 CREATE MACRO conditionals_of(counted, label_sets, subsets, cues) AS TABLE

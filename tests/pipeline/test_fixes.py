@@ -170,6 +170,27 @@ def test_options_move_with_their_keys_and_a_key_can_be_corrected(
     assert lines_of("new.jsonl") == records([items[0], (items[1][0], 2), *items[2:]])
 
 
+def test_a_shuffle_names_the_columns_that_may_still_point_at_the_old_order(
+    cli, measured, corpus_file
+):
+    rng = random.Random(0)
+    rows = [
+        {
+            "question": f"What is {n}?",
+            "choices": [f"w{n} {'x' * i}y" for i in range(4)],
+            "answer": "A" if n % 4 else "C",
+            "guess": rng.randrange(4),
+            "judged": [{"winner": rng.choice("12")}],
+            "year": 1990 + n,
+            "source": "exam",
+        }
+        for n in range(40)
+    ]
+    measured(corpus_file(rows), quick=True)
+    said = cli("export", "c", "--shuffle-options", "--output", "new.jsonl")
+    assert "The columns 'guess', 'judged' are as they were." in said.out + said.err
+
+
 def test_a_preference_moves_with_its_models_and_a_rejected_reply_can_become_the_chosen(
     cli, measured, corpus_file, save
 ):

@@ -12,10 +12,11 @@ from corpus_stats.workspace import catalogue, database
 
 pytestmark = pytest.mark.slow
 SIZES = {"train": 1500, "dev": 600, "test": 600}
+#: A query as users write them. Joined in the order written, it pairs every row with every other.
 LINKED_LAST = """
-    FROM pairs AS a, pairs AS b, examples AS link
-    WHERE a.corpus = link.corpus AND a.split = link.split AND a.pair = link.pair
-        AND b.corpus = link.corpus AND b.split = link.split AND b.pair = link.example"""
+    FROM pairs AS a, pairs AS b, leakage AS leak
+    WHERE a.corpus = leak.corpus AND a.split = leak.split AND a.pair = leak.pair
+        AND b.corpus = leak.corpus AND b.split = leak.other_split AND b.pair = leak.other_pair"""
 
 
 def most_rows(plan):
