@@ -177,3 +177,53 @@ def test_the_sql_beside_the_suspect_keys_runs_everywhere(answered, cli):
     assert {row[0] for row in rows} >= {f"q{n}" for n in WRONG_KEYS}
     assert rows == corpus_stats.connect().sql(sql).fetchall() == shell.sql(sql).fetchall()
     assert len(json.loads(cli("sql", sql, "--format", "json").out)) == len(rows)
+
+
+def joined_in_part(audit, table, **models):
+    """Each model is a column of the table, and the items that it answered."""
+    for name, (column, rows) in models.items():
+        audit.join(table.select("id", prediction=column)[rows], name, allow_partial=True)
+    (said,) = audit.sql("SELECT text FROM findings WHERE kind = 'ranks'")["text"]
+    return said
+
+
+def test_a_model_that_answered_only_easy_items_is_behind_one_that_beats_it_there(answered):
+    audit, table, right = answered
+    easy = (right["best"] & (right["fair"] | (pl.int_range(N, eager=True) % 4 == 0))).arg_true()
+    table = table.with_columns(
+        whole=pl.when(pl.int_range(N).is_in(easy.implode())).then("best").otherwise("dice")
+    )
+    said = joined_in_part(audit, table, whole=("whole", slice(None)), picky=("fair", easy))
+    ranks = audit.sql("FROM model_ranks WHERE subset = 'all'")
+    assert ranks["accuracy"].is_sorted()
+    assert ranks["model", "rank", "best_rank", "worst_rank"].rows() == [
+        ("whole", 1, 1, 1),
+        ("picky", 2, 2, 2),
+    ]
+    assert re.search(r"\[one is ahead\]: whole \(.*\) is clearly ahead of picky", said)
+
+
+def test_models_that_share_no_item_are_not_tied(answered):
+    audit, table, _ = answered
+    said = joined_in_part(audit, table, a=("best", slice(150)), b=("poor", slice(150, None)))
+    assert re.search(r"\[no clear leader\]: a \(.*\) shares no item with b \(.*\)\.$", said)
+    assert "not comparable with 1 other" in "".join(audit.summary)
+
+
+def test_only_the_models_that_answered_an_item_vote_on_it(answered):
+    audit, table, right = answered
+    halves = {"a": slice(100), "b": slice(100), "c": slice(100), "d": slice(100, None)}
+    halves |= {"e": slice(200, None), "f": slice(200, None)}
+    said = joined_in_part(audit, table, **{name: ("best", own) for name, own in halves.items()})
+    wrong = ~right["best"]
+    scores = audit.sql("SELECT score, judged_by FROM rows_to_review ORDER BY example")
+    expected = [(1 if bad else -1) / (3 if 100 <= n < 200 else 1) for n, bad in enumerate(wrong)]
+    assert scores["score"].to_list() == pytest.approx(expected, abs=1e-5)
+    assert scores["judged_by"][[0, 150]].to_list() == [
+        "the votes of 3 models",
+        "the votes of 1 model",
+    ]
+    outvoted = wrong[:100].sum() + wrong[200:].sum()
+    assert f"Without the {outvoted} items whose key is outvoted" in said
+    assert f"In {outvoted} items, another answer leads the key" in "".join(audit.findings)
+    assert "Of the 15 pairs of models, 0 clearly differ, and 9 cannot be compared." in said

@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import random
+import re
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -268,3 +269,42 @@ def test_mmlu_is_fixed_by_one_command(cli, measured, data):
     assert sql("FROM defects WHERE kind LIKE '%duplicate'") == []
     for view in ("option_cues", "part_cues"):
         assert sql(f"SELECT cue FROM {view} WHERE cue LIKE 'position%' AND verdict = 'valid'") == []
+
+
+def test_columns_that_mark_the_key_follow_it_and_other_numbered_ones_are_named(
+    cli, measured, corpus_file, save
+):
+    def record(n, options, key):
+        marks = {f"is_correct_{i + 1}": i == key for i in range(4)}
+        own = {"id": f"q{n}", "question": f"What is {n}?", "choices": options, "answer": key}
+        return own | marks | {"hot": [int(i == key) for i in range(4)]}
+
+    rows = []
+    for n in range(40):
+        options = [f"w{n} {'x' * i}y" for i in range(4)]
+        stale = {f"logprob_{i}": -n - i / 8 for i in range(4)} | {"shown": " / ".join(options)}
+        stale |= {f"opt_{i + 1}_why": f"as {n * i}" for i in range(4)}
+        rows.append(record(n, options, 0 if n % 4 else 2) | stale)
+    measured(corpus_file(rows), quick=True)
+    said = cli("export", "c", "--shuffle-options", "--output", "new.jsonl")
+    corpus_stats.export("c", "keyed.jsonl", relabel=save("id,verdict\nq1,d\n", "s.csv"))
+    assert lines_of("keyed.jsonl")[1]["answer"] == 3
+    for file in ("new.jsonl", "keyed.jsonl"):
+        for n, row in enumerate(lines_of(file)):
+            assert row == rows[n] | record(n, row["choices"], row["answer"])
+    (warning,) = (line for line in (said.out + said.err).splitlines() if "as they were" in line)
+    assert all(name in warning for name in ("shown", "logprob_0", "opt_1_why"))
+    assert "is_correct" not in warning
+
+
+def test_deleting_a_word_that_is_always_right_is_no_loss_once_it_is_independent(corpus_file):
+    rng, items = random.Random(0), []
+    for n in range(600):
+        options, key = [f"thing w{rng.randrange(50)} {i}{n}" for i in "pqrs"], rng.randrange(4)
+        options[key] += " zork" * (n % 4 == 0)
+        items.append({"question": f"Which is {n}?", "choices": options, "answer": "ABCD"[key]})
+    corpus_stats.audit(corpus_file(items), name="c")
+    said = "\n".join(corpus_stats.export("c", "new.jsonl", delete_word="zork").summary)
+    before = re.search(r"made independent of the answer \[no clear change\]: ([\d.]+)%", said)
+    assert float(before[1]) == pytest.approx(25, abs=6)
+    assert "do not keep it" not in said

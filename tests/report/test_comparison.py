@@ -89,3 +89,24 @@ def test_an_options_cue_is_gone_only_where_it_is_rarer(corpus_file):
     run("large", 1000, 60), run("rare", 1000, 2), run("small", 10, 8)
     assert "It is clearly rarer in rare than in large." in said("rare")
     assert "rarer in small" not in said("small")
+
+
+def test_what_one_corpus_did_not_count_is_neither_gone_nor_new(corpus_file):
+    rng, items = random.Random(0), []
+    for n in range(400):
+        options = [f"thing {rng.random():.6f}" for _ in range(4)]
+        key = 0 if n % 8 == 0 else rng.randrange(4)
+        options[key] = options[key].replace("thing", "zorks") if n < 60 else options[key]
+        own = {"question": f"Which is {n}?", "choices": options, "answer": "ABCD"[key]}
+        items.append(own | {"subject": f"s{n % 8}"})
+    file = corpus_file(items)
+    corpus_stats.audit(file, name="full", cue=[{"name": "mine", "words": "zorks"}])
+    corpus_stats.audit(file, name="other", cue=[{"name": "mine", "words": "blips"}])
+    corpus_stats.audit(file, name="quick", quick=True)
+    for two in (("full", "quick"), ("quick", "full"), ("full", "other")):
+        said = "\n".join(corpus_stats.compare(*two).findings)
+        assert "[gone]" not in said and "[new]" not in said
+        assert "mine [not comparable]" in said
+        assert "parts [not compared]" in said
+        assert ("words and bits [not compared]: Run quick again" in said) == ("quick" in two)
+        assert ("count of bits" in said) == ("quick" not in two)

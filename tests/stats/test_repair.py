@@ -107,6 +107,17 @@ def test_raking_brings_an_options_cue_to_chance():
     assert np.average(marked == answer, weights=weights) == pytest.approx(0.25)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_cue_that_misses_a_label_is_independent_on_what_can_be_balanced(seed):
+    (cue, other), rows = drawn(seed, 3000)
+    cues = [cue & ((rows.labels != 2) | (rows.parts == 0)), other & (rows.labels == 1)]
+    keep = raking.balanceable(cues, rows)
+    assert (keep == ~(cues[1] | (cues[0] & (rows.parts == 1)))).all()
+    weights = raking.raked(cues, rows, keep) * (rows.parts == 0)
+    own, every = (np.bincount(rows.labels, weights * among) for among in (cues[0], 1))
+    assert own / own.sum() == pytest.approx(every / every.sum(), abs=1e-3)
+
+
 def test_balancing_takes_as_much_from_each_part_and_meets_opposite_shortcuts():
     matrix, rows = planted(3000)
     parts = np.arange(3000) % 2

@@ -47,6 +47,8 @@ def _losses(parts: pl.DataFrame, request: Export) -> list[str]:
     of = "effective size" if request.weights else "size"
     name = pl.format("{} in {}", "Part", "Split") if parts["Split"].n_unique() > 1 else "Part"
     each = [f"{part} {lost:.1%}" for part, lost in parts.select(name, "Lost").iter_rows()]
+    if len(each) > _MOST_PARTS and (n := int((parts["Lost"] > 0).sum())) <= _MOST_PARTS:
+        return [f"Of {len(each)} parts, {n} lost any {of}: {wording.joined(each[:n])}."]
     if len(each) > _MOST_PARTS:
         most = wording.joined(each[:3])
         return [

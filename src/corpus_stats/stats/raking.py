@@ -58,18 +58,42 @@ def _among_labels(
     return _Step(side, cell, np.where(sizes > 0, wanted / sizes.clip(1e-300), 1).ravel()[cell])
 
 
+def _outcomes(fired: np.ndarray, rows: Labelled) -> tuple[np.ndarray, np.ndarray, int]:
+    """Whether the cue applies to each unit, the unit's outcome, and the number of outcomes."""
+    if rows.correct is None:
+        return fired, rows.labels, rows.n_labels
+    return *singled_out(fired, rows)[:2], 2
+
+
 def _parts_for(fired: np.ndarray, rows: Labelled, keep: np.ndarray) -> np.ndarray:
     """Parts in which the cue misses some outcome cannot be repaired alone, and so are pooled."""
-    if rows.correct is None:
-        applies, outcome, n = fired, rows.labels, rows.n_labels
-    else:
-        (applies, outcome, _), n = singled_out(fired, rows), 2
+    applies, outcome, n = _outcomes(fired, rows)
     cell, size = rows.part * n + outcome, (rows.part.max() + 1) * n
     with_cue, every = (
         np.bincount(cell, keep & own, size).reshape(-1, n) for own in (applies, keep)
     )
     whole = ((with_cue > 0) | ((every == 0) & (rows.correct is None))).all(axis=1)
     return np.where((whole | ~with_cue.any(axis=1))[rows.part], rows.part + 1, 0)
+
+
+def balanceable(cues: Sequence[np.ndarray], rows: Labelled) -> np.ndarray:
+    """The units on which weights can make each cue independent.
+
+    No weight can fill an empty cell, so a side of a cue that misses some outcome is left out.
+    """
+    keep, before = np.ones(len(rows.firsts), bool), -1
+    while before != (before := int(keep.sum())):
+        for fired in cues:
+            (applies, outcome, n), part = _outcomes(fired, rows), _parts_for(fired, rows, keep)
+            cell, size = (part * 2 + applies) * n + outcome, (part.max() + 1) * 2 * n
+            without, within = (np.bincount(cell, keep, size) > 0).reshape(-1, 2, n).swapaxes(0, 1)
+            if rows.correct is None:
+                short = np.any(without & ~within, axis=1)
+                alike = np.all(within == without, axis=1)
+                keep &= np.where(short[part], ~applies, applies | alike[part])
+            else:
+                keep &= ~applies | np.all(within, axis=1)[part]
+    return keep
 
 
 def strata_of(rows: Labelled) -> np.ndarray:

@@ -4,7 +4,7 @@ from math import comb
 from statistics import median
 
 from corpus_stats import kinds
-from corpus_stats.analyses.ranks.stage import LEVEL
+from corpus_stats.analyses.ranks.stage import LEVEL, SUBSETS
 from corpus_stats.report.finding import Finding, listing
 from corpus_stats.report.wording import Row, capital, count, joined
 from corpus_stats.stats.reliance import critical
@@ -14,16 +14,21 @@ _MOST_NAMED = 4
 _RANKS = "FROM model_ranks WHERE $here ORDER BY rank, model"
 _LEADS = "SELECT subset, first, second FROM stored.model_leads WHERE $here ORDER BY ALL"
 _DIFFERENCES = """
-    SELECT abs(difference), p_value, sqrt(only_model + only_other) / n FROM model_comparisons
+    SELECT model, other, abs(difference), p_value, sqrt(only_model + only_other) / n
+    FROM model_comparisons
     WHERE $here AND measure = 'accuracy' AND model < other
         AND model IN $models AND other IN $models"""
 _UNANIMOUS = """
     SELECT count(*) FILTER (worst = 1), count(*) FILTER (best = 0), count(*) FROM (
         SELECT min(credit) AS worst, max(credit) AS best FROM answers
         WHERE $here AND model IN $models GROUP BY example HAVING count(credit) = len($models))"""
+_DROPPED = """
+    SELECT count(DISTINCT example) FROM answers ANTI JOIN ({}) USING (example)
+    WHERE $here AND model IN $models AND credit IS NOT NULL"""
 #: The votes of one or two models against a key are only their errors.
 _DOUBTED = """
-    SELECT count(*) FILTER (score >= 0.5), count(*) FILTER (score = 1), any_value(judged_by)
+    SELECT count(*) FILTER (score >= 0.5), count(*) FILTER (score = 1),
+        if(min(n_voices) = max(n_voices), min(judged_by), 'the votes of the models that answered')
     FROM stored.model_votes WHERE $here AND n_voices >= 3"""
 _WITHOUT = {"no_shortcut": "that a shortcut gives away", "no_suspect": "whose key is outvoted"}
 
@@ -40,13 +45,12 @@ def findings(views: Views) -> list[Finding]:
 
 
 def _ranks(views: Views, where: str) -> list[Finding]:
-    by_subset: dict[str, list[Row]] = {}
-    for row in views.rows(_RANKS):
-        by_subset.setdefault(row["subset"], []).append(row)
-    if len(rows := by_subset.pop("all", [])) < 2:
+    ranks = views.rows(_RANKS)
+    if len(rows := [row for row in ranks if row["subset"] == "all"]) < 2:
         return []
+    subsets = [name for name in SUBSETS if any(row["subset"] == name for row in ranks)]
     noun, models = kinds.of(views).example, [row["model"] for row in rows]
-    leads = {subset: set[tuple[str, str]]() for subset in ("all", *by_subset)}
+    leads = {subset: set[tuple[str, str]]() for subset in ("all", *subsets)}
     for subset, first, second in views.frame(_LEADS).iter_rows():
         leads[subset].add((first, second))
 
@@ -54,36 +58,56 @@ def _ranks(views: Views, where: str) -> list[Finding]:
         partial = views.partial().get(row["model"])
         return f"{row['model']} ({row['accuracy']:.1%}{f', with {partial}' if partial else ''})"
 
+    tests = views.frame(_DIFFERENCES, models=models)
+    right, wrong, n = views.frame(_UNANIMOUS, models=models).row(0)
+    alike, n_pairs = all(row["n"] == n for row in rows), comb(len(rows), 2)
     first, *others = rows
-    tied = [scored(row) for row in others if (first["model"], row["model"]) not in leads["all"]]
-    said = [
-        f"{scored(first)} scores highest, but is not clearly ahead of {joined(tied, _MOST_NAMED)}."
-        if tied
-        else f"{scored(first)} is clearly ahead of {'the rest, led by ' * bool(others[1:])}"
-        f"{scored(others[0])}."
-    ]
-    n_pairs = comb(len(rows), 2)
+    top, tested = first["model"], {*map(frozenset, tests.select("model", "other").rows())}
+    apart = [scored(row) for row in others if {top, row["model"]} not in tested]
+    better = [scored(row) for row in others if (row["model"], top) in leads["all"]]
+    worse = [scored(row) for row in others if (top, row["model"]) in leads["all"]]
+    tied = [own for own in map(scored, others) if own not in (*apart, *better, *worse)]
+    if len(worse) == len(others):
+        rest = "the rest, led by " * bool(others[1:])
+        said = [f"{scored(first)} is clearly ahead of {rest}{worse[0]}."]
+    elif alike:
+        rivals = joined(tied, _MOST_NAMED)
+        said = [f"{scored(first)} scores highest, but is not clearly ahead of {rivals}."]
+    else:
+        stands = {
+            "is clearly ahead of": worse,
+            "is clearly behind": better,
+            "does not clearly differ from": tied,
+            f"shares no {noun} with": apart,
+        }
+        each = (f"{verb} {joined(own, _MOST_NAMED)}" for verb, own in stands.items() if own)
+        said = [f"{scored(first)} {'; it '.join(each)}."]
     if others[1:]:
+        said += [f"{scored(rows[-1])} is last."] * alike
+        differ, untested = len(leads["all"]), n_pairs - len(tested)
         said.append(
-            f"{scored(rows[-1])} is last. Of the {n_pairs:,} pairs of models, "
-            f"{len(leads['all']):,} clearly differ{'s' * (len(leads['all']) == 1)}."
+            f"Of the {n_pairs:,} pairs of models, {differ:,} clearly differ{'s' * (differ == 1)}"
+            + f", and {untested:,} cannot be compared" * bool(untested)
+            + "."
         )
-    if error := _typical_error(views.frame(_DIFFERENCES, models=models).rows()):
+    if error := _typical_error(tests.drop("model", "other").rows()):
         least = 100 * critical(LEVEL / n_pairs) * error
         said.append(f"It takes about {least:.1f} points to tell two of them apart.")
-    if len({row["n"] for row in rows}) > 1:
+    if tested and not alike:
         said.append(f"They answered different {noun}s, so each two are tested on those they share.")
-    right, wrong, n = views.frame(_UNANIMOUS, models=models).row(0)
     every = "all" if others[1:] else "both"
     if right or wrong:
         said.append(f"Of {count(n, noun)}, {every} get {right:,} right and {wrong:,} wrong.")
-    for subset, own in by_subset.items():
-        if dropped := max(row["n"] for row in rows) - max(row["n"] for row in own):
+    for subset in subsets if tested else ():
+        if dropped := views.frame(_DROPPED.format(SUBSETS[subset]), models=models).item():
             changed = _changed(leads["all"], leads[subset])
             said.append(f"Without the {count(dropped, noun)} {_WITHOUT[subset]}, {changed}.")
-    badge = "tied at the top" if tied else "one is ahead"
+    badge = "no clear leader" if apart or better else "tied at the top" if tied else "one is ahead"
     subject = f"the ranks of {len(rows)} models{where}"
-    brief = scored(first) + (f", tied with {count(len(tied), 'other')}" if tied else "")
+    beside = {"behind": better, "tied with": tied, "not comparable with": apart}
+    brief = scored(first) + "".join(
+        f", {words} {count(len(own), 'other')}" for words, own in beside.items() if own
+    )
     lead = f"First of {len(rows)}{where}"
     return [
         Finding(
@@ -106,7 +130,7 @@ def _changed(before: set[tuple[str, str]], after: set[tuple[str, str]]) -> str:
     said = [joined(turned, 2) if turned else "no clear lead is reversed"]
     said += [f"{lost:,} {'is' if lost == 1 else 'are'} no longer clear"] * bool(lost)
     said += [f"{won:,} more {'becomes' if won == 1 else 'become'} clear"] * bool(won)
-    return joined(said) if before or after else "they are still tied"
+    return joined(said) if before or after else "there is still no clear lead"
 
 
 def _doubted(views: Views, where: str) -> list[Finding]:

@@ -18,7 +18,7 @@ _CHARTED = """
     WHERE $here AND subset = 'all' ORDER BY rank, model"""
 _RANKS = """
     WITH own AS (
-        SELECT *, if(best_rank = worst_rank, rank::VARCHAR, best_rank || '–' || worst_rank) AS span
+        SELECT *, best_rank || if(best_rank = worst_rank, '', '–' || worst_rank) AS span
         FROM model_ranks WHERE $here
     )
     SELECT max(rank) FILTER (subset = 'all') AS "Rank", model AS "Model",

@@ -1,5 +1,6 @@
 """Each model's best and worst rank: on all the examples, and without the doubtful ones."""
 
+from collections import Counter
 from itertools import combinations
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from corpus_stats.workspace.views import opened
 
 #: The chance that any two of some equal models are told apart.
 LEVEL = 0.05
-_SUBSETS = {
+SUBSETS = {
     "no_shortcut": "SELECT example FROM no_shortcut WHERE $here",
     "no_suspect": """
         SELECT example FROM (FROM stored.examples WHERE $here)
@@ -43,19 +44,22 @@ def ranked(right: dict[str, np.ndarray], group: np.ndarray) -> tuple[pl.DataFram
         if p is not None and p <= LEVEL
     ]
     accuracy = {name: round(float(np.nanmean(own, dtype=float)), 9) for name, own in right.items()}
-    rows = []
-    for name, own in right.items():
-        rank = 1 + sum(other > accuracy[name] for other in accuracy.values())
-        best = 1 + sum(behind == name for _, behind in leads)
-        worst = len(right) - sum(ahead == name for ahead, _ in leads)
-        # Models that answered different examples can be ahead on those that they share.
-        n = int((~np.isnan(own)).sum())
-        rows.append((name, n, accuracy[name], rank, min(best, rank), max(worst, rank)))
+    answered = {name: ~np.isnan(own) for name, own in right.items()}
+    alike = len({own.tobytes() for own in answered.values()}) == 1
+    ahead, behind = (Counter(two[side] for two in leads) for side in (0, 1))
+    spans = {name: (1 + behind[name], len(right) - ahead[name]) for name in right}
+    # Accuracies on different examples cannot be compared, so there the paired tests come first.
+    order = {name: (() if alike else spans[name], -accuracy[name]) for name in right}
+    ranks = {name: 1 + sum(other < own for other in order.values()) for name, own in order.items()}
+    rows = [
+        (name, int(answered[name].sum()), accuracy[name], ranks[name], *spans[name])
+        for name in right
+    ]
     pairs = pl.DataFrame(leads, {"first": pl.String, "second": pl.String}, orient="row")
     return pl.DataFrame(rows, _SCHEMA, orient="row"), pairs
 
 
-@stage(version=1)
+@stage(version=2)
 def rank_models(
     out: Path, result: Result, split: str, answers: dict[str, list[File]], examples: list[File]
 ) -> None:
@@ -64,7 +68,7 @@ def rank_models(
     subsets, manifest = {"all": np.arange(len(group))}, result.manifest
     closed = kinds.Trait.CLOSED in kinds.of(manifest).traits
     with opened(out.parents[1], {manifest.name: manifest}, hand_on=True) as views:
-        for name, sql in _SUBSETS.items():
+        for name, sql in SUBSETS.items():
             if manifest.entries("model_votes", split) if name == "no_suspect" else closed:
                 subsets[name] = np.sort(views.on(split).frame(sql)["example"].to_numpy())
     found = {

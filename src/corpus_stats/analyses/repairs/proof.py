@@ -99,7 +99,12 @@ def _slices(views: Views, test: Split, aim: Aim) -> Iterator[tuple[Slice, str | 
         hard = views.on(test.name).frame(f"SELECT pair FROM ({HARD}) WHERE split = $split")
         yield "hard", None, test.units_with(hard["pair"])
     if valid and not aim.sources:
-        yield "independent", None, raking.raked([t.fired(test) for t in valid], test.rows, every)
+        cues = [target.fired(test) for target in valid]
+        yield (
+            "independent",
+            None,
+            raking.raked(cues, test.rows, raking.balanceable(cues, test.rows)),
+        )
     for target in valid:
         applies, has_label = target.outcomes(test)
         yield "against", target.cue, applies & (has_label != target.favours)

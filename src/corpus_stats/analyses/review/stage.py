@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from corpus_stats.analyses.review.voting import cast_votes, count_votes
+from corpus_stats.analyses.review.voting import FEWEST_VOICES, cast_votes, count_votes
 from corpus_stats.kinds import Kind, Trait
 from corpus_stats.messages import log
 from corpus_stats.schema import named_for_training
@@ -29,7 +29,6 @@ MODELS_NEEDED = (
     "Finding doubtful keys takes the answers of models that do better than chance, at best three "
     "or more."
 )
-_FEWEST_VOICES = 3
 _ENOUGH_TO_CALIBRATE = 30_000
 _WHOLE_ITEMS = "(FROM internal.item_texts WHERE $here)"
 
@@ -77,7 +76,7 @@ def add(audit: AuditBuilder) -> None:
 def _add_votes(audit: AuditBuilder, split: str, models: list[ModelInfo]) -> None:
     tables, one_pair = audit.tables, audit.kind.one_pair
     # Our own model of a pair beats the votes of one or two. Of an item, it knows nothing.
-    fewest = _FEWEST_VOICES if Trait.CLASSES in audit.kind.traits else 1
+    fewest = FEWEST_VOICES if Trait.CLASSES in audit.kind.traits else 1
     if len({model.family or model.name for model in models}) < fewest:
         return
     examples = tables.files("examples", split)

@@ -1,6 +1,5 @@
 """Which keys do many models vote against?"""
 
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,8 @@ from corpus_stats.workspace.tables import read, write
 
 #: How many answers a tally names.
 _MOST_SHOWN = 4
+#: The votes of fewer against a key are only their errors.
+FEWEST_VOICES = 3
 
 
 def _of_options(predictions: list[File], items: pl.DataFrame) -> pl.LazyFrame:
@@ -63,18 +64,21 @@ def cast_votes(
     return {"agreement": accuracy}
 
 
-@stage(version=2)
+@stage(version=3)
 def count_votes(
     out: Path, votes: list[File], voices: list[str], examples: list[File], one_pair: bool
 ) -> None:
-    """The best rival's votes less the key's, as a share of all the voices.
+    """The best rival's votes less the key's, as a share of the votes on the example.
 
     `voices` has each model's family, or its own name. A family's members share one vote.
     """
-    members = Counter(voices)
+    members: dict[str, list[pl.LazyFrame]] = {}
+    for n, (file, voice) in enumerate(zip(votes, voices, strict=True)):
+        members.setdefault(voice, []).append(read(file).with_columns(member=pl.lit(n)))
+    sharing = pl.col("member").n_unique().over("example")
     cast = (
-        read(file).with_columns(pl.col("share") / members[voice])
-        for file, voice in zip(votes, voices, strict=True)
+        pl.concat(own).with_columns(pl.col("share") / (sharing if own[1:] else 1), voice=pl.lit(n))
+        for n, own in enumerate(members.values())
     )
     keys = pl.concat_list("gold") if one_pair else pl.col("gold").str.split(",")
     known = read(examples).drop_nulls("gold").select("example", "pair", keys=keys)
@@ -82,7 +86,8 @@ def count_votes(
     shown = pl.format("{} ({})", "answer", share.round(1).cast(pl.String).str.strip_suffix(".0"))
     found = (
         pl.concat(cast)
-        .group_by("example", "answer")
+        .with_columns(n_voices=pl.col("voice").n_unique().over("example").cast(pl.Int64))
+        .group_by("example", "answer", "n_voices")
         .agg(share.sum().round(6))
         .join(known, on="example")
         .sort(["pair", "share", is_key, "answer"], descending=[False, True, True, False])
@@ -91,12 +96,13 @@ def count_votes(
             suggested=pl.first("answer"),
             score=share.filter(~is_key).max().fill_null(0) - share.filter(is_key).sum(),
             tally=shown.filter(share >= 0.05).head(_MOST_SHOWN).str.join(", "),
+            n_voices=pl.first("n_voices"),
         )
     )
-    voices_said = f"{len(members)} model" + "s" * (len(members) > 1)
+    voted, plural = pl.col("n_voices"), pl.when(pl.col("n_voices") > 1).then(pl.lit("s"))
     found = found.with_columns(
-        (pl.col("score") / len(members)).round(6),
-        judged_by=pl.lit(f"the votes of {voices_said}"),
-        n_voices=pl.lit(len(members), pl.Int64),
+        # One voice alone must not put an example above those on which many agree.
+        (pl.col("score") / voted.clip(min(FEWEST_VOICES, len(members)))).round(6),
+        judged_by=pl.format("the votes of {} model{}", voted, plural.fill_null("")),
     )
     write(found.collect(), out, "model_votes")

@@ -59,20 +59,23 @@ class Move:
             cells = [cell if cell.text == text else Cell(text) for cell, text in moved]
             found = dict(zip(names, cells, strict=False))
             if shape.winners and self.right:
-                won = self._marks([row[name].text for name in shape.winners])
-                for name, text in zip(shape.winners, won, strict=True):
-                    found[name] = Cell(text, row[name].literal)
+                found |= self.marked(row, shape.winners)
             return found
         name = (names or shape.question)[-1]
         if not isinstance(value := unpacked(row[name].text), list | dict):
             return {name: Cell(self._written_out(value))}
         found = {name: refilled(row[name], self._within(value))}
         if shape.beside and not shape.answer and self.item.marks:
-            marks = self._marks(unpacked(row[shape.beside].text))
+            marks = self.marks(unpacked(row[shape.beside].text))
             found[shape.beside] = refilled(row[shape.beside], marks)
         return found
 
-    def _marks(self, values: Sequence[Any]) -> list[Any]:
+    def marked(self, row: Mapping[str, Cell], names: Sequence[str]) -> dict[str, Cell]:
+        """A column for each option, which says whether it is right."""
+        won = zip(names, self.marks([row[name].text for name in names]), strict=True)
+        return {name: Cell(text, row[name].literal) for name, text in won}
+
+    def marks(self, values: Sequence[Any]) -> list[Any]:
         """Spelt as these are, where they have both a yes and a no."""
         one, zero = (True, False) if isinstance(values[0], bool) else parse("[1, 0]")
         yes = next((value for value in values if mark(as_cell(value))), one)
@@ -86,17 +89,17 @@ class Move:
         if (name := _field(value, (*TEXT_FIELDS, "choices"))) and isinstance(value[name], list):
             found = value | {name: self._listed(value[name])}
             if not self.shape.answer and (marks := _field(value, (*KEY_FIELDS, "labels"))):
-                found[marks] = self._marks(value[marks]) if self.item.marks else value[marks]
+                found[marks] = self.marks(value[marks]) if self.item.marks else value[marks]
             return found
         if are_marks(own) and not self.shape.answer:
-            return dict(zip(self._listed([*value]), self._marks(own), strict=True))
+            return dict(zip(self._listed([*value]), self.marks(own), strict=True))
         return dict(zip(value, self._listed(own), strict=True))
 
     def _listed(self, values: Sequence[Any]) -> list[Any]:
         found = [self._placed(values, n, old) for n, old in enumerate(self.order)]
         if isinstance(found[0], dict) and not self.shape.answer and self.item.marks:
             name = _field(found[0], (*MARK_FIELDS, *KEY_FIELDS)) or ""
-            marks = self._marks([own[name] for own in found])
+            marks = self.marks([own[name] for own in found])
             found = [own | {name: value} for own, value in zip(found, marks, strict=True)]
         return [*found, *values[len(found) :]]
 

@@ -4,7 +4,7 @@ Every record is read back, and one that does not say what was meant stops the ex
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
@@ -16,11 +16,12 @@ from corpus_stats.corpora.edits import Edit
 from corpus_stats.corpora.items import answers, finding, keys, moving
 from corpus_stats.corpora.items.keying import Keying
 from corpus_stats.corpora.items.respelling import respelt
-from corpus_stats.corpora.items.shapes import Item
+from corpus_stats.corpora.items.shapes import Item, mark
 from corpus_stats.corpora.layouts.options import shape_in
 from corpus_stats.corpora.original import Records
 from corpus_stats.errors import CorpusStatsError
 from corpus_stats.formats import columns, records
+from corpus_stats.formats.json_records import as_cell
 from corpus_stats.formats.records import Cell
 from corpus_stats.formats.stream import Context
 from corpus_stats.settings.reading import Reading
@@ -54,6 +55,8 @@ class Rewriter:
         #: Columns that say something of each option: lists, or a column for each.
         self.lists: list[str] = []
         self.families: list[list[str]] = []
+        #: Those lists, and the first columns of those families, that mark the right options.
+        self.marking: set[str] = set()
         #: Other columns that look as if they did, or that name options. They are left as they are.
         self.unsure: list[str] = []
         self.sample: list[tuple[Row, Item]] = []
@@ -77,7 +80,9 @@ class Rewriter:
         sizes = [(unpacked(text), len(i.options) + len(i.padding)) for text, i in filled]
         if filled and all(isinstance(cell, list) and len(cell) == n for cell, n in sizes):
             certain = _OF_AN_OPTION.search(columns.fold(name)) or len({n for _, n in sizes}) > 1
-            (self.lists if certain else self.unsure).append(name)
+            if self._marks_the_key(name):
+                self.marking.add(name)
+            (self.lists if certain or name in self.marking else self.unsure).append(name)
             return
         keyed = [(replace(item, answer=text.strip()), _right(item)) for text, item in filled]
         keyed = [(item, right) for item, right in keyed if right]
@@ -95,27 +100,45 @@ class Rewriter:
         )
         named_so = _COMPARES.search(columns.fold(name))
         within = any(_NAMES_ONE.search(text) or _HOLDS_RECORDS.match(text) for text, _ in filled)
-        if keyed and (lettered or numbered or named_so or within):
+        prompts = sum(all(own in text for own in item.options) for text, item in filled)
+        if keyed and (lettered or numbered or named_so or within or prompts * 2 > len(filled)):
             self.unsure.append(name)
 
     def _find_families(self, others: Sequence[str]) -> None:
         """Such as model_a and model_b, beside response_a and response_b."""
+        most = max((len(item.options) for _, item in self.sample), default=0)
+        letters = [*ascii_lowercase[:most]]
         if self.shape.first_is_right:
             ends = ["chosen", "rejected"][: len(self.shape.options)]
         else:
-            most = max((len(item.options) for _, item in self.sample), default=0)
-            several = self.shape.options[1:]
-            ends = finding.suffixes(self.shape) if several else [*ascii_lowercase[:most]]
+            ends = finding.suffixes(self.shape) if self.shape.options[1:] else letters
+        numbers = [str(n) for n in range(most + 1)]
         folded = {columns.fold(name): name for name in others}
-        for key in folded if ends[1:] and ends[0] else ():
-            for start, end in ((key.removesuffix(ends[0]), ""), ("", key.removeprefix(ends[0]))):
-                family = [folded.get(start + own + end, "") for own in ends]
-                if all(family) and not (start + end).isdigit():
-                    named_alike = family[0].endswith(f".{self.shape.options[0]}")
-                    if named_alike or _OF_AN_OPTION.search(start + end):
-                        self.families.append(family)
-                    else:
-                        self.unsure += family
+        for own in (ends, letters, numbers[:-1], numbers[1:]):
+            for stem, family in _families(folded, own):
+                if any({*family} & {*known} for known in self.families):
+                    continue
+                # Numbered in another way than the options, they may be those of raters or models.
+                named = family[0].endswith(f".{self.shape.options[0]}") or _OF_AN_OPTION.search(
+                    stem
+                )
+                if self._marks_the_key(*family):
+                    self.marking.add(family[0])
+                if family[0] in self.marking or (own is ends and named):
+                    self.families.append(family)
+                else:
+                    self.unsure += family
+        self.unsure = [n for n in self.unsure if not any(n in own for own in self.families)]
+
+    def _marks_the_key(self, *names: str) -> bool:
+        """Whether a list, or a column for each option, is true of just the right options."""
+        marked = []
+        for row, item in self.sample:
+            cells = [row[name].text if name in row else "" for name in names]
+            if _right(item) and any(cells):
+                own = cells if names[1:] else map(as_cell, unpacked(cells[0]))
+                marked.append([*map(mark, own)][: len(item.options)] == item.marks)
+        return len(marked) >= min(_ENOUGH, len(self.sample)) and all(marked)
 
     def cells(self, at: int, edit: Edit) -> Row:
         """Those of a record's cells that change."""
@@ -142,10 +165,14 @@ class Rewriter:
         move = moving.Move(shape, item, order, edit.new.texts, right)
         new = row | move.options(row)
         for name in (name for name in self.lists if name in row):
-            new[name] = moving.refilled(row[name], move.along(unpacked(row[name].text)))
+            moved = move.marks if right and name in self.marking else move.along
+            new[name] = moving.refilled(row[name], moved(unpacked(row[name].text)))
         for family in self.families:
-            moved = move.along([row.get(name, Cell("", True)) for name in family])
-            new |= dict(zip(family, moved, strict=True))
+            cells = [row.get(name, Cell("", True)) for name in family]
+            if right and family[0] in self.marking and all(c.text for c in cells[: len(order)]):
+                new |= move.marked(row, family[: len(order)])
+            else:
+                new |= dict(zip(family, move.along(cells), strict=True))
         after = self.shape.read({name: cell.text for name, cell in new.items()})
         for name, form in self.forms.items() if right else ():
             if name == shape.answer or (name in row and row[name].text):
@@ -169,3 +196,14 @@ class Rewriter:
 
 def _right(item: Item) -> tuple[int, ...]:
     return tuple(n for n, mark in enumerate(item.marks or ()) if mark)
+
+
+def _families(folded: Mapping[str, str], ends: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+    """Columns whose names differ only in having each of `ends`, with the rest of their name."""
+    for key in folded if ends[1:] and ends[0] else ():
+        for found in re.finditer(re.escape(ends[0]), key):
+            start, end = key[: found.start()], key[found.end() :]
+            family = [folded.get(start + own + end, "") for own in ends]
+            in_a_number = ends[0].isdigit() and (start[-1:].isdigit() or end[:1].isdigit())
+            if all(family) and not in_a_number and not (start + end).isdigit():
+                yield start + end, family
