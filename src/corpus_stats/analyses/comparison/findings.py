@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from corpus_stats import kinds
-from corpus_stats.analyses.comparison import marks
+from corpus_stats.analyses.comparison import gaps, marks
 from corpus_stats.analyses.options.findings import the_option
 from corpus_stats.cues.options import POSITION, WORD
 from corpus_stats.report import wording
@@ -71,23 +71,6 @@ _BITS = """
     JOIN (FROM usable_information WHERE corpus = $base AND split = $base_split) AS b USING (source)
     WHERE source <> 'pair' AND abs(a.bits - b.bits) >= greatest($least, $z * error)
     ORDER BY source"""
-_REDEFINED = """
-    SELECT cue FROM cues AS own JOIN cues AS base USING (cue)
-    WHERE own.corpus = $corpus AND own.split = $split AND base.corpus = $base
-        AND base.split = $base_split AND own.definition <> base.definition
-    ORDER BY cue"""
-#: Cues that are valid here, and of which the base has no count.
-_UNCOUNTED = """
-    SELECT cue FROM (
-        SELECT cue, origin FROM option_cues WHERE $here AND verdict = 'valid'
-        UNION
-        SELECT cue, origin FROM cue_claims
-        WHERE $here AND subset = 'all' AND verdict = 'valid' AND $classes
-    )
-    ANTI JOIN (FROM cues WHERE corpus = $base AND split = $base_split AND available) USING (cue)
-    WHERE origin NOT IN ('word', 'discovered', 'surface') AND NOT starts_with(cue, $position)
-    ORDER BY cue"""
-_IN_PARTS = "SELECT DISTINCT cue FROM part_cues WHERE $here AND verdict = 'valid'"
 #: Cues and words that single out the right option, or a wrong one, in either corpus. One that
 #: has no row in a corpus is absent from it only if it is among the `$sought`.
 _OPTIONS = f"""
@@ -100,7 +83,8 @@ _OPTIONS = f"""
     FROM (FROM own WHERE $here) AS a
     FULL JOIN (FROM own WHERE corpus = $base AND split = $base_split) AS b USING (cue)
     WHERE 'valid' IN (a.verdict, b.verdict)
-        AND (a.cue = b.cue OR regexp_matches(cue, $sought)) AND cue NOT IN ({_REDEFINED}) AND CASE
+        AND (a.cue = b.cue OR regexp_matches(cue, $sought))
+        AND cue NOT IN ({gaps.REDEFINED}) AND CASE
         WHEN a.enough AND b.enough
             THEN abs(a.excess - b.excess) > $z * sqrt(a.variance + b.variance)
         ELSE if(a.enough, 1, -1) * (coalesce(a.coverage, 0) - coalesce(b.coverage, 0))
@@ -132,42 +116,12 @@ def findings(views: Views, base: Views) -> list[Finding]:
         found = [Finding("nothing to compare", "cues", "The two have no cue and label in common.")]
     elif all(finding.subject.startswith(_SHARES_OF) for finding in found):
         what = ["cue", *["label share"] * (not found)]
-        what += ["count of bits"] * (not _quick(views, base))
+        what += ["count of bits"] * (not gaps.quick(views, base))
         some = " or ".join(filter(None, [", ".join(what[:-1]), what[-1]]))
         sentence = f"No {some} differs by more than chance would explain."
         found.append(Finding("no clear difference", "all cues", sentence))
-    found += _left_out(views, base)
+    found += gaps.findings(views, base)
     return [replace(item, kind="moved", split=item.split or views.split) for item in found]
-
-
-def _quick(*each: Views) -> list[str]:
-    return [views.corpus for views in each if views.manifest.settings.get("quick")]
-
-
-def _unlike(views: Views, base: Views) -> dict[str, str]:
-    """The cues that cannot be compared, and why."""
-    redefined = views.frame(_REDEFINED, **values(base))["cue"]
-    said = dict.fromkeys(redefined, "The two define it differently, so its rates are not compared.")
-    for own, other in ((views, base), (base, views)):
-        told = {"classes": kinds.of(own).one_pair, "position": POSITION}
-        for cue in own.frame(_UNCOUNTED, **values(other), **told)["cue"]:
-            said[cue] = f"It is valid in {own.corpus}, and was not counted in {other.corpus}."
-    return said
-
-
-def _left_out(views: Views, base: Views) -> list[Finding]:
-    """What was not compared, so that silence on it is not taken for sameness."""
-    found = [Finding("not comparable", c, why, cue=c) for c, why in _unlike(views, base).items()]
-    if quick := _quick(base, views):
-        sentence = f"Run {wording.joined(quick)} again without --quick, which leaves them out."
-        found.append(Finding("not compared", "words and bits", sentence))
-    if having := [own.corpus for own in (base, views) if len(own.frame(_IN_PARTS))]:
-        sentence = (
-            "Only whole splits are compared. For the cues that are valid within a part of "
-            f"{wording.joined(having)}, see the view part_cues."
-        )
-        found.append(Finding("not compared", "parts", sentence))
-    return found
 
 
 def _differences(views: Views, base: Views, level: float) -> list[Finding]:
@@ -194,7 +148,7 @@ def _bits(views: Views, base: Views, level: float) -> list[Finding]:
         )
         for row in rows
         # The bits in two different sets of cues differ, whatever the corpora hold.
-        if not (row["source"].endswith("cues") and _unlike(views, base))
+        if not (row["source"].endswith("cues") and gaps.unlike(views, base))
     ]
 
 
@@ -209,7 +163,7 @@ def _options(views: Views, base: Views, z: float) -> list[Finding]:
 
     found = []
     sizes = {"n": views.info.examples, "other_n": base.info.examples}
-    sought = f"^{POSITION}" + f"|^{WORD}" * (not _quick(views, base))
+    sought = f"^{POSITION}" + f"|^{WORD}" * (not gaps.quick(views, base))
     for row in views.rows(_OPTIONS, **values(base), **sizes, z=z, sought=sought)[:_MOST_FINDINGS]:
         now, then = (
             abs(own["excess"]) if own and own["enough"] else None for own in (row["a"], row["b"])
