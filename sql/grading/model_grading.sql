@@ -1,12 +1,6 @@
 -- One row per model: of its n judged answers, those that name nothing, that hit the token limit, and that
 -- its file graded otherwise. `n_doubtful` have any of these; at most `could_gain` of accuracy could be
 -- missing for that reason, and at most `could_lose` could be undeserved.
-WITH marked AS (
-    SELECT *, status = 'unparsed' AND credit = 0 AS unparsed, status = 'truncated' AS truncated,
-        coalesce(abs(credit - reported_credit) > 1e-6, false) AS regraded
-    FROM answers WHERE credit IS NOT NULL
-)
-
 SELECT
     corpus, split, model, count(*) AS n,
     count(*) FILTER (unparsed) AS n_unparsed,
@@ -15,8 +9,8 @@ SELECT
     count(*) FILTER (unparsed OR truncated OR regraded) AS n_doubtful,
     round(avg(credit), 12) AS accuracy,
     round(avg(reported_credit), 12) AS reported_accuracy,
-    round(avg(if(unparsed OR truncated OR regraded, 1 - credit, 0)), 12) AS could_gain,
-    round(avg(if(truncated OR regraded, credit, 0)), 12) AS could_lose
-FROM marked
+    round(avg(gain), 12) AS could_gain,
+    round(avg(loss), 12) AS could_lose
+FROM internal.doubts
 GROUP BY corpus, split, model
 ORDER BY corpus, split, model

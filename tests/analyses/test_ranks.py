@@ -201,13 +201,15 @@ def test_a_model_that_answered_only_easy_items_is_behind_one_that_beats_it_there
         ("picky", 2, 2, 2),
     ]
     assert re.search(r"\[one is ahead\]: whole \(.*\) is clearly ahead of picky", said)
+    gap = 100 * (1 - right["fair"][easy].mean())
+    assert f"picky ({gap:.1f} points lower on the {len(easy)} items that they share)" in said
 
 
 def test_models_that_share_no_item_are_not_tied(answered):
     audit, table, _ = answered
     said = joined_in_part(audit, table, a=("best", slice(150)), b=("poor", slice(150, None)))
     assert re.search(r"\[no clear leader\]: a \(.*\) shares no item with b \(.*\)\.$", said)
-    assert "not comparable with 1 other" in "".join(audit.summary)
+    assert "2 models: no two answered the same item" in "".join(audit.summary)
 
 
 def test_only_the_models_that_answered_an_item_vote_on_it(answered):
@@ -227,3 +229,18 @@ def test_only_the_models_that_answered_an_item_vote_on_it(answered):
     assert f"Without the {outvoted} items whose key is outvoted" in said
     assert f"In {outvoted} items, another answer leads the key" in "".join(audit.findings)
     assert "Of the 15 pairs of models, 0 clearly differ, and 9 cannot be compared." in said
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_only_doubts_about_shared_items_could_explain_a_lead(answered, shared):
+    audit, table, right = answered
+    blank = pl.int_range(pl.len()).is_between(*((0, 29) if shared else (200, 229)))
+    table = table.with_columns(
+        mute=pl.when(blank).then(pl.lit("?")).otherwise("best" if shared else "poor")
+    )
+    audit.join(table.select("id", prediction="best")[:100], "some", allow_partial=True)
+    audit.join(table.select("id", prediction="mute"), "mute", unparsed="wrong")
+    (said,) = audit.sql("SELECT text FROM findings WHERE kind = 'grading'")["text"]
+    lead = right["best"][:30].sum()
+    told = f"up to {lead:.1f} of its {lead:.1f} points, on the 100 items that both answered."
+    assert said.endswith(told if shared else "They could add up to 10.0 points to its score.")

@@ -308,3 +308,39 @@ def test_deleting_a_word_that_is_always_right_is_no_loss_once_it_is_independent(
     before = re.search(r"made independent of the answer \[no clear change\]: ([\d.]+)%", said)
     assert float(before[1]) == pytest.approx(25, abs=6)
     assert "do not keep it" not in said
+
+
+def test_the_answers_of_raters_and_models_are_never_rewritten(measured, corpus_file, save):
+    rng, rows = random.Random(0), []
+    for n in range(200):
+        key, options = rng.randrange(4), [f"w{n} {'x' * i}y" for i in range(4)]
+        picks = [key if rng.random() < 0.7 else rng.randrange(4) for _ in range(4)]
+        own = {"id": f"q{n}", "question": f"What is {n}?", "choices": options, "answer": key}
+        own |= {"labellers": [key, *picks[:2]], "votes": picks, "earlier": key if n else 3 - key}
+        for name, pick in zip("abcd", picks, strict=True):
+            own |= {f"model_{name}": "ABCD"[pick], f"model_{name}_correct": int(pick == key)}
+        rows.append(own)
+    measured(corpus_file(rows), quick=True)
+    sheet = save(f"id,verdict\nq1,{'abcd'[rows[1]['answer'] - 1]}\n", "s.csv")
+    theirs = [name for name in rows[0] if name.startswith(("labellers", "votes", "model"))]
+    for fix in ({"shuffle_options": True}, {"relabel": sheet}):
+        said = corpus_stats.export("c", "new.jsonl", **fix).summary
+        (warning,) = (line for line in said if "as they were" in line)
+        new = lines_of("new.jsonl")
+        for name in theirs:
+            assert repr(name) in warning
+            assert [row[name] for row in new] == [row[name] for row in rows]
+        assert all(row["earlier"] == row["answer"] for row in new[1:])
+        assert new[0]["choices"][new[0]["earlier"]] == rows[0]["choices"][rows[0]["earlier"]]
+
+
+def test_to_delete_a_word_with_no_counterexample_is_not_advised_against(corpus_file, random_rows):
+    rows = [
+        (premise, hypothesis + " zork" * (label == "neutral" and n % 2), label)
+        for n, (premise, hypothesis, label) in enumerate(random_rows(900))
+    ]
+    corpus_stats.audit(corpus_file(rows), name="c")
+    said = "\n".join(corpus_stats.export("c", "new.jsonl", delete_word="zork").summary)
+    n = sum("zork" not in hypothesis for _, hypothesis, _ in rows)
+    assert f"Accuracy on {n} pairs of data (by folds) with the cue made independent" in said
+    assert "mean over labels" not in said and "do not keep it" not in said

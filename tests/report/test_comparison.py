@@ -62,7 +62,7 @@ def test_dropping_a_label_at_random_changes_its_share_and_no_cue(cli, measured, 
     measured(corpus_file(fewer), name="fewer", quick=True)
     said = cli("compare", "whole", "fewer").out
     assert "contradiction from 40.0% to 14.3%" in said
-    assert "all cues [no clear difference]" in said
+    assert "the cues that both count [no clear difference]" in said
     # The cue's own label keeps its odds against entailment here, and neutral gains.
     shifted = [
         row for i, row in enumerate(rows) if row[1:] != ("so it is", "neutral") or i % 8 == 0
@@ -108,5 +108,13 @@ def test_what_one_corpus_did_not_count_is_neither_gone_nor_new(corpus_file):
         assert "[gone]" not in said and "[new]" not in said
         assert "mine [not comparable]" in said
         assert "parts [not compared]" in said
-        assert ("words and bits [not compared]: Run quick again" in said) == ("quick" in two)
+        assert ("words and bits [not compared]" in said) == ("quick" in two)
         assert ("count of bits" in said) == ("quick" not in two)
+
+
+def test_words_are_not_compared_with_characters(cli, measured):
+    measured("demo", name="words")
+    measured("demo", name="letters", language="chars")
+    said = cli("compare", "words", "letters").out
+    assert "cues and bits [not compared]: Only in letters" in said
+    assert not any(f"[{badge}]" in said for badge in ("gone", "new", "weaker", "stronger"))

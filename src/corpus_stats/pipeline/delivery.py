@@ -112,7 +112,7 @@ class Delivery:
         spelt = {}
         if self.request.relabel and manifest.kind != "items":
             spelt = editing_pairs.spellings(found, {s: own["before"] for s, own in plans.items()})
-        runs, unsure = [], dict[str, None]()
+        runs, unsure, moved = [], dict[str, None](), dict[str, None]()
         for run in found:
             name, n = run.split.name, len(run.batch.lines)
             own = {
@@ -124,14 +124,18 @@ class Delivery:
                 told = {k: v for k, v in manifest.settings.items() if k in Reading.model_fields}
                 rewriter = Rewriter(run, Reading.model_validate(told))
                 cells: Cells = {at: rewriter.cells(at, edit) for at, edit in own.items()}
-                unsure |= dict.fromkeys(rewriter.unsure * self.request.shuffle_options)
+                unsure |= dict.fromkeys(rewriter.others.unsure)
+                moved |= dict.fromkeys(rewriter.others.moving)
             else:
                 cells = editing_pairs.of_pairs(run, own, spelt, raw)
             runs.append(_Run(run, plans[name].slice(run.first, n), cells))
-        if unsure:
+        stale = ["order"] * self.request.shuffle_options + ["keys"] * bool(self.request.relabel)
+        if moved and self.request.shuffle_options:
+            self.notes.append(f"The columns {listing(moved)} followed their options.")
+        if unsure and stale:
             self.notes.append(
-                f"The columns {listing(unsure)} are as they were. If they name options by their "
-                "places, they now refer to the old order, which the list of changes gives."
+                f"The columns {listing(unsure)} are as they were. If they name options, they may "
+                f"still refer to the old {' and '.join(stale)}, which the list of changes gives."
             )
         return runs
 

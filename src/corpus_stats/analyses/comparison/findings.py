@@ -119,20 +119,24 @@ def findings(views: Views, base: Views) -> list[Finding]:
         what += ["count of bits"] * (not gaps.quick(views, base))
         some = " or ".join(filter(None, [", ".join(what[:-1]), what[-1]]))
         sentence = f"No {some} differs by more than chance would explain."
-        found.append(Finding("no clear difference", "all cues", sentence))
+        partly = gaps.quick(views, base) or gaps.unlike(views, base)
+        subject = "the cues that both count" if partly else "all cues"
+        found.append(Finding("no clear difference", subject, sentence))
     found += gaps.findings(views, base)
     return [replace(item, kind="moved", split=item.split or views.split) for item in found]
 
 
 def _differences(views: Views, base: Views, level: float) -> list[Finding]:
+    options = all(kinds.Trait.OPTIONS in kinds.of(own).traits for own in (views, base))
+    shares = [] if options else _shares(views, base, level)
+    if apart := gaps.of_tokens(views, base):
+        return shares + apart
     z = critical(level / max(len(views.frame(MOVED, **values(base))), 1))
     one_sided = marks.findings(views, base, "new", z) + marks.findings(base, views, "gone", z)
-    if all(kinds.Trait.OPTIONS in kinds.of(own).traits for own in (views, base)):
+    if options:
         return one_sided + _options(views, base, z) + _bits(views, base, level)
     one_sided += _one_sided(views, base, "new", z) + _one_sided(base, views, "gone", z)
-    return (
-        _shares(views, base, level) + one_sided + _odds(views, base, z) + _bits(views, base, level)
-    )
+    return shares + one_sided + _odds(views, base, z) + _bits(views, base, level)
 
 
 def _bits(views: Views, base: Views, level: float) -> list[Finding]:

@@ -4,6 +4,7 @@ from corpus_stats import kinds
 from corpus_stats.cues.options import POSITION
 from corpus_stats.report import wording
 from corpus_stats.report.finding import Finding
+from corpus_stats.text.scripts import WHOLLY_BY_CHARACTER
 from corpus_stats.workspace.views import Views
 
 REDEFINED = """
@@ -29,6 +30,18 @@ def quick(*each: Views) -> list[str]:
     return [views.corpus for views in each if views.manifest.settings.get("quick")]
 
 
+def of_tokens(views: Views, base: Views) -> list[Finding]:
+    """No count of words can be set beside one of characters."""
+    each = (views, base)
+    by_character = [v.corpus for v in each if v.languages()[v.split] in WHOLLY_BY_CHARACTER]
+    if len(by_character) != 1:
+        return []
+    sentence = (
+        f"Only in {by_character[0]} is each character a token, so their counts differ anyway."
+    )
+    return [Finding("not compared", "cues and bits", sentence)]
+
+
 def unlike(views: Views, base: Views) -> dict[str, str]:
     """The cues that cannot be compared, and why."""
     redefined = views.frame(REDEFINED, base=base.corpus, base_split=base.split)["cue"]
@@ -43,7 +56,7 @@ def unlike(views: Views, base: Views) -> dict[str, str]:
 def findings(views: Views, base: Views) -> list[Finding]:
     found = [Finding("not comparable", c, why, cue=c) for c, why in unlike(views, base).items()]
     if names := quick(base, views):
-        sentence = f"Run {wording.joined(names)} again without --quick, which leaves them out."
+        sentence = f"--quick leaves them out, and it was used for {wording.joined(names)}."
         found.append(Finding("not compared", "words and bits", sentence))
     if having := [own.corpus for own in (base, views) if len(own.frame(_IN_PARTS))]:
         sentence = (

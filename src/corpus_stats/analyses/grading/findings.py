@@ -1,14 +1,30 @@
 """The answers that could not be read, were cut off, or were graded otherwise by their own log."""
 
 from collections.abc import Sequence
-from itertools import combinations
 
+from corpus_stats import kinds
 from corpus_stats.report.finding import Finding
 from corpus_stats.report.wording import Row, count, joined
 from corpus_stats.workspace.views import Views
 
 _GRADING = "FROM model_grading WHERE $here AND model IN $models ORDER BY accuracy DESC, model"
-_LEADS = "SELECT first, second FROM stored.model_leads WHERE $here AND subset = 'all'"
+#: A lead is on the examples that both models answered, and so only doubts about those bear on it.
+_AT_RISK = """
+    WITH own AS MATERIALIZED (
+        SELECT model, example, gain, loss FROM internal.doubts WHERE $here AND model IN $models
+    ),
+    shared AS MATERIALIZED (
+        SELECT a.model, b.model AS other, sum(a.gain) AS gain, sum(a.loss) AS loss
+        FROM (FROM own WHERE gain + loss > 0) AS a JOIN own AS b USING (example) GROUP BY ALL
+    )
+    SELECT first, second, difference, (coalesce(a.loss, 0) + coalesce(b.gain, 0)) / n AS doubt, n
+    FROM (FROM stored.model_leads WHERE $here AND subset = 'all')
+    JOIN (FROM model_comparisons WHERE $here AND measure = 'accuracy') AS c
+        ON (c.model, c.other) = (first, second)
+    LEFT JOIN shared AS a ON (a.model, a.other) = (first, second)
+    LEFT JOIN shared AS b ON (b.model, b.other) = (second, first)
+    WHERE doubt > 0
+    ORDER BY round(doubt / difference, 9) DESC, first, second LIMIT 1"""
 _KINDS = {
     "n_unparsed": "unparsed",
     "n_truncated": "cut off at the token limit",
@@ -29,26 +45,20 @@ def findings(views: Views) -> list[Finding]:
 
 def _finding(views: Views, rows: Sequence[Row]) -> Finding:
     worst = max(rows, key=lambda row: row["n_doubtful"] / row["n"])
-    kinds = [f"{worst[name]:,} {what}" for name, what in _KINDS.items() if worst[name]]
-    sentence = f"Among its {count(worst['n'], 'answer')}, {worst['model']} has {joined(kinds)}"
+    said = [f"{worst[name]:,} {what}" for name, what in _KINDS.items() if worst[name]]
+    sentence = f"Among its {count(worst['n'], 'answer')}, {worst['model']} has {joined(said)}"
     if others := sum(row["n_doubtful"] > 0 for row in rows) - 1:
         sentence += f", and {count(others, 'other model')} {'has' if others == 1 else 'have'} some"
-    clear, at_risk = set(views.frame(_LEADS).iter_rows()), []
-    for first, second in combinations(rows, 2):
-        doubt = first["could_lose"] + second["could_gain"]
-        if doubt and (first["model"], second["model"]) in clear:
-            at_risk.append(
-                (doubt / max(first["accuracy"] - second["accuracy"], 1e-9), first, second, doubt)
-            )
     share = 0.0
-    if at_risk:
-        share, first, second, doubt = max(at_risk, key=lambda risk: risk[0])
-        lead = 100 * (first["accuracy"] - second["accuracy"])
+    if at_risk := views.rows(_AT_RISK, models=[row["model"] for row in rows]):
+        first, second, lead, doubt, n = at_risk[0].values()
+        share = doubt / lead
         sentence += (
-            f". The clear lead that depends most on such answers is {first['model']}'s over "
-            f"{second['model']}: they could account for up to {min(100 * doubt, lead):.1f} of its "
-            f"{lead:.1f} points"
+            f". The clear lead that depends most on such answers is {first}'s over {second}: they "
+            f"could account for up to {100 * min(doubt, lead):.1f} of its {100 * lead:.1f} points"
         )
+        if any(row["n"] > n for row in rows if row["model"] in (first, second)):
+            sentence += f", on the {count(n, kinds.of(views).example)} that both answered"
     else:
         sentence += f". They could add up to {100 * worst['could_gain']:.1f} points to its score"
     badge = "could explain a lead" if share >= 0.5 else "some answers are in doubt"

@@ -14,10 +14,9 @@ _MOST_NAMED = 4
 _RANKS = "FROM model_ranks WHERE $here ORDER BY rank, model"
 _LEADS = "SELECT subset, first, second FROM stored.model_leads WHERE $here ORDER BY ALL"
 _DIFFERENCES = """
-    SELECT model, other, abs(difference), p_value, sqrt(only_model + only_other) / n
+    SELECT model, other, difference, n, p_value, sqrt(only_model + only_other) / n AS error
     FROM model_comparisons
-    WHERE $here AND measure = 'accuracy' AND model < other
-        AND model IN $models AND other IN $models"""
+    WHERE $here AND measure = 'accuracy' AND model IN $models AND other IN $models"""
 _UNANIMOUS = """
     SELECT count(*) FILTER (worst = 1), count(*) FILTER (best = 0), count(*) FROM (
         SELECT min(credit) AS worst, max(credit) AS best FROM answers
@@ -63,10 +62,20 @@ def _ranks(views: Views, where: str) -> list[Finding]:
     alike, n_pairs = all(row["n"] == n for row in rows), comb(len(rows), 2)
     first, *others = rows
     top, tested = first["model"], {*map(frozenset, tests.select("model", "other").rows())}
-    apart = [scored(row) for row in others if {top, row["model"]} not in tested]
-    better = [scored(row) for row in others if (row["model"], top) in leads["all"]]
-    worse = [scored(row) for row in others if (top, row["model"]) in leads["all"]]
-    tied = [own for own in map(scored, others) if own not in (*apart, *better, *worse)]
+    beside_top = {test["other"]: test for test in tests.filter(model=top).to_dicts()}
+
+    def rival(row: Row) -> str:
+        """Accuracies on different examples would not bear out what is said of the two."""
+        if alike or not (test := beside_top.get(row["model"])):
+            return scored(row)
+        side = "higher" if test["difference"] < 0 else "lower"
+        gap = f"{100 * abs(test['difference']):.1f} points {side}"
+        return f"{row['model']} ({gap} on the {count(test['n'], noun)} that they share)"
+
+    apart = [rival(row) for row in others if row["model"] not in beside_top]
+    better = [rival(row) for row in others if (row["model"], top) in leads["all"]]
+    worse = [rival(row) for row in others if (top, row["model"]) in leads["all"]]
+    tied = [own for own in map(rival, others) if own not in (*apart, *better, *worse)]
     if len(worse) == len(others):
         rest = "the rest, led by " * bool(others[1:])
         said = [f"{scored(first)} is clearly ahead of {rest}{worse[0]}."]
@@ -90,7 +99,7 @@ def _ranks(views: Views, where: str) -> list[Finding]:
             + f", and {untested:,} cannot be compared" * bool(untested)
             + "."
         )
-    if error := _typical_error(tests.drop("model", "other").rows()):
+    if error := _typical_error(tests["difference", "p_value", "error"].rows()):
         least = 100 * critical(LEVEL / n_pairs) * error
         said.append(f"It takes about {least:.1f} points to tell two of them apart.")
     if tested and not alike:
@@ -109,6 +118,8 @@ def _ranks(views: Views, where: str) -> list[Finding]:
         f", {words} {count(len(own), 'other')}" for words, own in beside.items() if own
     )
     lead = f"First of {len(rows)}{where}"
+    if not tested:
+        lead, brief = f"{len(rows)} models{where}", f"no two answered the same {noun}"
     return [
         Finding(
             badge, subject, " ".join(said), kind="ranks", split=views.split, lead=lead, brief=brief
@@ -118,7 +129,7 @@ def _ranks(views: Views, where: str) -> list[Finding]:
 
 def _typical_error(tests: list[tuple[float, float, float]]) -> float:
     """The median standard error of a difference. Its p-value shows what groups add to that."""
-    errors = [max(plain, lead / critical(p) if 1e-12 < p < 0.5 else 0) for lead, p, plain in tests]
+    errors = [max(plain, abs(d) / critical(p) if 1e-12 < p < 0.5 else 0) for d, p, plain in tests]
     return median(errors or [0])
 
 

@@ -35,7 +35,7 @@ _BY_PART = """
 _TESTED = (
     "A model's best rank counts the models that are clearly ahead of it, and its worst those that "
     f"are clearly behind. The tests are paired, allow for groups, and are at {LEVEL} by Holm's "
-    "correction over all pairs of models."
+    "correction over all pairs of models. Each two are tested on the examples that both answered."
 )
 
 

@@ -32,10 +32,13 @@ def where(score: Score, proof: Proof, kind: kinds.Kind) -> str:
     """What follows "accuracy"."""
     test, noun = score.test + " (by folds)" * (score.test == proof.split), f"{kind.example}s"
     cues = "cue" + "s" * (sum(target.valid for target in proof.aim.targets) > 1)
+    n = score.figure.n
+    some = any(other.test == score.test and other.figure.n > n for other in proof.scores)
+    balanced = f"{wording.count(n, kind.example)} of " * some + test
     return {
         "all": f"on {test}",
         "hard": f"on the hard {noun} of {test}",
-        "independent": f"on {test} with the {cues} made independent of the {kind.answer}",
+        "independent": f"on {balanced} with the {cues} made independent of the {kind.answer}",
         "against": f"on the counterexamples to {score.cue} in {test}",
         "holds": f"where {score.cue} holds in {test}",
         "labels": f"with {score.cue} in {test}, as a mean over labels",

@@ -107,9 +107,10 @@ def _slices(views: Views, test: Split, aim: Aim) -> Iterator[tuple[Slice, str | 
         )
     for target in valid:
         applies, has_label = target.outcomes(test)
-        yield "against", target.cue, applies & (has_label != target.favours)
+        yield "against", target.cue, (against := applies & (has_label != target.favours))
         yield "holds", target.cue, applies & (has_label == target.favours)
-        if test.rows.correct is None:
+        # A cue with no counterexample misleads nowhere, and to unlearn it can only lose there.
+        if test.rows.correct is None and against.any():
             sizes = np.bincount(test.rows.labels, applies)
             yield "labels", target.cue, applies / sizes[test.rows.labels].clip(1)
 

@@ -20,7 +20,7 @@ from corpus_stats.workspace.manifest import Manifest
 _SLICES = {
     "all": "All",
     "hard": "Hard subset",
-    "independent": "All, with the cues made independent",
+    "independent": "With the cues made independent",
     "partial": "All, by a model of the hypothesis alone",
     "against": "Counterexamples",
     "holds": "Where it holds",
