@@ -1,7 +1,8 @@
 import pytest
 
 from corpus_stats.experiments import run
-from corpus_stats.workspace.database import connect, query, views_in
+from corpus_stats.workspace.catalogue import views_in
+from corpus_stats.workspace.database import connect, query
 
 
 @pytest.fixture

@@ -343,4 +343,4 @@ def test_to_delete_a_word_with_no_counterexample_is_not_advised_against(corpus_f
     said = "\n".join(corpus_stats.export("c", "new.jsonl", delete_word="zork").summary)
     n = sum("zork" not in hypothesis for _, hypothesis, _ in rows)
     assert f"Accuracy on {n} pairs of data (by folds) with the cue made independent" in said
-    assert "mean over labels" not in said and "do not keep it" not in said
+    assert "Verdict [no clear difference]" in said

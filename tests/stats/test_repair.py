@@ -113,7 +113,10 @@ def test_a_cue_that_misses_a_label_is_independent_on_what_can_be_balanced(seed):
     cues = [cue & ((rows.labels != 2) | (rows.parts == 0)), other & (rows.labels == 1)]
     keep = raking.balanceable(cues, rows)
     assert (keep == ~(cues[1] | (cues[0] & (rows.parts == 1)))).all()
-    weights = raking.raked(cues, rows, keep) * (rows.parts == 0)
+    assert np.bincount(rows.labels, raking.fair(cues, rows)) == pytest.approx(
+        np.bincount(rows.labels)
+    )
+    weights = raking.fair(cues, rows) * (rows.parts == 0)
     own, every = (np.bincount(rows.labels, weights * among) for among in (cues[0], 1))
     assert own / own.sum() == pytest.approx(every / every.sum(), abs=1e-3)
 

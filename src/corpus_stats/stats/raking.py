@@ -115,6 +115,13 @@ def raked(cues: Sequence[np.ndarray], rows: Labelled, keep: np.ndarray) -> np.nd
     return weights
 
 
+def fair(cues: Sequence[np.ndarray], rows: Labelled) -> np.ndarray:
+    """Weights for a test, under which no cue helps. The units left stand in for their stratum."""
+    weights, strata = raked(cues, rows, balanceable(cues, rows)), strata_of(rows)
+    scale = np.bincount(strata) / np.bincount(strata, weights).clip(1e-9)
+    return np.asarray(weights * scale[strata])
+
+
 def thinned(cues: Sequence[np.ndarray], rows: Labelled, keep: np.ndarray) -> np.ndarray:
     """Which units to keep. On each side of a cue, the label that is scarcest there keeps all."""
     step = _among_labels if rows.correct is None else _among_options

@@ -99,12 +99,7 @@ def _slices(views: Views, test: Split, aim: Aim) -> Iterator[tuple[Slice, str | 
         hard = views.on(test.name).frame(f"SELECT pair FROM ({HARD}) WHERE split = $split")
         yield "hard", None, test.units_with(hard["pair"])
     if valid and not aim.sources:
-        cues = [target.fired(test) for target in valid]
-        yield (
-            "independent",
-            None,
-            raking.raked(cues, test.rows, raking.balanceable(cues, test.rows)),
-        )
+        yield "independent", None, raking.fair([t.fired(test) for t in valid], test.rows)
     for target in valid:
         applies, has_label = target.outcomes(test)
         yield "against", target.cue, (against := applies & (has_label != target.favours))
