@@ -271,6 +271,7 @@ def test_mmlu_is_fixed_by_one_command(cli, measured, data):
         assert sql(f"SELECT cue FROM {view} WHERE cue LIKE 'position%' AND verdict = 'valid'") == []
 
 
+@pytest.mark.slow
 def test_columns_that_mark_the_key_follow_it_and_other_numbered_ones_are_named(
     cli, measured, corpus_file, save
 ):
@@ -297,6 +298,7 @@ def test_columns_that_mark_the_key_follow_it_and_other_numbered_ones_are_named(
     assert "is_correct" not in warning
 
 
+@pytest.mark.slow
 def test_deleting_a_word_that_is_always_right_is_no_loss_once_it_is_independent(corpus_file):
     rng, items = random.Random(0), []
     for n in range(600):
@@ -310,6 +312,7 @@ def test_deleting_a_word_that_is_always_right_is_no_loss_once_it_is_independent(
     assert "do not keep it" not in said
 
 
+@pytest.mark.slow
 def test_the_answers_of_raters_and_models_are_never_rewritten(measured, corpus_file, save):
     rng, rows = random.Random(0), []
     for n in range(200):
@@ -334,6 +337,7 @@ def test_the_answers_of_raters_and_models_are_never_rewritten(measured, corpus_f
         assert new[0]["choices"][new[0]["earlier"]] == rows[0]["choices"][rows[0]["earlier"]]
 
 
+@pytest.mark.slow
 def test_to_delete_a_word_with_no_counterexample_is_not_advised_against(corpus_file, random_rows):
     rows = [
         (premise, hypothesis + " zork" * (label == "neutral" and n % 2), label)

@@ -91,6 +91,7 @@ def test_an_options_cue_is_gone_only_where_it_is_rarer(corpus_file):
     assert "rarer in small" not in said("small")
 
 
+@pytest.mark.slow
 def test_what_one_corpus_did_not_count_is_neither_gone_nor_new(corpus_file):
     rng, items = random.Random(0), []
     for n in range(400):
@@ -112,6 +113,7 @@ def test_what_one_corpus_did_not_count_is_neither_gone_nor_new(corpus_file):
         assert ("count of bits" in said) == ("quick" not in two)
 
 
+@pytest.mark.slow
 def test_words_are_not_compared_with_characters(cli, measured):
     measured("demo", name="words")
     measured("demo", name="letters", language="chars")
