@@ -27,9 +27,9 @@ def count(n: int, noun: str) -> str:
     return f"{n:,} {noun}" + ("" if n == 1 else "s")
 
 
-def joined(items: Sequence[str], most: int = 100) -> str:
+def joined(items: Sequence[str], most: int = 100, by: str = "and") -> str:
     shown = [*items[:most], *([f"{len(items) - most} more"] if len(items) > most else [])]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return f" {by} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def points(difference: float) -> str:

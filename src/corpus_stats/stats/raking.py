@@ -82,7 +82,8 @@ def balanceable(cues: Sequence[np.ndarray], rows: Labelled) -> np.ndarray:
     No weight can fill an empty cell, so a side of a cue that misses some outcome is left out.
     """
     keep, before = np.ones(len(rows.firsts), bool), -1
-    while before != (before := int(keep.sum())):
+    while keep.sum() != before:
+        before = keep.sum()
         for fired in cues:
             (applies, outcome, n), part = _outcomes(fired, rows), _parts_for(fired, rows, keep)
             cell, size = (part * 2 + applies) * n + outcome, (part.max() + 1) * 2 * n

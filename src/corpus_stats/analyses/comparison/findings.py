@@ -115,12 +115,10 @@ def findings(views: Views, base: Views) -> list[Finding]:
     if not found and views.frame(MOVED, **values(base)).is_empty():
         found = [Finding("nothing to compare", "cues", "The two have no cue and label in common.")]
     elif all(finding.subject.startswith(_SHARES_OF) for finding in found):
-        what = ["cue", *["label share"] * (not found)]
-        what += ["count of bits"] * (not gaps.quick(views, base))
-        some = " or ".join(filter(None, [", ".join(what[:-1]), what[-1]]))
-        sentence = f"No {some} differs by more than chance would explain."
-        partly = gaps.quick(views, base) or gaps.unlike(views, base)
-        subject = "the cues that both count" if partly else "all cues"
+        quick = gaps.quick(views, base)
+        what = ["cue", *["label share"] * (not found), *["count of bits"] * (not quick)]
+        sentence = f"No {wording.joined(what, by='or')} differs by more than chance would explain."
+        subject = "the cues that both count" if quick or gaps.unlike(views, base) else "all cues"
         found.append(Finding("no clear difference", subject, sentence))
     found += gaps.findings(views, base)
     return [replace(item, kind="moved", split=item.split or views.split) for item in found]

@@ -61,7 +61,7 @@ def _ranks(views: Views, where: str) -> list[Finding]:
     right, wrong, n = views.frame(_UNANIMOUS, models=models).row(0)
     alike, n_pairs = all(row["n"] == n for row in rows), comb(len(rows), 2)
     first, *others = rows
-    top, tested = first["model"], {*map(frozenset, tests.select("model", "other").rows())}
+    top, tested = first["model"], len(tests) // 2  # Each two have a row in either order.
     beside_top = {test["other"]: test for test in tests.filter(model=top).to_dicts()}
 
     def rival(row: Row) -> str:
@@ -72,10 +72,14 @@ def _ranks(views: Views, where: str) -> list[Finding]:
         gap = f"{100 * abs(test['difference']):.1f} points {side}"
         return f"{row['model']} ({gap} on the {count(test['n'], noun)} that they share)"
 
-    apart = [rival(row) for row in others if row["model"] not in beside_top]
-    better = [rival(row) for row in others if (row["model"], top) in leads["all"]]
-    worse = [rival(row) for row in others if (top, row["model"]) in leads["all"]]
-    tied = [own for own in map(rival, others) if own not in (*apart, *better, *worse)]
+    apart, better, worse, tied = (list[str]() for _ in range(4))
+    for row in others:
+        if (top, row["model"]) in leads["all"]:
+            worse.append(rival(row))
+        elif (row["model"], top) in leads["all"]:
+            better.append(rival(row))
+        else:
+            (tied if row["model"] in beside_top else apart).append(rival(row))
     if len(worse) == len(others):
         rest = "the rest, led by " * bool(others[1:])
         said = [f"{scored(first)} is clearly ahead of {rest}{worse[0]}."]
@@ -93,7 +97,7 @@ def _ranks(views: Views, where: str) -> list[Finding]:
         said = [f"{scored(first)} {'; it '.join(each)}."]
     if others[1:]:
         said += [f"{scored(rows[-1])} is last."] * alike
-        differ, untested = len(leads["all"]), n_pairs - len(tested)
+        differ, untested = len(leads["all"]), n_pairs - tested
         said.append(
             f"Of the {n_pairs:,} pairs of models, {differ:,} clearly differ{'s' * (differ == 1)}"
             + f", and {untested:,} cannot be compared" * bool(untested)

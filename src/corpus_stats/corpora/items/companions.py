@@ -77,13 +77,17 @@ class Companions:
             ends = finding.suffixes(self.shape) if self.shape.options[1:] else letters
         numbers = [str(n) for n in range(most + 1)]
         folded = {columns.fold(name): name for name in others}
-        for own in (ends, letters, numbers[:-1], numbers[1:]):
+        other_ends = [own for own in (letters, numbers[:-1], numbers[1:]) if own != ends]
+        for own in (ends, *other_ends):
             for stem, family in _families(folded, own):
                 if any({*family} & {*known} for known in self.families):
                     continue
-                beside = family[0].endswith(f".{self.shape.options[0]}")
-                # Numbered in another way than the options, they may be those of raters or models.
-                if self._follows(family, stem * (own is ends)) or (beside and own is ends):
+                if own is ends:
+                    beside = family[0].endswith(f".{self.shape.options[0]}")
+                    follows = self._follows(family, stem) or beside
+                else:  # They may be those of raters or models, so their name is no evidence.
+                    follows = self._follows(family, "")
+                if follows:
                     self.families.append(family)
                 else:
                     self.unsure += family
