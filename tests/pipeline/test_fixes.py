@@ -322,6 +322,7 @@ def test_the_answers_of_raters_and_models_are_never_rewritten(measured, corpus_f
         own |= {"labellers": [key, *picks[:2]], "votes": picks, "earlier": key if n else 3 - key}
         for name, pick in zip("abcd", picks, strict=True):
             own |= {f"model_{name}": "ABCD"[pick], f"model_{name}_correct": int(pick == key)}
+            own[f"model_{name}_reply"] = f"The answer is {'ABCD'[pick]}."
         rows.append(own)
     measured(corpus_file(rows), quick=True)
     sheet = save(f"id,verdict\nq1,{'abcd'[rows[1]['answer'] - 1]}\n", "s.csv")
@@ -348,3 +349,12 @@ def test_to_delete_a_word_with_no_counterexample_is_not_advised_against(corpus_f
     n = sum("zork" not in hypothesis for _, hypothesis, _ in rows)
     assert f"Accuracy on {n} pairs of data (by folds) with the cue made independent" in said
     assert "Verdict [no clear difference]" in said
+
+
+@pytest.mark.slow
+def test_a_test_that_a_word_wholly_gives_away_judges_no_repair(corpus_file, random_rows):
+    rows = [(p, h + " zork" * (label == "neutral"), label) for p, h, label in random_rows(600)]
+    corpus_stats.audit(corpus_file(rows), name="c")
+    said = "\n".join(corpus_stats.export("c", "new.jsonl", delete_word="zork").summary)
+    assert "Verdict [no clear difference]: No weights can make the shortcut independent" in said
+    assert "made independent" not in said

@@ -117,8 +117,14 @@ def raked(cues: Sequence[np.ndarray], rows: Labelled, keep: np.ndarray) -> np.nd
 
 
 def fair(cues: Sequence[np.ndarray], rows: Labelled) -> np.ndarray:
-    """Weights for a test, under which no cue helps. The units left stand in for their stratum."""
-    weights, strata = raked(cues, rows, balanceable(cues, rows)), strata_of(rows)
+    """Weights for a test, under which no cue helps. The units left stand in for their stratum.
+
+    They are all 0 if some label has none left, since a cue's absence would then rule that out.
+    """
+    keep = balanceable(cues, rows)
+    if rows.correct is None and len(np.setdiff1d(rows.labels, rows.labels[keep])):
+        return np.zeros(len(keep))
+    weights, strata = raked(cues, rows, keep), strata_of(rows)
     scale = np.bincount(strata) / np.bincount(strata, weights).clip(1e-9)
     return np.asarray(weights * scale[strata])
 

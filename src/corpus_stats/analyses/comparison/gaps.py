@@ -56,7 +56,9 @@ def unlike(views: Views, base: Views) -> dict[str, str]:
 def findings(views: Views, base: Views) -> list[Finding]:
     found = [Finding("not comparable", c, why, cue=c) for c, why in unlike(views, base).items()]
     if names := quick(base, views):
-        sentence = f"--quick leaves them out, and it was used for {wording.joined(names)}."
+        sentence = (
+            f"--quick leaves out these and surface marks, and was used for {wording.joined(names)}."
+        )
         found.append(Finding("not compared", "words and bits", sentence))
     if having := [own.corpus for own in (base, views) if len(own.frame(_IN_PARTS))]:
         sentence = (

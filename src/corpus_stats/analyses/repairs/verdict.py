@@ -24,8 +24,8 @@ def _decisive(proof: Proof) -> tuple[list[Score], list[Score]]:
     A test that has the cue's bias rewards a model for using it, so that is weighed out of the
     whole. Counterexamples alone decide nothing, since errors may only have moved elsewhere.
     """
-    fair = {score.test for score in proof.scores if score.of == "independent"}
-    whole = [s for s in proof.scores if s.of == ("independent" if s.test in fair else "all")]
+    named = not proof.aim.sources and any(target.valid for target in proof.aim.targets)
+    whole = [s for s in proof.scores if s.of == ("independent" if named else "all")]
     by_cue = "hypothesis" not in proof.aim.sources
     return whole, [s for s in proof.scores if s.of == "hard" or (s.of == "labels" and by_cue)]
 
@@ -37,6 +37,11 @@ def _by_accuracy(proof: Proof, kind: kinds.Kind) -> tuple[str, str]:
         return f"{verb} {wording.joined(said[:2])}"
 
     whole, aimed = _decisive(proof)
+    if not whole:
+        return UNCLEAR, (
+            f"No weights can make the shortcut independent of the {kind.answer} in the test, "
+            "which therefore cannot judge the repair."
+        )
     level = 1 - 0.05 / len([*whole, *aimed])
     gains = [score for score in (*whole, *aimed) if findings.change(score, level) > 0]
     losses = [score for score in (*whole, *aimed) if findings.change(score, level) < 0]

@@ -140,7 +140,12 @@ def _are_answers(rows: Sequence[tuple[Sequence[str], Item]], of_models: bool) ->
     cells = [(n, text.strip(), item) for own, item in rows for n, text in enumerate(own) if text]
     if not cells:
         return False
-    if of_models and all(mark(text) is not None for _, text, _ in cells):
+    texts = [text for _, text, _ in cells]
+    if of_models and all(mark(text) is not None for text in texts):
+        return True
+    # What says which model wrote an option is a name, and not a reply.
+    replies = sum(bool(_NAMES_ONE.search(text)) or len(text.split()) > 4 for text in texts)
+    if of_models and replies > len(texts) / 4:
         return True
     for form in answers.IN_WORDS:
         named = [(n, answers.positions(form, t, i.options, i.keys), i) for n, t, i in cells]
@@ -151,7 +156,7 @@ def _are_answers(rows: Sequence[tuple[Sequence[str], Item]], of_models: bool) ->
             bool({*own} & {*right_of(item)}) - len(right_of(item)) / len(item.options)
             for _, own, item in named
         )
-        may_be_scores = not of_models and all(text[:1].isdigit() for _, text, _ in cells)
+        may_be_scores = not of_models and all(text[:1].isdigit() for text in texts)
         if excess > _ABOVE_CHANCE * len(cells) if may_be_scores else elsewhere > len(cells) / 4:
             return True
     return False
